@@ -1,0 +1,161 @@
+//! The one in-memory model of a file, and playing it.
+//!
+//! Every reader ends with [`Scene::validated`], so the rest of the crate may rely on this: a parent comes before its
+//! children, every index is in range, every number is finite, and key times rise.
+
+mod clip;
+mod looks;
+mod mesh;
+mod play;
+mod transform;
+mod validate;
+
+pub(crate) use clip::{Clip, Interpolate, MorphTrack, NodeTracks, STEP_SECONDS, Track};
+pub(crate) use looks::{Image, Looks};
+pub(crate) use mesh::{Attribute, Influences, Mesh, MorphTarget, Primitive, Topology};
+pub(crate) use play::Pose;
+pub(crate) use transform::{Axis, Trs, arc, polar};
+
+use glam::{DAffine3, DQuat, DVec3};
+use std::sync::Arc;
+
+/// A JSON object, such as glTF's `extras`.
+pub(crate) type Json = serde_json::Map<String, serde_json::Value>;
+
+/// An index into [`Scene::nodes`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct NodeId(pub usize);
+
+/// Nodes, meshes, materials and clips, ready to be written as glTF.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) parts: Vec<Part>,
+    /// A skin may be used by no part: a glTF with no mesh still has its bind pose.
+    pub(crate) skins: Vec<Skin>,
+    pub(crate) clips: Vec<Clip>,
+    pub(crate) looks: Looks,
+    /// The document's own `extras`.
+    pub(crate) extras: Option<serde_json::Value>,
+    /// The `extras` of glTF's default scene.
+    pub(crate) scene_extras: Option<serde_json::Value>,
+    /// glTF's `asset`, less `version` and `generator`: the copyright and the author's extras.
+    pub(crate) asset: Json,
+    /// Top-level glTF extensions to write as they are. Whoever renumbers nodes must see to any indices in them.
+    pub(crate) extensions: Json,
+    pub(crate) header: Header,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Node {
+    /// Never empty: a node with no name is `node_<its index in the file>`.
+    pub name: String,
+    pub parent: Option<NodeId>,
+    /// The default pose, which is often frame one of a clip and not the bind pose.
+    pub rest: Trs,
+    /// The file calls it a bone, or a skin has it as a joint.
+    pub is_bone: bool,
+    pub extras: Option<serde_json::Value>,
+}
+
+/// One mesh, drawn at one node. A node has at most one part.
+#[derive(Clone, Debug)]
+pub(crate) struct Part {
+    pub node: NodeId,
+    pub mesh: Arc<Mesh>,
+    /// An index into [`Scene::skins`]. With a skin every primitive has influences, and the node's transform is unused.
+    pub skin: Option<usize>,
+    /// The default weight of each morph target.
+    pub morph_weights: Vec<f64>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Skin {
+    /// No node twice.
+    pub joints: Vec<NodeId>,
+    /// The inverse bind matrices: a vertex is at `world_from_joint * joint_from_mesh * position`.
+    pub joint_from_mesh: Vec<DAffine3>,
+}
+
+/// What a file says about itself, which may be wrong. Nodes and meshes stay in the file's own units and axes.
+#[derive(Clone, Debug)]
+pub(crate) struct Header {
+    /// For people: `FBX 7.4, binary`, `glTF`, `VRM 1`, `BVH`.
+    pub format: String,
+    /// The program that wrote the file; empty if unknown.
+    pub generator: String,
+    /// `None` where the format has no unit (BVH).
+    pub metres_per_unit: Option<f64>,
+    /// Turns the file's declared axes into +Y up and +Z forward.
+    pub upright_from_file: DQuat,
+    /// The author's own bone map (VRM, VRMA), by VRM 1's bone names, such as `leftUpperArm`.
+    pub humanoid: Vec<(String, NodeId)>,
+}
+
+impl Default for Header {
+    fn default() -> Self {
+        Self {
+            format: "glTF".into(),
+            generator: String::new(),
+            metres_per_unit: Some(1.0),
+            upright_from_file: DQuat::IDENTITY,
+            humanoid: Vec::new(),
+        }
+    }
+}
+
+impl Header {
+    pub fn up(&self) -> Axis {
+        Axis::nearest(self.upright_from_file.inverse() * DVec3::Y)
+    }
+
+    pub fn forward(&self) -> Axis {
+        Axis::nearest(self.upright_from_file.inverse() * DVec3::Z)
+    }
+}
+
+impl Scene {
+    pub(crate) fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id.0]
+    }
+
+    pub(crate) fn ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
+        (0..self.nodes.len()).map(NodeId)
+    }
+
+    /// Adds a node, whose parent must be there already.
+    pub(crate) fn push(&mut self, node: Node) -> NodeId {
+        self.nodes.push(node);
+        NodeId(self.nodes.len() - 1)
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<NodeId> {
+        self.nodes.iter().position(|node| node.name == name).map(NodeId)
+    }
+
+    /// The node's parent, its parent's parent and so on.
+    pub(crate) fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> + '_ {
+        std::iter::successors(self.node(id).parent, |&id| self.node(id).parent)
+    }
+
+    /// Each node's children, in order.
+    pub(crate) fn children(&self) -> Vec<Vec<NodeId>> {
+        let mut children = vec![Vec::new(); self.nodes.len()];
+        for id in self.ids() {
+            if let Some(parent) = self.node(id).parent {
+                children[parent.0].push(id);
+            }
+        }
+        children
+    }
+
+    /// The number of triangles drawn.
+    pub fn triangles(&self) -> usize {
+        self.parts.iter().map(|part| part.mesh.triangles()).sum()
+    }
+
+    /// Each clip's name and length in seconds.
+    pub fn clips(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.clips.iter().map(|clip| (clip.name.as_str(), clip.duration))
+    }
+}
