@@ -64,6 +64,16 @@ def actions_of(item: bpy.types.Object) -> dict[str, bpy.types.Action]:
     return {track.name: track.strips[0].action for track in tracks if track.strips} or takes
 
 
+def clear_pose(item: bpy.types.Object) -> None:
+    """Undo the importer's first clip, which would linger on the bones that the next one does not key."""
+    action = item.animation_data.action if item.animation_data else None
+    paths = {curve.data_path for curve in action.fcurves} if action else set()
+    for bone in item.pose.bones if item.pose else []:
+        for channel in ("location", "rotation_quaternion", "scale"):
+            if bone.path_from_id(channel) in paths:
+                setattr(bone, channel, bone.bl_rna.properties[channel].default_array)
+
+
 def play(clip: str, path: Path) -> None:
     actions = {item: actions_of(item) for item in bpy.context.scene.objects}
     names = sorted({name for by_name in actions.values() for name in by_name})
@@ -73,6 +83,7 @@ def play(clip: str, path: Path) -> None:
         sys.exit(f'error: {path}: no clip "{clip}"; it has: {", ".join(names) or "none"}')
     for item, by_name in actions.items():
         if by_name:
+            clear_pose(item)
             item.animation_data_create().action = by_name.get(matches[0])
 
 
