@@ -1,8 +1,19 @@
-//! BVH motion capture.
+//! BVH motion capture: a tree of joints, then one row of numbers a frame.
 
-use crate::scene::Scene;
-use crate::{Error, Result, Warning};
+mod hierarchy;
+mod motion;
+#[cfg(test)]
+mod tests;
+mod words;
 
-pub(super) fn read(_: &[u8], _: &mut Vec<Warning>) -> Result<Scene> {
-    Err(Error::file("BVH is not read yet"))
+use crate::scene::{Header, Scene};
+use crate::{Result, Warning, text};
+
+pub(super) fn read(bytes: &[u8], warnings: &mut Vec<Warning>) -> Result<Scene> {
+    let text = text::decode(bytes)?;
+    let mut words = words::Words::new(&text);
+    let skeleton = hierarchy::read(&mut words)?;
+    let clip = motion::read(words, &skeleton, warnings)?;
+    let header = Header { format: "BVH".into(), metres_per_unit: None, ..Header::default() };
+    Ok(Scene { nodes: skeleton.nodes, clips: clip.into_iter().collect(), header, ..Scene::default() })
 }

@@ -1,0 +1,122 @@
+//! The `MOTION` section: rows of numbers, turned into a clip.
+
+use super::hierarchy::{Channel, Property, Skeleton};
+use super::words::{Words, parse_number, unexpected};
+use crate::limits::{CLIP_SECONDS, KEYS};
+use crate::scene::{Clip, Interpolate, NodeId, NodeTracks, Track, Trs};
+use crate::text::count;
+use crate::{Error, Result, Warning, WarningKind};
+use glam::{DQuat, DVec3};
+
+/// For a file whose frames last no time.
+const USUAL_FRAMES_A_SECOND: f64 = 30.0;
+
+struct Frames {
+    /// Row after row.
+    numbers: Vec<f64>,
+    columns: usize,
+    seconds_each: f64,
+}
+
+/// There is no clip if there is no frame.
+pub(super) fn read(mut words: Words, skeleton: &Skeleton, warnings: &mut Vec<Warning>) -> Result<Option<Clip>> {
+    if words.clone().next().is_none() {
+        return Ok(None);
+    }
+    words.keyword("MOTION")?;
+    words.keyword("Frames")?;
+    let claimed = words.whole_number()?;
+    check_keys(claimed.saturating_mul(skeleton.columns), words.line())?;
+    if !words.accept("FrameTime") {
+        words.keyword("Frame")?;
+        words.keyword("Time")?;
+    }
+    let (mut seconds_each, time_line) = (words.number()?, words.line());
+    let numbers = read_rows(words, skeleton.columns, claimed)?;
+    let Some(rows) = numbers.len().checked_div(skeleton.columns) else { return Ok(None) };
+    if rows != claimed {
+        let cure = if rows < claimed { "it may be cut off" } else { "all are read" };
+        let message = format!("the file claims {} and holds {rows}: {cure}", count(claimed, "frame"));
+        warnings.push(Warning::new(WarningKind::Repaired, "Frames", message));
+    }
+    if rows == 0 {
+        return Ok(None);
+    }
+    if seconds_each <= 0.0 && rows > 1 {
+        let message = format!("the frame time is {seconds_each}, so {USUAL_FRAMES_A_SECOND} frames a second are used");
+        warnings.push(Warning::new(WarningKind::Repaired, "Frame Time", message));
+        seconds_each = USUAL_FRAMES_A_SECOND.recip();
+    }
+    let duration = (rows - 1) as f64 * seconds_each.abs();
+    CLIP_SECONDS.check(duration as usize).map_err(|error| error.at_line(time_line))?;
+    let frames = Frames { numbers, columns: skeleton.columns, seconds_each: seconds_each.abs() };
+    let joints = skeleton.nodes.iter().zip(&skeleton.channels).enumerate();
+    let tracks = joints.map(|(id, (node, channels))| frames.tracks(NodeId(id), &node.rest, channels));
+    let nodes = tracks.filter(|tracks| tracks.key_times().next().is_some()).collect();
+    Ok(Some(Clip { duration, nodes, ..Clip::default() }))
+}
+
+/// Three numbers make a key.
+fn check_keys(numbers: usize, line: usize) -> Result<()> {
+    KEYS.check(numbers / 3).map_err(|error| error.at_line(line))
+}
+
+/// A row is a line, unless the numbers come to just what the file claims: some tools wrap long lines.
+fn read_rows(words: Words, columns: usize, claimed: usize) -> Result<Vec<f64>> {
+    let (mut numbers, mut first_odd_row) = (Vec::new(), None);
+    for (line, row) in words.into_lines() {
+        let before = numbers.len();
+        for word in row.split_whitespace() {
+            numbers.push(parse_number(word).ok_or_else(|| unexpected(word, "a number").at_line(line))?);
+            check_keys(numbers.len(), line)?;
+        }
+        if numbers.len() - before != columns {
+            first_odd_row.get_or_insert((line, numbers.len() - before));
+        }
+    }
+    match first_odd_row {
+        Some((line, found)) if numbers.len() != claimed * columns => {
+            let (found, wanted) = (count(found, "number"), count(columns, "channel"));
+            Err(Error::damaged(format!("this frame has {found} for {wanted}: the file is cut off or damaged"))
+                .at_line(line))
+        }
+        _ => Ok(numbers),
+    }
+}
+
+impl Frames {
+    /// Positions replace the offset. The first rotation listed is the outermost.
+    fn tracks(&self, node: NodeId, rest: &Trs, channels: &[Channel]) -> NodeTracks {
+        let set = |mut vector: DVec3, axis: usize, number: f64| {
+            vector[axis] = number;
+            vector
+        };
+        let turn = |outer: DQuat, axis: usize, degrees: f64| {
+            outer * DQuat::from_axis_angle(DVec3::AXES[axis], degrees.to_radians())
+        };
+        NodeTracks {
+            node,
+            translation: self.track(channels, Property::Position, rest.translation, set),
+            rotation: self.track(channels, Property::Rotation, rest.rotation, turn),
+            scale: self.track(channels, Property::Scale, rest.scale, set),
+        }
+    }
+
+    fn track<T: Interpolate + Copy>(
+        &self,
+        channels: &[Channel],
+        property: Property,
+        rest: T,
+        apply: impl Fn(T, usize, f64) -> T,
+    ) -> Option<Track<T>> {
+        let channels: Vec<_> = channels.iter().filter(|channel| channel.property == property).collect();
+        channels.first()?;
+        let value = |row: &[f64]| channels.iter().fold(rest, |value, it| apply(value, it.axis, row[it.column]));
+        let rows = self.numbers.chunks_exact(self.columns).enumerate();
+        let track: Track<T> = rows.map(|(frame, row)| (frame as f64 * self.seconds_each, value(row))).collect();
+        if track.is_constant(0.0) {
+            return (track.values[0].gap(&rest) > 0.0).then(|| Track::constant(track.values[0]));
+        }
+        Some(track)
+    }
+}

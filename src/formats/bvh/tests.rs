@@ -1,0 +1,1 @@
+//! BVH text, written in code.

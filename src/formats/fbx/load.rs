@@ -1,0 +1,88 @@
+//! Running ufbx within the limits, and putting its errors and warnings into words.
+
+use crate::limits::{DECODED_BYTES, DEPTH};
+use crate::text::count;
+use crate::{Error, Result, Warning, WarningKind};
+use std::fs::File;
+use ufbx::{AllocatorOpts, ErrorType, WarningType};
+
+/// Four times ufbx's default, for fewer system calls.
+const READ_BUFFER_BYTES: usize = 1 << 16;
+
+pub(super) fn load(file: File, warnings: &mut Vec<Warning>) -> Result<ufbx::SceneRoot> {
+    let allocator = || AllocatorOpts { memory_limit: DECODED_BYTES.most, ..AllocatorOpts::default() };
+    let options = ufbx::LoadOpts {
+        temp_allocator: allocator(),
+        result_allocator: allocator(),
+        node_depth_limit: DEPTH.most as u32,
+        file_format: ufbx::FileFormat::Fbx,
+        read_buffer_size: READ_BUFFER_BYTES,
+        inherit_mode_handling: ufbx::InheritModeHandling::Compensate,
+        generate_missing_normals: true,
+        use_blender_pbr_material: true,
+        skip_skin_vertices: true,
+        skip_mesh_parts: true,
+        ..ufbx::LoadOpts::default()
+    };
+    let source = ufbx::load_stream(ufbx::Stream::File(file), options).map_err(|error| explain(&error))?;
+    if source.nodes.count <= 1 {
+        return Err(Error::file("this FBX file holds no object: it is cut off, or nothing was selected for export")
+            .next("export or download it again"));
+    }
+    warnings.extend(source.metadata.warnings.iter().filter_map(report_repair));
+    warnings.extend(report_unread(&source));
+    Ok(source)
+}
+
+fn explain(error: &ufbx::Error) -> Error {
+    let passed = match error.type_ {
+        ErrorType::NodeDepthLimit => DEPTH.check(DEPTH.most + 1).err(),
+        _ => None,
+    };
+    passed.unwrap_or_else(|| match error.type_ {
+        ErrorType::MemoryLimit | ErrorType::AllocationLimit | ErrorType::OutOfMemory => Error::file(format!(
+            "it needs more memory than there is, or than the limit of {} bytes",
+            DECODED_BYTES.most
+        ))
+        .next("split it or reduce its meshes; if the file is small, it is damaged"),
+        ErrorType::TruncatedFile | ErrorType::EmptyFile => Error::damaged("this FBX file is cut off"),
+        ErrorType::UnsupportedVersion => {
+            Error::file("this version of FBX cannot be read").next("export it as FBX 7.4 (2014) or as glTF")
+        }
+        ErrorType::Unknown | ErrorType::Io => Error::damaged("this FBX file is damaged or cut off"),
+        _ => Error::damaged(format!("this FBX file is damaged or cut off ({})", error.description.to_lowercase())),
+    })
+}
+
+fn report_repair(warning: &ufbx::Warning) -> Option<Warning> {
+    let message = match warning.type_ {
+        WarningType::TruncatedArray => "a list in the file is too short, and its last value fills it",
+        WarningType::MissingGeometryData | WarningType::MissingPolygonMapping => {
+            "a mesh has a layer of normals, UVs or colours that is incomplete, and it is left out"
+        }
+        WarningType::IndexClamped => "a mesh has indices that are out of range, and the nearest valid ones are used",
+        WarningType::BadUnicode => "a name is not UTF-8, and its odd characters are replaced",
+        WarningType::BadBase64Content => "an embedded file is damaged",
+        WarningType::DuplicateObjectId => "two objects have one id, and only one of them is used",
+        WarningType::UnsupportedVersion => "this version of FBX is unknown, and it is read as the nearest known one",
+        _ => return None,
+    };
+    Some(Warning::new(WarningKind::Repaired, "FBX", message))
+}
+
+/// What the file holds that a scene cannot.
+fn report_unread(source: &ufbx::Scene) -> Option<Warning> {
+    // FBX 6 files carry the viewports of the program that wrote them.
+    let is_viewport = |node: &ufbx::Node| node.element.name.starts_with("Producer ");
+    let cameras = (&source.nodes).into_iter().filter(|node| node.camera.is_some() && !is_viewport(node)).count();
+    let unread = [
+        (cameras, "camera"),
+        (source.lights.count, "light"),
+        (source.nurbs_surfaces.count, "NURBS surface"),
+        (source.constraints.count, "constraint"),
+        (source.cache_deformers.count, "vertex cache"),
+    ];
+    let listed: Vec<_> = unread.iter().filter(|kind| kind.0 > 0).map(|&(found, noun)| count(found, noun)).collect();
+    let message = format!("only bones, meshes and keys are read, which leaves out {}", listed.join(", "));
+    (!listed.is_empty()).then(|| Warning::new(WarningKind::Dropped, "FBX", message))
+}
