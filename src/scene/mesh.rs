@@ -46,6 +46,13 @@ pub(crate) enum Topology {
     Triangles,
 }
 
+impl Topology {
+    /// The indices in one point, line or triangle.
+    pub fn corners(self) -> usize {
+        self as usize + 1
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Attribute {
     pub name: String,
@@ -93,6 +100,11 @@ impl Mesh {
 
     pub fn vertices(&self) -> usize {
         self.primitives.iter().map(|primitive| primitive.positions.len()).sum()
+    }
+
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        self.primitives.iter().map(Primitive::bytes).sum()
     }
 
     /// Moves the mesh to another space, with its normals, tangents and morph targets. A mirror keeps faces outward.
@@ -144,6 +156,42 @@ impl Primitive {
                 }
             }
         }
+    }
+
+    fn bytes(&self) -> usize {
+        let Self { positions, normals, tangents, uv_sets, color_sets, influences, custom, indices, targets, .. } = self;
+        let offsets = targets.iter().map(|t| t.positions.len() + t.normals.len() + t.tangents.len()).sum::<usize>();
+        let numbers = 3 * (positions.len() + normals.len() + offsets)
+            + 4 * tangents.len()
+            + positions.len() * (2 * uv_sets.len() + 4 * color_sets.len())
+            + custom.iter().map(|attribute| attribute.values.len()).sum::<usize>()
+            + influences.weights.len()
+            + indices.len();
+        size_of::<Self>() + size_of_val(&targets[..]) + size_of_val(&influences.joints[..]) + 4 * numbers
+    }
+
+    /// Removes the vertices that no index uses, and keeps the rest in order.
+    pub fn drop_unused_vertices(&mut self) {
+        fn keep<T>(list: &mut Vec<T>, width: usize, used: &[bool]) {
+            let mut verdicts = used.iter().flat_map(|&used| std::iter::repeat_n(used, width));
+            list.retain(|_| verdicts.next() == Some(true));
+            list.shrink_to_fit();
+        }
+        let mut used = vec![false; self.positions.len()];
+        self.indices.iter().for_each(|&index| used[index as usize] = true);
+        if !used.contains(&false) {
+            return;
+        }
+        let count_before = |kept: &mut u32, &used: &bool| Some(std::mem::replace(kept, *kept + u32::from(used)));
+        let new_from_old: Vec<_> = used.iter().scan(0, count_before).collect();
+        self.indices.iter_mut().for_each(|index| *index = new_from_old[*index as usize]);
+        let offsets = self.targets.iter_mut().flat_map(|t| [&mut t.positions, &mut t.normals, &mut t.tangents]);
+        offsets.chain([&mut self.positions, &mut self.normals]).for_each(|list| keep(list, 1, &used));
+        self.color_sets.iter_mut().chain([&mut self.tangents]).for_each(|list| keep(list, 1, &used));
+        self.uv_sets.iter_mut().for_each(|list| keep(list, 1, &used));
+        self.custom.iter_mut().for_each(|attribute| keep(&mut attribute.values, attribute.width, &used));
+        keep(&mut self.influences.joints, self.influences.width, &used);
+        keep(&mut self.influences.weights, self.influences.width, &used);
     }
 
     pub fn flip_faces(&mut self) {

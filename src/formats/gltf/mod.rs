@@ -1,9 +1,21 @@
 //! glTF, GLB, VRM and VRMA.
 
+mod materials;
+mod schema;
+mod write;
+
+pub(super) use write::write;
+
 use super::SideFiles;
 use crate::scene::Scene;
 use crate::{Error, Result, Warning};
-use std::path::Path;
+
+#[cfg(target_endian = "big")]
+compile_error!("glTF's numbers are little-endian, and are copied as they lie in memory");
+
+const GLB_MAGIC: &[u8; 4] = b"glTF";
+const JSON_CHUNK: &[u8; 4] = b"JSON";
+const BINARY_CHUNK: &[u8; 4] = b"BIN\0";
 
 /// How a scene is encoded.
 #[derive(Clone, Debug, Default)]
@@ -14,8 +26,4 @@ pub(crate) struct WriteOptions {
 
 pub(super) fn read(_: &[u8], _: &mut SideFiles, _: &mut Vec<Warning>) -> Result<Scene> {
     Err(Error::file("glTF is not read yet"))
-}
-
-pub(super) fn write(_: &Scene, _: &Path, _: &WriteOptions) -> Result<()> {
-    Err(Error::file("glTF is not written yet"))
 }

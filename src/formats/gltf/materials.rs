@@ -1,0 +1,54 @@
+//! What reading and writing both need to know about the JSON of materials and textures.
+
+use crate::scene::Json;
+use serde_json::Value;
+
+pub(super) const VARIANTS: &str = "KHR_materials_variants";
+
+/// The image formats that core glTF lacks, each with the texture extension that allows it.
+pub(super) const IMAGE_EXTENSIONS: [(&str, &str); 4] = [
+    ("image/webp", "EXT_texture_webp"),
+    ("image/ktx2", "KHR_texture_basisu"),
+    ("image/avif", "EXT_texture_avif"),
+    ("image/vnd-ms.dds", "MSFT_texture_dds"),
+];
+
+/// Whether a member of a material, or of one of its extensions, refers to a texture.
+pub(super) fn is_texture_slot(key: &str, value: &Value) -> bool {
+    key.contains("Texture") && value.is_object()
+}
+
+/// Calls `visit` on every member of every object in `value`, leaving `extras` alone.
+pub(super) fn walk<'a>(value: &'a Value, visit: &mut impl FnMut(&'a str, &'a Value)) {
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| walk(item, visit)),
+        Value::Object(members) => {
+            for (key, member) in members.iter().filter(|member| member.0 != "extras") {
+                visit(key, member);
+                walk(member, visit);
+            }
+        }
+        _ => {}
+    }
+}
+
+pub(super) fn as_index(value: &Value) -> Option<usize> {
+    value.as_u64()?.try_into().ok()
+}
+
+/// The mappings from variants to materials in a primitive's extensions.
+pub(super) fn variant_mappings(extensions: &Json) -> &[Value] {
+    extensions.get(VARIANTS).and_then(|variants| variants["mappings"].as_array()).map_or(&[], Vec::as_slice)
+}
+
+/// How many UV sets a primitive must have to be drawn with this material.
+pub(super) fn uv_sets_needed(material: &Value) -> usize {
+    let mut needed = 0;
+    walk(material, &mut |key, slot| {
+        if is_texture_slot(key, slot) {
+            let sets = [&slot["texCoord"], &slot["extensions"]["KHR_texture_transform"]["texCoord"]];
+            needed = sets.map(|set| as_index(set).unwrap_or(0).saturating_add(1)).into_iter().fold(needed, usize::max);
+        }
+    });
+    needed
+}

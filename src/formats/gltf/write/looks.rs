@@ -1,0 +1,55 @@
+//! Writing materials, textures and images, and declaring the extensions that the document uses.
+
+use super::buffer::{Buffer, Piece, Usage};
+use crate::formats::gltf::materials::{IMAGE_EXTENSIONS, as_index, walk};
+use crate::formats::gltf::schema::{self, Document};
+use crate::scene::{Image, Looks};
+use serde_json::{Value, json};
+use std::collections::BTreeSet;
+
+pub(super) fn write<'a>(looks: &'a Looks, document: &mut Document, buffer: &mut Buffer<'a>) {
+    let write_image = |(index, image): (usize, &'a Image)| schema::Image {
+        name: image.name.clone(),
+        uri: None,
+        mime_type: image.mime_type.clone(),
+        buffer_view: buffer.place(Usage::Image(index), Piece::borrowed(&image.bytes)).buffer_view,
+        extras: image.extras.clone(),
+    };
+    document.images = looks.images.iter().enumerate().map(write_image).collect();
+    document.textures = looks.textures.iter().map(|texture| write_texture(texture, &looks.images)).collect();
+    document.materials.clone_from(&looks.materials);
+    document.samplers.clone_from(&looks.samplers);
+}
+
+/// A texture's own `source` may only be PNG or JPEG, so any other image moves into its extension.
+fn write_texture(texture: &Value, images: &[Image]) -> Value {
+    let mut texture = texture.clone();
+    let image = as_index(&texture["source"]).and_then(|source| images.get(source));
+    let extension = IMAGE_EXTENSIONS.iter().find(|format| image.is_some_and(|image| image.mime_type == format.0));
+    if let (Some((_, extension)), Some(members)) = (extension, texture.as_object_mut()) {
+        let source = members.shift_remove("source");
+        if let Value::Object(extensions) = members.entry("extensions").or_insert_with(|| json!({})) {
+            extensions.entry(*extension).or_insert_with(|| json!({ "source": source }));
+        }
+    }
+    texture
+}
+
+pub(super) fn declare_extensions(document: &mut Document) {
+    fn names(extensions: &Value) -> impl Iterator<Item = &String> {
+        extensions.as_object().into_iter().flat_map(|members| members.keys())
+    }
+    let primitives = document.meshes.iter().flat_map(|mesh| &mesh.primitives);
+    let held = primitives.map(|primitive| &primitive.extensions).chain([&document.extensions]).flatten();
+    let (mut used, mut values): (BTreeSet<_>, Vec<_>) = held.unzip();
+    values.extend(document.materials.iter().chain(&document.textures).chain(&document.samplers));
+    used.extend(document.asset.get("extensions").into_iter().flat_map(names));
+    for value in values {
+        walk(value, &mut |key, member| used.extend(names(member).filter(|_| key == "extensions")));
+    }
+    let no_fallback = document.textures.iter().filter(|texture| texture.get("source").is_none());
+    let with_source = |texture: &'_ Value, name: &str| texture["extensions"][name].get("source").is_some();
+    let required = used.iter().filter(|name| no_fallback.clone().any(|texture| with_source(texture, name)));
+    document.extensions_required = required.map(|&name| name.clone()).collect();
+    document.extensions_used = used.into_iter().cloned().collect();
+}
