@@ -1,5 +1,6 @@
 //! What reading and writing both need to know about the JSON of materials and textures.
 
+use super::schema::Index;
 use crate::scene::Json;
 use serde_json::Value;
 
@@ -15,7 +16,7 @@ pub(super) const IMAGE_EXTENSIONS: [(&str, &str); 4] = [
 
 /// Whether a member of a material, or of one of its extensions, refers to a texture.
 pub(super) fn is_texture_slot(key: &str, value: &Value) -> bool {
-    key.contains("Texture") && value.is_object()
+    value.is_object() && (key.ends_with("Texture") || value["index"].is_number())
 }
 
 /// Calls `visit` on every member of every object in `value`, leaving `extras` alone.
@@ -32,10 +33,6 @@ pub(super) fn walk<'a>(value: &'a Value, visit: &mut impl FnMut(&'a str, &'a Val
     }
 }
 
-pub(super) fn as_index(value: &Value) -> Option<usize> {
-    value.as_u64()?.try_into().ok()
-}
-
 /// The mappings from variants to materials in a primitive's extensions.
 pub(super) fn variant_mappings(extensions: &Json) -> &[Value] {
     extensions.get(VARIANTS).and_then(|variants| variants["mappings"].as_array()).map_or(&[], Vec::as_slice)
@@ -47,7 +44,10 @@ pub(super) fn uv_sets_needed(material: &Value) -> usize {
     walk(material, &mut |key, slot| {
         if is_texture_slot(key, slot) {
             let sets = [&slot["texCoord"], &slot["extensions"]["KHR_texture_transform"]["texCoord"]];
-            needed = sets.map(|set| as_index(set).unwrap_or(0).saturating_add(1)).into_iter().fold(needed, usize::max);
+            needed = sets
+                .map(|set| Index::from_json(set).0.unwrap_or(0).saturating_add(1))
+                .into_iter()
+                .fold(needed, usize::max);
         }
     });
     needed

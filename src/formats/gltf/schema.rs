@@ -39,7 +39,7 @@ objects! {
         extensions: Json,
         extras: Option<Value>,
     }
-    Scene { nodes: Vec<usize>, extensions: Json, extras: Option<Value> }
+    Scene { name: String, nodes: Vec<usize>, extensions: Json, extras: Option<Value> }
     Node {
         name: String,
         children: Vec<usize>,
@@ -91,6 +91,15 @@ objects! {
         target: u32,
         extensions: Json,
     }
+    Meshopt {
+        buffer: Index,
+        byte_offset: usize,
+        byte_length: usize,
+        byte_stride: usize,
+        count: usize,
+        mode: String,
+        filter: String,
+    }
     Buffer { byte_length: usize, uri: Option<String> }
 }
 
@@ -123,6 +132,11 @@ impl<'de> Deserialize<'de> for Index {
 }
 
 impl Index {
+    /// Reads an index from free-form JSON, where anything else counts as none.
+    pub fn from_json(value: &Value) -> Self {
+        Self::deserialize(value).unwrap_or_default()
+    }
+
     /// The item that this points to; `what` is its kind, for the error.
     pub fn of<'a, T>(self, list: &'a [T], what: &str) -> Result<&'a T> {
         self.within(list.len(), what).map(|index| &list[index])
@@ -200,6 +214,18 @@ impl Component {
         let all = [Self::I8, Self::U8, Self::I16, Self::U16, Self::U32, Self::F32];
         let found = all.into_iter().find(|component| *component as u32 == code);
         found.ok_or_else(|| Error::damaged(format!("{code} is no component type")))
+    }
+
+    /// The integer that stands for 1 in a normalised accessor.
+    pub fn full_scale(self) -> f32 {
+        match self {
+            Self::I8 => 127.0,
+            Self::U8 => 255.0,
+            Self::I16 => 32767.0,
+            Self::U16 => 65535.0,
+            Self::U32 => u32::MAX as f32,
+            Self::F32 => 1.0,
+        }
     }
 
     pub fn bytes(self) -> usize {

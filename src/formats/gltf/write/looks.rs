@@ -1,8 +1,8 @@
 //! Writing materials, textures and images, and declaring the extensions that the document uses.
 
 use super::buffer::{Buffer, Piece, Usage};
-use crate::formats::gltf::materials::{IMAGE_EXTENSIONS, as_index, walk};
-use crate::formats::gltf::schema::{self, Document};
+use crate::formats::gltf::materials::{IMAGE_EXTENSIONS, walk};
+use crate::formats::gltf::schema::{self, Document, Index};
 use crate::scene::{Image, Looks};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -24,7 +24,7 @@ pub(super) fn write<'a>(looks: &'a Looks, document: &mut Document, buffer: &mut 
 /// A texture's own `source` may only be PNG or JPEG, so any other image moves into its extension.
 fn write_texture(texture: &Value, images: &[Image]) -> Value {
     let mut texture = texture.clone();
-    let image = as_index(&texture["source"]).and_then(|source| images.get(source));
+    let image = Index::from_json(&texture["source"]).0.and_then(|source| images.get(source));
     let extension = IMAGE_EXTENSIONS.iter().find(|format| image.is_some_and(|image| image.mime_type == format.0));
     if let (Some((_, extension)), Some(members)) = (extension, texture.as_object_mut()) {
         let source = members.shift_remove("source");

@@ -1,7 +1,7 @@
 //! Writing meshes, each list in the smallest form that core glTF has for it with no loss.
 
 use super::buffer::{Buffer, Piece, Usage, accessor};
-use crate::formats::gltf::materials::{as_index, variant_mappings};
+use crate::formats::gltf::materials::variant_mappings;
 use crate::formats::gltf::schema::{self, Accessor, Component, Index, Shape, Sparse, SparseList};
 use crate::scene::{Influences, Json, Mesh, Primitive, Topology};
 use bytemuck::Pod;
@@ -76,7 +76,8 @@ fn write_attributes<'a>(primitive: &'a Primitive, uv_sets_needed: &[usize], buff
 fn count_uv_sets(primitive: &Primitive, needed: &[usize]) -> usize {
     /// More than any engine reads. A material must not make a small mesh huge.
     const MOST_MADE_UP: usize = 8;
-    let variants = variant_mappings(&primitive.extensions).iter().filter_map(|mapping| as_index(&mapping["material"]));
+    let variants =
+        variant_mappings(&primitive.extensions).iter().filter_map(|mapping| Index::from_json(&mapping["material"]).0);
     let needed = variants.chain(primitive.material).filter_map(|material| needed.get(material)).max();
     needed.map_or(0, |&sets| sets.min(MOST_MADE_UP)).max(primitive.uv_sets.len())
 }
