@@ -29,7 +29,7 @@ pub(super) fn load(file: File, warnings: &mut Vec<Warning>) -> Result<ufbx::Scen
         return Err(Error::file("this FBX file holds no object: it is cut off, or nothing was selected for export")
             .next("export or download it again"));
     }
-    warnings.extend(source.metadata.warnings.iter().filter_map(report_repair));
+    warnings.extend(report_repairs(&source));
     warnings.extend(report_unread(&source));
     Ok(source)
 }
@@ -54,20 +54,24 @@ fn explain(error: &ufbx::Error) -> Error {
     })
 }
 
-fn report_repair(warning: &ufbx::Warning) -> Option<Warning> {
-    let message = match warning.type_ {
-        WarningType::TruncatedArray => "a list in the file is too short, and its last value fills it",
-        WarningType::MissingGeometryData | WarningType::MissingPolygonMapping => {
-            "a mesh has a layer of normals, UVs or colours that is incomplete, and it is left out"
-        }
-        WarningType::IndexClamped => "a mesh has indices that are out of range, and the nearest valid ones are used",
-        WarningType::BadUnicode => "a name is not UTF-8, and its odd characters are replaced",
-        WarningType::BadBase64Content => "an embedded file is damaged",
-        WarningType::DuplicateObjectId => "two objects have one id, and only one of them is used",
-        WarningType::UnsupportedVersion => "this version of FBX is unknown, and it is read as the nearest known one",
-        _ => return None,
-    };
-    Some(Warning::new(WarningKind::Repaired, "FBX", message))
+fn report_repairs(source: &ufbx::Scene) -> impl Iterator<Item = Warning> {
+    const INCOMPLETE: &str = "a mesh has a layer of normals, UVs or colours that is incomplete, and it is left out";
+    let repairs = [
+        (WarningType::TruncatedArray, "a list in the file is too short, and its last value fills it"),
+        (WarningType::MissingGeometryData, INCOMPLETE),
+        (WarningType::MissingPolygonMapping, INCOMPLETE),
+        (WarningType::IndexClamped, "a mesh has indices that are out of range, and the nearest valid ones are used"),
+        (WarningType::BadBase64Content, "an embedded file is damaged"),
+        (WarningType::DuplicateObjectId, "two objects have one id, and only one of them is used"),
+        (WarningType::UnsupportedVersion, "this version of FBX is unknown, and it is read as the nearest known one"),
+    ];
+    let made = repairs.into_iter().filter(|repair| source.metadata.has_warning[repair.0 as usize]);
+    let mut names = source.nodes.iter().map(|node| &*node.element.name);
+    let garbled = names.find(|name| name.contains(char::REPLACEMENT_CHARACTER)).map(|name| {
+        let message = format!("names such as {name:?} are not UTF-8, and their odd characters are replaced");
+        Warning::new(WarningKind::Renamed, name, message)
+    });
+    made.map(|repair| Warning::new(WarningKind::Repaired, "FBX", repair.1)).chain(garbled)
 }
 
 /// What the file holds that a scene cannot.

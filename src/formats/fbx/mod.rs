@@ -9,6 +9,8 @@ mod nodes;
 mod parts;
 mod skin;
 mod space;
+#[cfg(test)]
+mod tests;
 
 use super::SideFiles;
 use crate::limits::DECODED_BYTES;

@@ -130,7 +130,7 @@ impl<'a> Materials<'a> {
     }
 
     fn add_details(&mut self, json: &mut Value, recipe: &Recipe, uv_names: &[&str]) {
-        let holds_normals = recipe.normal.and_then(|texture| self.textures.holds_normals(texture));
+        let holds_normals = recipe.normal.and_then(|texture| self.textures.holds_normals(texture, recipe.may_be_bump));
         self.unused.extend(recipe.normal.filter(|_| holds_normals == Some(false)).map(|it| file_name(it).to_owned()));
         let glows = recipe.emission.value != DVec3::ZERO;
         for (key, texture) in [

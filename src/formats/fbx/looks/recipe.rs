@@ -28,8 +28,9 @@ pub(super) struct Recipe<'a> {
     /// The roughness texture is white where the surface is smooth.
     pub is_gloss: bool,
     pub emission: Input<'a, DVec3>,
-    /// It may turn out to be a height map.
     pub normal: Option<&'a Texture>,
+    /// The normal texture is in a slot that takes height maps too.
+    pub may_be_bump: bool,
     pub occlusion: Option<&'a Texture>,
 }
 
@@ -65,6 +66,7 @@ impl<'a> Recipe<'a> {
             is_gloss: rough.is_none(),
             emission: emission(material, color.texture.is_some()),
             normal: [&pbr.normal_map, &fbx.normal_map, &fbx.bump].into_iter().find_map(texture),
+            may_be_bump: texture(&fbx.normal_map).is_none(),
             occlusion: texture(&pbr.ambient_occlusion).or_else(|| spare("occlusion")),
         }
     }

@@ -48,10 +48,10 @@ impl<'a> Textures<'a> {
         made.map(|made| made.0)
     }
 
-    /// Whether a texture in a normal or bump slot holds normals. Its pixels are read only if its name does not say.
-    pub fn holds_normals(&mut self, texture: &Texture) -> Option<bool> {
+    /// Whether a texture in a normal or bump slot holds normals. Its pixels are read only if nothing else says.
+    pub fn holds_normals(&mut self, texture: &Texture, may_be_bump: bool) -> Option<bool> {
         let picture = self.pictures.find(texture)?;
-        if !picture.color.has_color() || is_named(texture, &["normal", "nrm", "_n."]) {
+        if !picture.color.has_color() || !may_be_bump || is_named(texture, &["normal", "nrm", "_n."]) {
             return Some(picture.color.has_color());
         }
         Some(pixels::is_normal_map(&self.pictures.decode(&picture)?))
