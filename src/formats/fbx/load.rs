@@ -4,10 +4,12 @@ use crate::limits::{DECODED_BYTES, DEPTH};
 use crate::text::count;
 use crate::{Error, Result, Warning, WarningKind};
 use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use ufbx::{AllocatorOpts, ErrorType, WarningType};
 
 /// Four times ufbx's default, for fewer system calls.
 const READ_BUFFER_BYTES: usize = 1 << 16;
+const CUT_OFF: &str = "this FBX file is cut off";
 
 pub(super) fn load(file: File, warnings: &mut Vec<Warning>) -> Result<ufbx::SceneRoot> {
     let allocator = || AllocatorOpts { memory_limit: DECODED_BYTES.most, ..AllocatorOpts::default() };
@@ -24,7 +26,12 @@ pub(super) fn load(file: File, warnings: &mut Vec<Warning>) -> Result<ufbx::Scen
         skip_mesh_parts: true,
         ..ufbx::LoadOpts::default()
     };
-    let source = ufbx::load_stream(ufbx::Stream::File(file), options).map_err(|error| explain(&error))?;
+    let unreadable = |error| Error::file(format!("cannot be read: {error}")).next("check the disk that it is on");
+    let stream = skip_byte_order_mark(&file).and_then(|()| file.try_clone()).map_err(unreadable)?;
+    let source = ufbx::load_stream(ufbx::Stream::File(stream), options).map_err(|error| explain(&error))?;
+    if source.metadata.ascii && !is_whole_text(&file, source.metadata.version).map_err(unreadable)? {
+        return Err(Error::damaged(CUT_OFF));
+    }
     if source.nodes.count <= 1 {
         return Err(Error::file("this FBX file holds no object: it is cut off, or nothing was selected for export")
             .next("export or download it again"));
@@ -32,6 +39,34 @@ pub(super) fn load(file: File, warnings: &mut Vec<Warning>) -> Result<ufbx::Scen
     warnings.extend(report_repairs(&source));
     warnings.extend(report_unread(&source));
     Ok(source)
+}
+
+/// A text editor may have put one first.
+fn skip_byte_order_mark(mut file: &File) -> io::Result<()> {
+    let mut head = Vec::new();
+    file.take(3).read_to_end(&mut head)?;
+    file.seek(SeekFrom::Start(if head == "\u{feff}".as_bytes() { 3 } else { 0 })).map(drop)
+}
+
+/// ufbx reads as much of an ASCII file as there is. A whole one closes every brace and, since FBX 6, has connections.
+fn is_whole_text(mut file: &File, version: u32) -> io::Result<bool> {
+    file.rewind()?;
+    let (mut reader, mut line) = (BufReader::with_capacity(READ_BUFFER_BYTES, file), Vec::new());
+    let (mut depth, mut is_quoted, mut is_connected) = (0usize, false, version < 6000);
+    while reader.read_until(b'\n', &mut line)? > 0 {
+        is_connected |= depth == 0 && line.trim_ascii_start().starts_with(b"Connections") && line.contains(&b'{');
+        for byte in line.drain(..) {
+            match byte {
+                b'"' => is_quoted = !is_quoted,
+                _ if is_quoted => {}
+                b';' => break,
+                b'{' => depth += 1,
+                b'}' => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+        }
+    }
+    Ok(depth == 0 && is_connected)
 }
 
 fn explain(error: &ufbx::Error) -> Error {
@@ -45,7 +80,7 @@ fn explain(error: &ufbx::Error) -> Error {
             DECODED_BYTES.most
         ))
         .next("split it or reduce its meshes; if the file is small, it is damaged"),
-        ErrorType::TruncatedFile | ErrorType::EmptyFile => Error::damaged("this FBX file is cut off"),
+        ErrorType::TruncatedFile | ErrorType::EmptyFile => Error::damaged(CUT_OFF),
         ErrorType::UnsupportedVersion => {
             Error::file("this version of FBX cannot be read").next("export it as FBX 7.4 (2014) or as glTF")
         }

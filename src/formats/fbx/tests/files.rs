@@ -62,6 +62,14 @@ fn a_cut_off_file_is_refused() {
 }
 
 #[test]
+fn a_byte_order_mark_crlf_and_braces_in_names_and_comments_do_no_harm() {
+    let mut fbx = Fbx::default();
+    fbx.node("a;{", ROOT, &[]);
+    let text = format!("\u{feff}{}; the {{ \"end", fbx.text().replace('\n', "\r\n"));
+    assert_eq!(read_bytes(text.as_bytes(), &[]).unwrap().scene.nodes[0].name, "a;{");
+}
+
+#[test]
 fn a_chain_past_the_depth_limit_is_refused() {
     let mut fbx = Fbx::default();
     (0..DEPTH.most + 5).fold(ROOT, |parent, _| fbx.node("link", parent, &[]));

@@ -49,7 +49,7 @@ fn unweighted_points_stay_with_the_mesh_and_an_empty_cluster_keeps_its_bind_pose
 fn left_handed_axes_are_mirrored_with_faces_kept_outward() {
     let mut fbx = half_skinned("");
     let right_handed = fbx.load().scene;
-    fbx.settings = "P: \"CoordAxisSign\", \"int\", \"\", \"\",-1\n".into();
+    fbx.settings = "P: \"CoordAxis\", \"int\", \"\", \"\",0\nP: \"CoordAxisSign\", \"int\", \"\", \"\",-1\n".into();
     let scene = fbx.load().scene;
     let mirrored =
         right_handed.vertices(&right_handed.rest_pose()).into_iter().map(|it| it * DVec3::new(-1.0, 1.0, 1.0));
