@@ -1,5 +1,6 @@
 //! The one error type: a file, a cause and a next step.
 
+use crate::{Warning, WarningKind};
 use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -27,12 +28,13 @@ pub struct Error {
     line: Option<usize>,
     cause: String,
     next_step: Option<String>,
+    is_not_humanoid: bool,
 }
 
 impl Error {
     /// An error of this kind. `cause` is a lower-case clause with no full stop.
     pub fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
-        Self { kind, path: None, line: None, cause: cause.into(), next_step: None }
+        Self { kind, path: None, line: None, cause: cause.into(), next_step: None, is_not_humanoid: false }
     }
 
     pub(crate) fn file(cause: impl Into<String>) -> Self {
@@ -45,6 +47,10 @@ impl Error {
 
     pub(crate) fn rig(cause: impl Into<String>) -> Self {
         Self::new(ErrorKind::Rig, cause)
+    }
+
+    pub(crate) fn not_humanoid(cause: impl Into<String>) -> Self {
+        Self { is_not_humanoid: true, ..Self::rig(cause) }
     }
 
     /// A model file whose content contradicts its format.
@@ -107,6 +113,13 @@ impl Error {
     /// The cause alone, with no file and no next step.
     pub fn cause(&self) -> &str {
         &self.cause
+    }
+
+    /// The same as a warning, where a kind of warning stands for it: [`WarningKind::NotHumanoid`].
+    pub fn as_warning(&self) -> Option<Warning> {
+        let subject = self.path().map(Path::to_string_lossy).unwrap_or_default();
+        let message = format!("{}; {}", self.cause, self.next_step().unwrap_or_default());
+        self.is_not_humanoid.then(|| Warning::new(WarningKind::NotHumanoid, subject, message))
     }
 
     /// What the user should do next.

@@ -3,6 +3,7 @@
 //! Every reader ends with [`Scene::validated`], so the rest of the crate may rely on this: a parent comes before its
 //! children, every index is in range, every number is finite, and key times rise.
 
+mod bind;
 mod clip;
 mod looks;
 mod mesh;
@@ -10,6 +11,7 @@ mod play;
 mod transform;
 mod validate;
 
+pub(crate) use bind::{Bind, joint_weights, mean_scale, visible};
 pub(crate) use clip::{Clip, Interpolate, MorphTrack, NodeTracks, STEP_SECONDS, Track};
 pub(crate) use looks::{Image, Looks};
 pub(crate) use mesh::{Attribute, Influences, Mesh, MorphTarget, Primitive, Topology};

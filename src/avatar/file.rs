@@ -1,0 +1,146 @@
+//! The avatar file: reading it as people type it, and writing it from a template so that it has its comments.
+
+use super::{PerSlot, Slot};
+use crate::Result;
+use crate::output::{folder_of, relative_to};
+use crate::scene::Axis;
+use crate::yaml::{self, Yaml, quote};
+use glam::DVec3;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+const KEYS: &[&str] = &["source", "rig", "scale", "height", "up", "forward", "reference", "slots", "extras", "offsets"];
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Avatar {
+    pub source: Option<PathBuf>,
+    /// For people only.
+    pub rig: String,
+    pub size: Size,
+    pub up: Option<Axis>,
+    pub forward: Option<Axis>,
+    /// A skinned model with the same bones, whose bind pose stands in for this file's.
+    pub reference: Option<PathBuf>,
+    pub slots: PerSlot<Entry>,
+    /// XYZ Euler degrees that a retargeted clip adds to each slot.
+    pub offsets: PerSlot<DVec3>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Size {
+    #[default]
+    Auto,
+    MetresPerUnit(f64),
+    HeightMetres(f64),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Entry {
+    pub bone: Option<String>,
+    pub line: Option<usize>,
+}
+
+/// What `auto` stands for, for the comments.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Found {
+    pub metres_per_unit: f64,
+    pub up: Axis,
+    pub forward: Axis,
+}
+
+impl Avatar {
+    pub fn read(path: &Path) -> Result<Self> {
+        yaml::read(path, |top| Self::from_yaml(top, folder_of(path)))
+    }
+
+    pub fn from_yaml(top: &Yaml, folder: &Path) -> Result<Self> {
+        if let Some(stray) = top.entries()?.iter().find(|entry| Slot::from_name(entry.key()).is_some()) {
+            return Err(stray.error("this slot is not under `slots:`").next("indent it as far as the other slots"));
+        }
+        let fields = top.document(1, KEYS)?;
+        let given = |key| {
+            fields.get(key).filter(|value| !value.as_text().is_some_and(|text| text.eq_ignore_ascii_case("auto")))
+        };
+        let axis = |key| {
+            given(key)
+                .map(|value| value.text()?.parse::<Axis>().map_err(|next| value.error("this is no axis").next(next)))
+                .transpose()
+        };
+        let size = match (given("scale"), given("height")) {
+            (Some(_), Some(height)) => {
+                return Err(height.error("`scale` is given too").next("set one of the two to auto"));
+            }
+            (Some(scale), None) => Size::MetresPerUnit(scale.number_in(1e-9..=1e9)?),
+            (None, Some(height)) => Size::HeightMetres(height.number_in(0.001..=100.0)?),
+            (None, None) => Size::Auto,
+        };
+        let mut avatar = Self {
+            source: fields.read("source", |value| value.path(folder))?,
+            rig: fields.read("rig", Yaml::text)?.unwrap_or_default().to_owned(),
+            size,
+            up: axis("up")?,
+            forward: axis("forward")?,
+            reference: fields.read("reference", |value| value.path(folder))?,
+            ..Self::default()
+        };
+        if let (Some(up), Some(forward), Some(line)) = (avatar.up, avatar.forward, fields.get("forward"))
+            && up.vector().dot(forward.vector()) != 0.0
+        {
+            return Err(line.error(format!("{forward} is along `up`, {up}")).next("give two axes at a right angle"));
+        }
+        for entry in [fields.require("slots")?].into_iter().chain(fields.get("extras")).map(Yaml::entries) {
+            entry?.iter().try_for_each(|entry| avatar.read_slot(entry))?;
+        }
+        for entry in fields.read("offsets", Yaml::entries)?.unwrap_or_default() {
+            avatar.offsets[Slot::of_key(entry)?] = if entry.is_null() { DVec3::ZERO } else { entry.numbers()?.into() };
+        }
+        Ok(avatar)
+    }
+
+    fn read_slot(&mut self, entry: &Yaml) -> Result<()> {
+        let slot = Slot::of_key(entry)?;
+        if let Some(first) = self.slots[slot].line {
+            return Err(entry.error(format!("{slot} is given on line {first} too")).next("keep one of them"));
+        }
+        let bone = if entry.is_null() { "" } else { entry.text()? };
+        self.slots[slot] = Entry { bone: (!bone.is_empty()).then(|| bone.to_owned()), line: Some(entry.line) };
+        Ok(())
+    }
+
+    /// The text of a new file at `path`. `note` gives a slot's comment.
+    pub fn to_text(&self, path: &Path, found: Option<Found>, note: impl Fn(Slot) -> Option<String>) -> String {
+        let name = crate::printable(&path.file_name().unwrap_or_default().to_string_lossy()).into_owned();
+        let mut text = format!("# Edit a bone name, then run: rigmap check {name}\nversion: 1\n");
+        let mut line = |entry: String, comment: Option<String>| {
+            // Writing to a string cannot fail.
+            let _ = match comment {
+                Some(comment) => writeln!(text, "{entry:<23} # {}", crate::printable(&comment)),
+                None => writeln!(text, "{entry}"),
+            };
+        };
+        if let Some(source) = &self.source {
+            let way = relative_to(folder_of(path), source).to_string_lossy().replace('\\', "/");
+            line(format!("source: {}", quote(&way)), Some("relative to this file".into()));
+        }
+        line(format!("rig: {}", quote(&self.rig)), None);
+        let unit = found.map(|found| {
+            format!("found {} m a unit; or give a number, or a `height` in metres", found.metres_per_unit as f32)
+        });
+        line("scale: auto".into(), unit);
+        line("up: auto".into(), found.map(|found| format!("found {}", found.up)));
+        line("forward: auto".into(), found.map(|found| format!("found {}", found.forward)));
+        let extras: Vec<_> = Slot::extras().iter().copied().filter(|&slot| self.slots[slot].bone.is_some()).collect();
+        for (heading, slots) in
+            [("slots:", Slot::core()), ("extras:", &extras)].into_iter().filter(|group| !group.1.is_empty())
+        {
+            line(heading.into(), None);
+            for &slot in slots {
+                match &self.slots[slot].bone {
+                    Some(bone) => line(format!("  {slot}: {}", quote(bone)), note(slot)),
+                    None => line(format!("  {slot}:"), note(slot).or(Some("unset".into()))),
+                }
+            }
+        }
+        text
+    }
+}

@@ -1,0 +1,100 @@
+//! Guessing the bone of each slot.
+//!
+//! Names, structure and weights are evidence for one decision. [`evidence`] scores each bone for each slot, and
+//! [`decide`] picks, chain by chain, the bones whose scores and whose shape together are best.
+
+mod decide;
+mod evidence;
+mod fingers;
+mod limbs;
+mod tree;
+
+use super::stance::{feet_agreement, hinge_agreement, not_humanoid};
+use super::{BoneMap, Bones, PerSlot, Profile, Slot, Stance, names};
+use crate::scene::NodeId;
+use crate::{Warning, WarningKind};
+use evidence::Evidence;
+
+pub(crate) struct Guess {
+    pub map: BoneMap,
+    /// The profile's name, `vrm` or `unknown`.
+    pub rig: String,
+    /// Why each bone was chosen.
+    pub reasons: PerSlot<String>,
+    /// What makes a choice weak.
+    pub doubts: PerSlot<Option<String>>,
+    /// For each node, whether the profile calls it a control.
+    pub controls: Vec<bool>,
+    /// Why the body is no humanoid, if it is none.
+    pub not_humanoid: Option<String>,
+    pub warnings: Vec<Warning>,
+}
+
+pub(crate) fn guess(bones: &Bones, users_profiles: &[Profile]) -> Guess {
+    let names = names::read(bones);
+    let profile = Profile::choose(users_profiles, &names, &bones.ids().map(|id| bones.name(id)).collect::<Vec<_>>());
+    let mut guess = Guess {
+        map: authors_map(&bones.scene.header.humanoid),
+        rig: profile.map_or("unknown", |profile| &profile.name).to_owned(),
+        reasons: PerSlot::default(),
+        doubts: PerSlot::default(),
+        controls: names.iter().map(|name| profile.is_some_and(|profile| profile.calls_control(name))).collect(),
+        not_humanoid: None,
+        warnings: Vec::new(),
+    };
+    if guess.map[Slot::Hips].is_some() {
+        guess.rig = "vrm".into();
+        guess.reasons = PerSlot::from_fn(|_| "the file's own VRM bone map".into());
+        return guess;
+    }
+    let evidence = Evidence::gather(bones, &names, profile);
+    for choice in decide::decide(bones, &evidence) {
+        guess.map[choice.slot] = Some(choice.bone);
+        guess.reasons[choice.slot] = evidence.explain(choice.slot, choice.bone);
+        guess.doubts[choice.slot] = choice.doubt;
+    }
+    for (slot, bone, reason) in fingers::find(bones, &evidence, &guess.controls, &guess.map) {
+        (guess.map[slot], guess.reasons[slot]) = (Some(bone), reason.into());
+    }
+    guess.settle_sides(bones, evidence.has_named_sides);
+    guess.not_humanoid = not_humanoid(bones, &guess.map);
+    guess
+}
+
+fn authors_map(humanoid: &[(String, NodeId)]) -> BoneMap {
+    let mut map = BoneMap::default();
+    for (name, node) in humanoid {
+        if let Some(slot) = Slot::from_name(name) {
+            map[slot] = Some(*node);
+        }
+    }
+    // The chest is the highest spine bone.
+    map[Slot::Chest] = humanoid.iter().find(|entry| entry.0 == "upperChest").map(|entry| entry.1).or(map[Slot::Chest]);
+    map
+}
+
+impl Guess {
+    /// Left and right follow from where the front is. Names say so unless the feet plainly point the other way.
+    fn settle_sides(&mut self, bones: &Bones, named: bool) {
+        let Some(forward) = Stance::of(&self.map, |bone| bones.at[bone.0]).map(|stance| stance.forward()) else {
+            return;
+        };
+        let (feet, hinges) = (feet_agreement(bones, &self.map, forward), hinge_agreement(bones, &self.map, forward));
+        let declared = bones.scene.header.forward().vector().dot(forward);
+        let agreement = feet + 0.5 * hinges + 0.1 * declared;
+        let contradicted = bones.is_bind_pose && self.map[Slot::LeftToes].is_some() && feet < -0.5 && hinges < 0.1;
+        if if named { contradicted } else { agreement < 0.0 } {
+            self.map = PerSlot::from_fn(|slot| self.map[slot.mirrored()]);
+            self.reasons = PerSlot::from_fn(|slot| self.reasons[slot.mirrored()].clone());
+            self.doubts = PerSlot::from_fn(|slot| self.doubts[slot.mirrored()].clone());
+        }
+        if named && contradicted {
+            let message =
+                "the bones named left are on the body's right, so the sides are mapped by place and not by name";
+            self.warnings.push(Warning::new(WarningKind::FaultyRig, "sides", message));
+        } else if !named && agreement.abs() < 0.25 {
+            let message = "neither names, feet nor knees show where the front is, so left and right may be swapped";
+            self.warnings.push(Warning::new(WarningKind::WeakGuess, "sides", message));
+        }
+    }
+}

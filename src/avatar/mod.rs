@@ -1,0 +1,24 @@
+//! Which bone is which: slots, rig profiles, guessing, per-slot validation and the avatar file.
+
+mod bones;
+mod check;
+mod file;
+mod guess;
+mod names;
+mod profile;
+mod slot;
+mod stance;
+mod words;
+
+pub(crate) use bones::Bones;
+pub(crate) use check::{BoneNames, check};
+pub use check::{Chip, Status};
+pub(crate) use file::{Avatar, Entry, Found, Size};
+pub(crate) use guess::{Guess, guess};
+pub(crate) use profile::Profile;
+pub use slot::Slot;
+pub(crate) use slot::{PerSlot, Side};
+pub(crate) use stance::Stance;
+
+/// The source bone of each slot.
+pub(crate) type BoneMap = PerSlot<Option<crate::scene::NodeId>>;

@@ -1,0 +1,141 @@
+//! Rig profiles: what one family of rigs calls its bones.
+
+use super::names::{Name, tokenize};
+use super::{PerSlot, Side, Slot};
+use crate::Result;
+use crate::yaml::{self, Yaml};
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::LazyLock;
+
+/// Every file in `avatars/`, listed by the build script.
+const BUILT_IN: &[&str] = include!(concat!(env!("OUT_DIR"), "/profiles.rs"));
+/// A built-in profile describes a rig if it names this many of the 21 slots' bones.
+const FEWEST_MATCHES: usize = 12;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Profile {
+    pub name: String,
+    /// The keys of each slot's bones, the likeliest first.
+    keys: PerSlot<Vec<String>>,
+    /// Patterns for names that tell this family from others with the same slot names.
+    marks: Vec<String>,
+    controls: Vec<String>,
+    is_users: bool,
+}
+
+impl Profile {
+    pub fn read(path: &Path) -> Result<Self> {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        Ok(Self { is_users: true, ..yaml::read(path, |top| Self::from_yaml(top, &stem))? })
+    }
+
+    fn from_yaml(top: &Yaml, default_name: &str) -> Result<Self> {
+        let fields = top.document(1, &["name", "sides", "slots", "marks", "controls"])?;
+        let texts = |list: &Yaml| {
+            list.items().iter().map(|item| item.text().map(str::to_lowercase)).collect::<Result<Vec<_>>>()
+        };
+        let sides = fields
+            .read("sides", Side::words)?
+            .map_or_else(|| ["left", "right"].map(String::from), |words| words.map(|word| word.to_lowercase()));
+        let mut keys = PerSlot::<Vec<String>>::default();
+        for entry in fields.require("slots")?.entries()? {
+            let slots = Slot::meant_by(entry)?;
+            for name in texts(entry)? {
+                if slots.len() > 1 && !name.contains("{side}") {
+                    return Err(entry
+                        .error(format!("{name:?} has no {{side}}"))
+                        .next("put {side} where the name has its side"));
+                }
+                for &slot in &slots {
+                    let name = name.replace("{side}", &sides[slot.side().unwrap_or(Side::Left) as usize]);
+                    keys[slot].push(tokenize(name.rsplit([':', '|']).next().unwrap_or_default()).concat());
+                }
+            }
+        }
+        Ok(Self {
+            name: fields.read("name", Yaml::text)?.unwrap_or(default_name).to_owned(),
+            keys,
+            marks: fields.read("marks", texts)?.unwrap_or_default(),
+            controls: fields.read("controls", texts)?.unwrap_or_default(),
+            is_users: false,
+        })
+    }
+
+    fn built_in() -> &'static [Self] {
+        // A test checks that none is left out.
+        static ALL: LazyLock<Vec<Profile>> = LazyLock::new(|| {
+            BUILT_IN.iter().filter_map(|text| Profile::from_yaml(&yaml::parse(text).ok()?, "").ok()).collect()
+        });
+        &ALL
+    }
+
+    /// The profile that fits best. A user's own comes first if it names any bone.
+    pub(super) fn choose<'a>(users: &'a [Self], names: &[Name], full_names: &[&str]) -> Option<&'a Self> {
+        let present: HashSet<_> = names.iter().flat_map(|name| &name.keys).filter(|key| !key.is_empty()).collect();
+        let full_names: Vec<_> = full_names.iter().map(|name| name.to_lowercase()).collect();
+        let score = |profile: &Self| {
+            let ranks =
+                Slot::core().iter().filter_map(|&slot| profile.keys[slot].iter().position(|key| present.contains(key)));
+            let (found, rank_sum) = ranks.fold((0, 0), |sum, rank| (sum.0 + 1, sum.1 + rank));
+            let marked = || profile.marks.iter().any(|mark| full_names.iter().any(|name| matches(mark, name)));
+            let fits = found >= if profile.is_users { 1 } else { FEWEST_MATCHES };
+            fits.then(|| {
+                (
+                    profile.is_users,
+                    found + usize::from(marked()) * 2,
+                    profile.marks.is_empty(),
+                    std::cmp::Reverse(rank_sum),
+                )
+            })
+        };
+        let scored = users.iter().chain(Self::built_in()).rev().filter_map(|profile| Some((score(profile)?, profile)));
+        scored.max_by_key(|entry| entry.0).map(|entry| entry.1)
+    }
+
+    /// The place of the name in the slot's list, from 0.
+    pub(super) fn rank(&self, slot: Slot, name: &Name) -> Option<usize> {
+        let keys = &self.keys[slot];
+        name.keys.iter().find_map(|own| keys.iter().position(|key| key == own && !key.is_empty()))
+    }
+
+    pub(super) fn calls_control(&self, name: &Name) -> bool {
+        self.controls.iter().any(|pattern| matches(pattern, &name.plain))
+    }
+
+    pub(super) fn is_users(&self) -> bool {
+        self.is_users
+    }
+}
+
+/// `*` stands for any run of characters.
+fn matches(pattern: &str, name: &str) -> bool {
+    let Some((first, rest)) = pattern.split_once('*') else { return pattern == name };
+    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = name.strip_prefix(first).and_then(|name| name.strip_suffix(last));
+    middle
+        .split('*')
+        .try_fold(inner, |left, piece| Some(left?.split_once(piece).map(|halves| halves.1)))
+        .flatten()
+        .is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_built_in_profile_loads_and_names_the_limbs() {
+        for text in BUILT_IN {
+            let profile = Profile::from_yaml(&yaml::parse(text).unwrap(), "").unwrap();
+            assert!(!profile.name.is_empty());
+            assert_ne!(profile.keys[Slot::LeftUpperLeg], profile.keys[Slot::RightUpperLeg], "{}", profile.name);
+        }
+    }
+
+    #[test]
+    fn stars_match_any_run() {
+        assert!(matches("mch-*", "mch-foot") && matches("*_ik*", "foot_ik.l") && matches("a*b*c", "a-b-c"));
+        assert!(!matches("*_ik*", "spike") && !matches("root", "root.x") && !matches("ab*bc", "abc"));
+    }
+}

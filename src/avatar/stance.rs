@@ -1,0 +1,98 @@
+//! Which way a mapped body is turned, from its joints' places alone.
+
+use super::{BoneMap, Bones, Side, Slot};
+use crate::scene::NodeId;
+use glam::DVec3;
+
+/// A body in one pose.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stance {
+    /// From between the feet to the head, of unit length.
+    pub up: DVec3,
+    /// Across the hips and shoulders, of unit length.
+    pub left: DVec3,
+    /// From between the feet to the head.
+    pub length: f64,
+}
+
+impl Stance {
+    /// `None` if too few slots are mapped to tell.
+    pub fn of(map: &BoneMap, at: impl Fn(NodeId) -> DVec3) -> Option<Self> {
+        let top = at(map.first(Slot::TRUNK.into_iter().rev())?);
+        let ends: Vec<_> =
+            Side::BOTH.iter().filter_map(|side| map.first(side.leg()[..3].iter().rev().copied())).map(&at).collect();
+        let bottom =
+            if ends.is_empty() { at(map.first(Slot::TRUNK)?) } else { ends.iter().sum::<DVec3>() / ends.len() as f64 };
+        let across = |slots: &[Slot]| slots.iter().find_map(|&slot| Some(at(map[slot]?) - at(map[slot.mirrored()]?)));
+        let left: DVec3 = [across(&Side::Left.leg()), across(&Side::Left.arm()[1..])].into_iter().flatten().sum();
+        Some(Self { up: (top - bottom).try_normalize()?, left: left.try_normalize()?, length: top.distance(bottom) })
+    }
+
+    pub fn forward(&self) -> DVec3 {
+        self.left.cross(self.up).normalize_or_zero()
+    }
+}
+
+/// How surely the feet point along `forward`, from -1 to 1.
+pub(super) fn feet_agreement(bones: &Bones, map: &BoneMap, forward: DVec3) -> f64 {
+    let foot = |side: Side| {
+        let [_, _, foot, toes] = side.leg().map(|slot| map[slot]);
+        let tip = toes.map(|toes| bones.at[toes.0]).or_else(|| bones.tip(foot?))?;
+        Some((tip - bones.at[foot?.0]).normalize_or_zero().dot(forward))
+    };
+    Side::BOTH.into_iter().filter_map(foot).sum::<f64>() / 2.0
+}
+
+/// How surely knees stick out along `forward` and elbows against it, from -1 to 1.
+pub(super) fn hinge_agreement(bones: &Bones, map: &BoneMap, forward: DVec3) -> f64 {
+    /// A joint this far off its limb's line, as a share of the limb, is bent beyond doubt.
+    const CLEAR_BEND: f64 = 0.05;
+    let bend = |limb: &[Slot]| {
+        let [a, b, c] = [map[limb[0]]?, map[limb[1]]?, map[limb[2]]?].map(|bone| bones.at[bone.0]);
+        let off_line = (b - a).reject_from_normalized((c - a).try_normalize()?);
+        Some((off_line.dot(forward) / (CLEAR_BEND * a.distance(c))).clamp(-1.0, 1.0))
+    };
+    let both = |side: Side| 0.7 * bend(&side.leg()).unwrap_or(0.0) - 0.3 * bend(&side.arm()[1..]).unwrap_or(0.0);
+    Side::BOTH.into_iter().map(both).sum::<f64>() / 2.0
+}
+
+/// Why the mapped body is no humanoid, if it is none.
+pub(super) fn not_humanoid(bones: &Bones, map: &BoneMap) -> Option<String> {
+    let limbs = Side::BOTH.map(|side| (map.first(side.arm().into_iter().skip(1)), map.first(side.leg())));
+    let lacks = [
+        (limbs.iter().any(|limb| limb.1.is_none()), "two legs"),
+        (limbs.iter().any(|limb| limb.0.is_none()), "two arms"),
+        (map[Slot::Head].is_none(), "a head"),
+        (map[Slot::Hips].is_none(), "hips"),
+    ];
+    if !bones.scene.nodes.iter().any(|node| node.is_bone) && map.set().next().is_none() {
+        return Some("it has no skeleton".into());
+    } else if let Some((_, part)) = lacks.iter().find(|lack| lack.0) {
+        return Some(format!("its skeleton does not have {part}"));
+    }
+    let mut leans = vec![lean(map, |bone| bones.at[bone.0], |bone| bones.tip(bone))?];
+    if !bones.is_bind_pose {
+        // The only pose may be a frame of sitting or crawling.
+        for clip in bones.scene.clips.iter().take(8) {
+            let poses = clip.moments(9).map(|time| bones.scene.pose(clip, time).world_from_node);
+            leans.extend(poses.filter_map(|pose| lean(map, |bone| pose[bone.0].translation, |_| None)));
+        }
+    }
+    let least = leans.into_iter().fold(f64::INFINITY, f64::min);
+    (least > MOST_LEAN_DEGREES)
+        .then(|| format!("its back is at {least:.0}° to its legs, so it does not stand upright on them"))
+}
+
+/// A hunched frog leans by 45°, a bird or a fox by more than this.
+const MOST_LEAN_DEGREES: f64 = 55.0;
+
+/// The angle between the legs and the back, in degrees.
+fn lean(map: &BoneMap, at: impl Fn(NodeId) -> DVec3, tip: impl Fn(NodeId) -> Option<DVec3>) -> Option<f64> {
+    let (mut legs, mut back) = (DVec3::ZERO, DVec3::ZERO);
+    for side in Side::BOTH {
+        let (top, end) = (map.first(side.leg())?, map.first(side.leg()[..3].iter().rev().copied())?);
+        legs += at(top) - if end == top { tip(end)? } else { at(end) };
+        back += at(map.first(side.arm().into_iter().skip(1))?) - at(top);
+    }
+    Some(legs.try_normalize()?.angle_between(back.try_normalize()?).to_degrees())
+}

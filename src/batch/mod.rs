@@ -1,0 +1,1 @@
+//! Converting whole sets of models.

@@ -1,0 +1,37 @@
+//! Printing a report's chips.
+
+use super::console::{BOLD, Cell, Console, DIM, GREEN, PLAIN, RED, YELLOW, cell};
+use rigmap::{Chip, Report, Status};
+
+/// The word says what the colour says.
+pub fn word(chip: &Chip) -> Cell {
+    let (word, style) = match chip.status {
+        Status::Ok if chip.weak => ("ok?", GREEN),
+        Status::Ok => ("ok", GREEN),
+        Status::Unset => ("unset", YELLOW),
+        Status::Missing => ("not in mesh", RED),
+        _ => ("invalid", RED),
+    };
+    (format!("[{word}]"), style)
+}
+
+/// The 21 chips, the warnings and the cause of each red slot.
+pub fn show(console: &mut Console, report: &Report, with_reasons: bool) {
+    console.styled(format!("{} ({} rig)", report.source.display(), report.rig), BOLD);
+    let row = |chip: &Chip| {
+        let is_explained = chip.status == Status::Ok && (with_reasons || chip.weak);
+        let reason =
+            (if is_explained { chip.reason.clone() } else { String::new() }, if chip.weak { YELLOW } else { DIM });
+        vec![cell(""), word(chip), cell(chip.slot), (chip.bone.clone().unwrap_or_default(), PLAIN), reason]
+    };
+    let (red, green): (Vec<_>, Vec<_>) = report.extras.iter().partition(|chip| chip.status.is_red());
+    if report.humanoid || report.slots.iter().any(|chip| chip.bone.is_some()) {
+        console.table(&report.slots.iter().chain(red).map(row).collect::<Vec<_>>());
+    }
+    if !green.is_empty() {
+        console.line(format!("  extras (fingers, eyes, jaw): {} ok", green.len()));
+    }
+    console.warn(&report.warnings);
+    report.errors().iter().for_each(|error| console.error(error));
+    console.data(report);
+}

@@ -1,0 +1,92 @@
+//! The flags that several commands have.
+
+use clap::ValueEnum;
+use rigmap::{BindPose, Names, Options};
+use std::path::{Path, PathBuf};
+
+/// For every command that reads a model.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading")]
+pub struct ReadArgs {
+    /// A rig profile of your own; may be given more than once
+    #[arg(long, value_name = "FILE")]
+    profile: Vec<PathBuf>,
+    /// Another folder to look in for textures and side files; may be given more than once
+    #[arg(long, value_name = "DIR")]
+    assets: Vec<PathBuf>,
+}
+
+impl ReadArgs {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        (options.profiles, options.assets) = (self.profile.clone(), self.assets.clone());
+        options
+    }
+
+    /// For a command that writes the file `output`, in whose folder an avatar may be.
+    pub fn options_for(&self, output: &Path) -> Options {
+        let mut options = self.options();
+        options.output_folder = output.parent().map(Into::into);
+        options
+    }
+}
+
+/// For every command that writes a character.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Writing")]
+pub struct WriteArgs {
+    /// Scale the body to this height
+    #[arg(long, value_name = "METRES", value_parser = height)]
+    height: Option<f64>,
+    /// The most skin weights that a vertex keeps
+    #[arg(long, value_enum, default_value = "4", ignore_case = true)]
+    influences: Influences,
+    /// The pose that the mesh is stored in; t-pose suits Blender, and moves vertices near bent joints
+    #[arg(long, value_enum, default_value = "source", ignore_case = true)]
+    bind: Bind,
+    /// Write the joints under other names
+    #[arg(long, value_name = "mixamo|unreal|vrm|blender|FILE")]
+    names: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Influences {
+    #[value(name = "4")]
+    Four,
+    #[value(name = "8")]
+    Eight,
+    All,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Bind {
+    Source,
+    TPose,
+}
+
+impl WriteArgs {
+    pub fn apply(&self, mut options: Options) -> rigmap::Result<Options> {
+        options.height = self.height;
+        options.influences = match self.influences {
+            Influences::Four => Some(4),
+            Influences::Eight => Some(8),
+            Influences::All => None,
+        };
+        options.bind = if matches!(self.bind, Bind::TPose) { BindPose::TPose } else { BindPose::Source };
+        options.names = self.names.as_ref().map(Names::open).transpose()?.unwrap_or_default();
+        Ok(options)
+    }
+}
+
+pub fn height(text: &str) -> Result<f64, String> {
+    let metres = text.trim_end_matches('m').trim().replace(',', ".").parse().ok();
+    metres
+        .filter(|metres| (0.01..=50.0).contains(metres))
+        .ok_or_else(|| "give metres from 0.01 to 50, like 1.75".into())
+}
+
+/// Parses the `-o` of a command that writes glTF.
+pub fn gltf_path(text: &str) -> Result<PathBuf, String> {
+    let is_gltf = [".glb", ".gltf"].iter().any(|ending| text.to_lowercase().ends_with(ending));
+    is_gltf.then(|| text.into()).ok_or_else(|| "give a file name that ends in .glb or .gltf".into())
+}

@@ -1,0 +1,7 @@
+//! The `rigmap` command.
+
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

@@ -1,0 +1,66 @@
+//! The main job: a model in, its avatar and its converted file out.
+
+use super::lookup::{self, AVATAR_ENDING, OUTPUT_ENDING, named};
+use super::{Model, Options, Report};
+use crate::avatar::Avatar;
+use crate::output::same_file;
+use crate::{Character, Error, Result};
+use std::path::{Path, PathBuf};
+
+/// What [`auto`] did.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Auto {
+    /// The chips, the avatar's path and every warning.
+    pub report: Report,
+    /// Whether the avatar file was written now. One that exists is used and left as it is.
+    pub wrote_avatar: bool,
+    /// The converted file and what is in it; `None` if the report needs a person.
+    pub converted: Option<(PathBuf, Character)>,
+}
+
+/// Maps a model, writes `<stem>.avatar.yaml` unless it has an avatar, and writes `<stem>.rig.glb` unless it needs a
+/// person. Both go in [`Options::output_folder`], or else beside `path`, which may be a model or an avatar.
+pub fn auto(path: impl AsRef<Path>, options: &Options) -> Result<Auto> {
+    let path = path.as_ref();
+    let mut model = Model::open(path, options)?;
+    let folder = options.output_folder.as_deref().or(path.parent()).unwrap_or(Path::new(""));
+    let (stem, avatar) = match &model.report.avatar {
+        _ if lookup::is_yaml(path) => (lookup::avatar_stem(path).to_owned(), path.to_owned()),
+        _ => free_stem(folder, &model.report)?,
+    };
+    let wrote_avatar = model.report.avatar.is_none();
+    if wrote_avatar {
+        model.write_avatar(&avatar)?;
+    }
+    let mut report = model.report.clone();
+    if report.needs_person() {
+        return Ok(Auto { report, wrote_avatar, converted: None });
+    }
+    let (output, character) = (named(folder, &stem, OUTPUT_ENDING), model.convert()?);
+    character.write(&output)?;
+    report.warnings = character.warnings.clone();
+    Ok(Auto { report, wrote_avatar, converted: Some((output, character)) })
+}
+
+/// The first stem whose avatar, and so whose output, is not another model's.
+fn free_stem(folder: &Path, report: &Report) -> Result<(std::ffi::OsString, PathBuf)> {
+    let stems = lookup::stems(&report.source).map(|stem| (stem.to_owned(), named(folder, stem, AVATAR_ENDING)));
+    let is_its_own = |place: &Path| match Avatar::read(place) {
+        _ if report.avatar.as_ref().is_some_and(|used| same_file(used, place)) => true,
+        Ok(avatar) => lookup::other_source(&avatar, &report.source).is_none(),
+        // Only `remap` gets this far with an avatar that cannot be read.
+        Err(_) => place.exists(),
+    };
+    let found = stems.iter().find(|stem| is_its_own(&stem.1)).or_else(|| stems.iter().find(|stem| !stem.1.exists()));
+    let taken =
+        || Error::usage("this avatar belongs to another model of the same name").next("choose another folder with -o");
+    found.cloned().ok_or_else(|| taken().in_file(&stems[0].1))
+}
+
+impl Model {
+    /// Writes the guessed map as a new avatar file, which the report then refers to.
+    pub(crate) fn write_avatar(&mut self, path: &Path) -> Result<()> {
+        todo!()
+    }
+}

@@ -1,0 +1,70 @@
+//! The verdict on a model's map.
+
+use crate::{Chip, Error, Slot, Warning};
+use serde::{Serialize, Serializer};
+use std::path::{Path, PathBuf};
+
+/// How a model's bones are mapped. It serialises as the JSON of `rigmap check`.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The model's file.
+    #[serde(serialize_with = "as_text")]
+    pub source: PathBuf,
+    /// The avatar file in use, if there is one.
+    #[serde(serialize_with = "as_text_or_null")]
+    pub avatar: Option<PathBuf>,
+    /// The rig's family, such as `mixamo`, or `unknown`.
+    pub rig: String,
+    /// Whether it is a humanoid, by its shape or because its avatar maps it as one.
+    pub humanoid: bool,
+    /// The 21 slots, in order.
+    #[serde(serialize_with = "by_slot")]
+    pub slots: Vec<Chip>,
+    /// The fingers, eyes and jaw that have a bone.
+    #[serde(serialize_with = "by_slot")]
+    pub extras: Vec<Chip>,
+    /// What was lost, guessed or corrected.
+    pub warnings: Vec<Warning>,
+}
+
+impl Report {
+    /// Whether a slot is red or the body is no humanoid. Nothing is converted then.
+    pub fn needs_person(&self) -> bool {
+        !self.humanoid || self.red().next().is_some()
+    }
+
+    /// The chip of a slot; `None` for an extra that has no bone.
+    pub fn chip(&self, slot: Slot) -> Option<&Chip> {
+        self.slots.iter().chain(&self.extras).find(|chip| chip.slot == slot)
+    }
+
+    fn red(&self) -> impl Iterator<Item = &Chip> {
+        self.slots.iter().chain(&self.extras).filter(|chip| chip.status.is_red())
+    }
+
+    /// One error for each red slot, at its line of the avatar file.
+    pub fn errors(&self) -> Vec<Error> {
+        let error = |chip: &Chip| {
+            let error = Error::rig(format!("{}: {}", chip.slot, chip.reason));
+            let error = error
+                .next(chip.next_step.clone().unwrap_or_default())
+                .in_file(self.avatar.as_ref().unwrap_or(&self.source));
+            chip.line.into_iter().fold(error, Error::at_line)
+        };
+        self.red().map(error).collect()
+    }
+}
+
+fn by_slot<S: Serializer>(chips: &[Chip], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_map(chips.iter().map(|chip| (chip.slot, chip)))
+}
+
+/// A path need not be UTF-8, and JSON must be.
+pub(crate) fn as_text<S: Serializer>(path: &Path, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_str(&path.to_string_lossy())
+}
+
+pub(crate) fn as_text_or_null<S: Serializer>(path: &Option<PathBuf>, out: S) -> Result<S::Ok, S::Error> {
+    path.as_ref().map(|path| path.to_string_lossy()).serialize(out)
+}

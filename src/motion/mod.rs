@@ -1,0 +1,5 @@
+//! Retargeting, editing, packing and measuring clips.
+
+mod analyze;
+
+pub use analyze::*;

@@ -1,0 +1,80 @@
+//! Other names for the shared skeleton's joints, for a game that has its own.
+
+use crate::avatar::{BoneMap, PerSlot, Side, Slot};
+use crate::scene::Scene;
+use crate::text::{UniqueNames, did_you_mean, fold, nearest};
+use crate::yaml::{self, Yaml};
+use crate::{Error, Result};
+use std::borrow::Cow;
+use std::path::Path;
+
+const BUILT_IN: [(&str, &str); 3] = [
+    ("mixamo", include_str!("names/mixamo.yaml")),
+    ("unreal", include_str!("names/unreal.yaml")),
+    ("blender", include_str!("names/blender.yaml")),
+];
+
+/// What the joints are called in a written file. The default is the slots' own names.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Names {
+    root: Option<String>,
+    slots: PerSlot<Option<String>>,
+}
+
+impl Names {
+    /// `mixamo`, `unreal`, `vrm`, `blender`, or the path of a YAML file of names.
+    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
+        let path = name_or_path.as_ref();
+        let word = path.to_string_lossy().to_lowercase();
+        if let Some((_, text)) = BUILT_IN.iter().find(|entry| entry.0 == word) {
+            Self::from_yaml(&yaml::parse(text)?)
+        } else if word == "vrm" {
+            let camel = |slot: Slot| Some(slot.name()[..1].to_lowercase() + &slot.name()[1..]);
+            Ok(Self { root: Some("root".into()), slots: PerSlot::from_fn(camel) })
+        } else if !path.exists() && !word.contains(['.', '/', '\\']) {
+            let near = did_you_mean(&nearest(&word, ["mixamo", "unreal", "vrm", "blender"], 1));
+            let next = near.unwrap_or_else(|| "give mixamo, unreal, vrm, blender or a YAML file".into());
+            Err(Error::usage(format!("no set of names is called {word:?}")).next(next))
+        } else {
+            yaml::read(path, Self::from_yaml)
+        }
+    }
+
+    fn from_yaml(top: &Yaml) -> Result<Self> {
+        let fields = top.document(1, &["sides", "root", "slots"])?;
+        let sides = fields.read("sides", Side::words)?.unwrap_or_else(|| ["Left".into(), "Right".into()]);
+        let mut names = Self { root: fields.read("root", Yaml::text)?.map(Into::into), ..Self::default() };
+        let mut taken = UniqueNames::for_nodes();
+        taken.claim(names.root.as_deref().unwrap_or("Root"));
+        for entry in fields.require("slots")?.entries()?.iter().filter(|entry| !entry.is_null()) {
+            if fold(entry.key()) == "root" {
+                return Err(entry.error("the root is no slot").next("move this line out of `slots:`"));
+            }
+            for slot in Slot::meant_by(entry)? {
+                let name = entry.text()?.replace("{side}", &sides[slot.side().unwrap_or(Side::Left) as usize]);
+                if name.is_empty() || taken.claim(&name) != name {
+                    let next = "give each joint its own name, with {side} where it has its side";
+                    return Err(entry.error(format!("{name:?} is empty, or the name of another joint")).next(next));
+                }
+                names.slots[slot] = Some(name);
+            }
+        }
+        Ok(names)
+    }
+
+    /// The scene with these names. Any other node that has one of them gets a suffix.
+    pub(crate) fn apply<'a>(&self, scene: &'a Scene, joints: &BoneMap) -> Cow<'a, Scene> {
+        if *self == Self::default() {
+            return Cow::Borrowed(scene);
+        }
+        let mut given = vec![None; scene.nodes.len()];
+        given[0] = self.root.as_ref();
+        joints.set().for_each(|(slot, joint)| given[joint.0] = self.slots[slot].as_ref());
+        let (mut scene, mut unique) = (scene.clone(), UniqueNames::for_nodes());
+        given.iter().flatten().for_each(|name| drop(unique.claim(name)));
+        for (node, given) in scene.nodes.iter_mut().zip(given) {
+            node.name = given.cloned().unwrap_or_else(|| unique.claim(&node.name));
+        }
+        Cow::Owned(scene)
+    }
+}

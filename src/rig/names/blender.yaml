@@ -1,0 +1,34 @@
+version: 1
+sides: [L, R]
+root: root
+slots:
+  Hips: hips
+  Spine: spine
+  Chest: chest
+  Neck: neck
+  Head: head
+  Shoulder: "shoulder.{side}"
+  UpperArm: "upper_arm.{side}"
+  LowerArm: "forearm.{side}"
+  Hand: "hand.{side}"
+  UpperLeg: "thigh.{side}"
+  LowerLeg: "shin.{side}"
+  Foot: "foot.{side}"
+  Toes: "toe.{side}"
+  ThumbMetacarpal: "thumb.01.{side}"
+  ThumbProximal: "thumb.02.{side}"
+  ThumbDistal: "thumb.03.{side}"
+  IndexProximal: "f_index.01.{side}"
+  IndexIntermediate: "f_index.02.{side}"
+  IndexDistal: "f_index.03.{side}"
+  MiddleProximal: "f_middle.01.{side}"
+  MiddleIntermediate: "f_middle.02.{side}"
+  MiddleDistal: "f_middle.03.{side}"
+  RingProximal: "f_ring.01.{side}"
+  RingIntermediate: "f_ring.02.{side}"
+  RingDistal: "f_ring.03.{side}"
+  LittleProximal: "f_pinky.01.{side}"
+  LittleIntermediate: "f_pinky.02.{side}"
+  LittleDistal: "f_pinky.03.{side}"
+  Eye: "eye.{side}"
+  Jaw: jaw

@@ -1,0 +1,34 @@
+version: 1
+sides: [Left, Right]
+root: Root
+slots:
+  Hips: mixamorig:Hips
+  Spine: mixamorig:Spine
+  Chest: mixamorig:Spine2
+  Neck: mixamorig:Neck
+  Head: mixamorig:Head
+  Shoulder: "mixamorig:{side}Shoulder"
+  UpperArm: "mixamorig:{side}Arm"
+  LowerArm: "mixamorig:{side}ForeArm"
+  Hand: "mixamorig:{side}Hand"
+  UpperLeg: "mixamorig:{side}UpLeg"
+  LowerLeg: "mixamorig:{side}Leg"
+  Foot: "mixamorig:{side}Foot"
+  Toes: "mixamorig:{side}ToeBase"
+  ThumbMetacarpal: "mixamorig:{side}HandThumb1"
+  ThumbProximal: "mixamorig:{side}HandThumb2"
+  ThumbDistal: "mixamorig:{side}HandThumb3"
+  IndexProximal: "mixamorig:{side}HandIndex1"
+  IndexIntermediate: "mixamorig:{side}HandIndex2"
+  IndexDistal: "mixamorig:{side}HandIndex3"
+  MiddleProximal: "mixamorig:{side}HandMiddle1"
+  MiddleIntermediate: "mixamorig:{side}HandMiddle2"
+  MiddleDistal: "mixamorig:{side}HandMiddle3"
+  RingProximal: "mixamorig:{side}HandRing1"
+  RingIntermediate: "mixamorig:{side}HandRing2"
+  RingDistal: "mixamorig:{side}HandRing3"
+  LittleProximal: "mixamorig:{side}HandPinky1"
+  LittleIntermediate: "mixamorig:{side}HandPinky2"
+  LittleDistal: "mixamorig:{side}HandPinky3"
+  Eye: "mixamorig:{side}Eye"
+  Jaw: mixamorig:Jaw

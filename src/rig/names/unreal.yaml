@@ -1,0 +1,34 @@
+version: 1
+sides: [l, r]
+root: root
+slots:
+  Hips: pelvis
+  Spine: spine_01
+  Chest: spine_03
+  Neck: neck_01
+  Head: head
+  Shoulder: "clavicle_{side}"
+  UpperArm: "upperarm_{side}"
+  LowerArm: "lowerarm_{side}"
+  Hand: "hand_{side}"
+  UpperLeg: "thigh_{side}"
+  LowerLeg: "calf_{side}"
+  Foot: "foot_{side}"
+  Toes: "ball_{side}"
+  ThumbMetacarpal: "thumb_01_{side}"
+  ThumbProximal: "thumb_02_{side}"
+  ThumbDistal: "thumb_03_{side}"
+  IndexProximal: "index_01_{side}"
+  IndexIntermediate: "index_02_{side}"
+  IndexDistal: "index_03_{side}"
+  MiddleProximal: "middle_01_{side}"
+  MiddleIntermediate: "middle_02_{side}"
+  MiddleDistal: "middle_03_{side}"
+  RingProximal: "ring_01_{side}"
+  RingIntermediate: "ring_02_{side}"
+  RingDistal: "ring_03_{side}"
+  LittleProximal: "pinky_01_{side}"
+  LittleIntermediate: "pinky_02_{side}"
+  LittleDistal: "pinky_03_{side}"
+  Eye: "eye_{side}"
+  Jaw: jaw

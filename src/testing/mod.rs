@@ -1,0 +1,1 @@
+//! Rigs built in code, for tests.
