@@ -1,10 +1,155 @@
 //! `rigmap analyze`
 
+use super::console::{BOLD, Cell, DIM, PLAIN, YELLOW, cell};
+use super::shared::ReadArgs;
 use super::{Console, Outcome};
+use rigmap::author;
+use rigmap::motion::{self, Analysis, GaitTable, Heading, Rates, SeamKind, Window};
+use serde::Serialize;
+use serde_json::json;
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  rigmap analyze moves.fbx                        Measures each clip on the body that it came with
+  rigmap analyze walk.fbx run.fbx --on hero.glb   Gives the speeds that the hero will need
+  rigmap analyze moves.glb --max-rate 1.3 --json  Allows less speeding up, and prints every figure";
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Models, avatars, packs or pose files that hold clips
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Retarget the clips to this character, and measure them there
+    #[arg(long, value_name = "CHARACTER")]
+    on: Option<PathBuf>,
+    #[command(flatten)]
+    rates: RateArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+}
 
-pub fn run(_: Args, _: &mut Console) -> rigmap::Result<Outcome> {
-    Err(rigmap::Error::new(rigmap::ErrorKind::Usage, "this command is not built yet"))
+#[derive(clap::Args)]
+pub struct RateArgs {
+    /// The slowest that a walk or run may be played
+    #[arg(long, value_name = "RATE", default_value_t = Rates::default().min(), value_parser = rate)]
+    min_rate: f64,
+    /// The fastest that a walk or run may be played
+    #[arg(long, value_name = "RATE", default_value_t = Rates::default().max(), value_parser = rate)]
+    max_rate: f64,
+}
+
+impl RateArgs {
+    pub fn rates(&self) -> rigmap::Result<Rates> {
+        Rates::new(self.min_rate, self.max_rate)
+    }
+}
+
+fn rate(text: &str) -> Result<f64, &'static str> {
+    text.trim().trim_end_matches(['x', '×']).replace(',', ".").parse().or(Err("give a number, like 1.5"))
+}
+
+/// A clip in the JSON.
+#[derive(Serialize)]
+struct Measured<'a> {
+    #[serde(flatten)]
+    analysis: &'a Analysis,
+    file: String,
+    hips_height: f64,
+}
+
+pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
+    let (rates, options) = (args.rates.rates()?, args.read.options());
+    let mut bodies = Vec::new();
+    for file in &args.files {
+        let body = author::open_clips(file, &options)?;
+        console.warn_in(file, body.warnings());
+        bodies.push((file, body));
+    }
+    let found: Vec<_> = bodies.iter().map(|(_, body)| motion::analyze(body)).collect();
+    let mut measured = Vec::new();
+    for ((file, body), clips) in bodies.iter().zip(&found) {
+        let (file, hips_height) = (file.to_string_lossy(), body.hips_height());
+        console.styled(format!("{file} (hips {hips_height:.2} m high)"), BOLD);
+        show_clips(console, clips);
+        measured.extend(clips.iter().map(|analysis| Measured { analysis, file: file.to_string(), hips_height }));
+    }
+    let tables = motion::gait_tables(&found.concat(), rates);
+    tables.iter().for_each(|table| show_gaits(console, table, rates));
+    console.data(&json!({ "clips": measured, "rates": rates, "gait_tables": tables }));
+    Ok(Outcome::Done)
+}
+
+fn show_clips(console: &Console, clips: &[Analysis]) {
+    if clips.is_empty() {
+        return console.line("  no clips");
+    }
+    let head = ["", "clip", "length", "speed", "direction", "stride", "steps", "foot slide", "loop", "jump", "slide"];
+    let rows = std::iter::once(heads(&head)).chain(clips.iter().map(clip_row));
+    console.table(&rows.collect::<Vec<_>>());
+}
+
+fn heads(words: &[&str]) -> Vec<Cell> {
+    words.iter().map(|&word| (word.to_owned(), DIM)).collect()
+}
+
+fn or_dash(text: Option<String>) -> Cell {
+    text.map_or_else(|| ("-".into(), DIM), cell)
+}
+
+fn clip_row(clip: &Analysis) -> Vec<Cell> {
+    let window = |window: Option<Window>| or_dash(window.map(|it| format!("{:.2}-{:.2} s", it.start, it.end)));
+    let moves = clip.ground_speed > 0.0;
+    let steps = clip.footsteps.left.len() + clip.footsteps.right.len();
+    vec![
+        cell(""),
+        cell(&clip.name),
+        cell(format!("{:.2} s", clip.duration)),
+        or_dash(moves.then(|| format!("{:.2} m/s", clip.ground_speed))),
+        or_dash(moves.then(|| direction(clip))),
+        or_dash(clip.stride.map(|stride| format!("{stride:.2} m"))),
+        or_dash((steps > 0).then(|| steps.to_string())),
+        or_dash(clip.foot_slide.map(|slip| format!("{:.0} cm/s", slip * 100.0))),
+        seam(clip),
+        window(clip.jump),
+        window(clip.slide),
+    ]
+}
+
+fn direction(clip: &Analysis) -> String {
+    let way = match clip.direction {
+        None => "winding".into(),
+        Some(degrees) if (degrees - (degrees / 90.0).round() * 90.0).abs() < 10.0 => Heading::of(degrees).to_string(),
+        Some(degrees) => format!("{:.0}° {}", degrees.abs(), if degrees > 0.0 { "left" } else { "right" }),
+    };
+    if clip.travel_speed > 0.0 { way } else { format!("{way}, in place") }
+}
+
+fn seam(clip: &Analysis) -> Cell {
+    match clip.seam.kind {
+        SeamKind::Seamless => cell("yes"),
+        SeamKind::FrameShort => ("a frame short".into(), YELLOW),
+        _ if clip.seam.degrees < 100.0 * clip.seam.rise.abs() => cell(format!("no: hips {:+.2} m", clip.seam.rise)),
+        _ => cell(format!("no: {:.0}°", clip.seam.degrees)),
+    }
+}
+
+fn show_gaits(console: &Console, table: &GaitTable, rates: Rates) {
+    let range = |[from, to]: [f64; 2]| format!("{from:.2}-{to:.2} m/s");
+    let mut rows = Vec::new();
+    for gait in &table.gaits {
+        let speed = format!("{:.2} m/s", gait.ground_speed);
+        rows.push((gait.best[0], [range(gait.best), gait.clip.clone(), speed, range(gait.band)], PLAIN));
+    }
+    for &gap in &table.gaps {
+        let style = if gap[0] > 0.0 { YELLOW } else { DIM };
+        rows.push((gap[0], [range(gap), "(no clip)".into(), String::new(), String::new()], style));
+    }
+    rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let row = |(_, texts, style): (f64, [String; 4], _)| [cell("")].into_iter().chain(texts.map(|text| (text, style)));
+    let rows = rows.into_iter().map(|it| row(it).collect());
+    console.line("");
+    console.styled(format!("Going {}, at play rates from {} to {}", table.heading, rates.min(), rates.max()), BOLD);
+    console.table(&[heads(&["", "at", "use", "own speed", "covers"])].into_iter().chain(rows).collect::<Vec<_>>());
 }

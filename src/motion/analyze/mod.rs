@@ -1,1 +1,122 @@
-//! Measuring clips.
+//! Measuring clips. Inside this module lengths are hips heights, so that one threshold suits every body.
+
+mod extras;
+mod feet;
+mod gaits;
+mod seam;
+#[cfg(test)]
+mod tests;
+mod trace;
+mod windows;
+
+pub(crate) use extras::motion_extras;
+pub use gaits::{Gait, GaitTable, Heading, Rates, gait_tables};
+pub use seam::{Seam, SeamKind};
+pub use windows::Window;
+
+use crate::Character;
+use crate::scene::Clip;
+use feet::Walk;
+use rayon::prelude::*;
+use serde::Serialize;
+use trace::Trace;
+
+/// What one clip does on one body.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// The clip's name.
+    pub name: String,
+    /// Its length in seconds.
+    pub duration: f64,
+    /// How fast the planted foot pushes the ground back, in m/s, whether or not the clip travels.
+    pub ground_speed: f64,
+    /// How fast the hips really move through the world, in m/s; 0 for a clip that stays in place.
+    pub travel_speed: f64,
+    /// Degrees from forwards (+Z) to the left (+X). `None` for a clip that goes nowhere, or along no one line.
+    pub direction: Option<f64>,
+    /// The metres that two steps cover, for a clip that takes steps and gets somewhere.
+    pub stride: Option<f64>,
+    /// When each foot comes down.
+    pub footsteps: Footsteps,
+    /// How fast a planted foot slips on average, in m/s: over still ground if the clip travels, else over ground
+    /// that moves at `ground_speed`. `None` if no foot is ever planted.
+    pub foot_slide: Option<f64>,
+    /// How well the end meets the start.
+    #[serde(rename = "loop")]
+    pub seam: Seam,
+    /// Whether it is a walk or a run that can be played round and round.
+    pub locomotion: bool,
+    /// Where the hips are above 30% of their rise, if the clip leaves the ground.
+    pub jump: Option<Window>,
+    /// The first stretch where the hips are within 20% of the bottom of their drop, if they drop far.
+    pub slide: Option<Window>,
+    /// The height of the clip's own floor, in metres.
+    pub floor: f64,
+}
+
+/// The times at which each foot comes down, in seconds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Footsteps {
+    /// The left foot's.
+    pub left: Vec<f64>,
+    /// The right foot's.
+    pub right: Vec<f64>,
+}
+
+/// Measures each of the character's clips. To measure clips on another body, retarget them first.
+///
+/// ```
+/// use rigmap::{Character, Options, motion};
+///
+/// let toddler = Character::open("examples/characters/toddler.glb", &Options::default())?;
+/// let walk = &motion::analyze(&toddler)[0];
+/// assert!(walk.travel_speed == 0.0 && (walk.ground_speed - 0.5).abs() < 0.02);
+/// # Ok::<(), rigmap::Error>(())
+/// ```
+pub fn analyze(character: &Character) -> Vec<Analysis> {
+    character.scene.clips.par_iter().map(|clip| measure(character, clip, character.hips_height())).collect()
+}
+
+/// The start and end of [`Analysis::jump`].
+pub(crate) fn jump_window(character: &Character, clip: &Clip) -> Option<(f64, f64)> {
+    measure(character, clip, 1.0).jump.map(|window| (window.start, window.end))
+}
+
+/// The start and end of [`Analysis::slide`].
+pub(crate) fn slide_window(character: &Character, clip: &Clip) -> Option<(f64, f64)> {
+    measure(character, clip, 1.0).slide.map(|window| (window.start, window.end))
+}
+
+/// `unit` is the length that one hips height is given as.
+fn measure(character: &Character, clip: &Clip, unit: f64) -> Analysis {
+    let length = |hips_heights: f64| rounded(hips_heights * unit, 4);
+    let seam = Seam::of(character, clip, unit);
+    let loops = clip.extras.get("loop").and_then(|said| said.as_bool()).unwrap_or(seam.kind != SeamKind::Open);
+    let trace = Trace::of(character, clip);
+    let walk = Walk::of(&trace, loops);
+    let scaled = |window: Window| Window { height: length(window.height), ..window };
+    let (jump, slide) = (windows::jump(&trace, walk.floor).map(scaled), windows::slide(&trace, walk.floor).map(scaled));
+    let [left, right] = walk.footsteps.each_ref().map(|times| times.iter().map(|&time| rounded(time, 3)).collect());
+    Analysis {
+        name: clip.name.clone(),
+        duration: rounded(clip.duration, 4),
+        ground_speed: length(walk.speed),
+        travel_speed: length(walk.travel_speed),
+        direction: walk.direction.map(|degrees| rounded(degrees, 1)),
+        stride: walk.stride.map(length),
+        footsteps: Footsteps { left, right },
+        foot_slide: walk.slip.map(length),
+        seam,
+        locomotion: loops && walk.is_gait() && jump.is_none() && slide.is_none(),
+        jump,
+        slide,
+        floor: length(walk.floor.unwrap_or(0.0)),
+    }
+}
+
+/// To so many decimal places, and never -0.
+fn rounded(number: f64, places: i32) -> f64 {
+    (number * 10f64.powi(places)).round() / 10f64.powi(places) + 0.0
+}

@@ -1,0 +1,34 @@
+//! What a pack stores about each clip, for the player.
+
+use super::{Window, measure, rounded};
+use crate::Character;
+use crate::motion::SeamKind;
+use crate::scene::Clip;
+use serde_json::{Value, json};
+
+/// Feet that are keyed a little above or below the floor do not mean that the floor is elsewhere.
+const OWN_FLOOR: f64 = 0.25;
+
+/// A clip's `extras.motion`, with lengths in hips heights. What is absent, false or zero is left out, but for the speed.
+pub(crate) fn motion_extras(character: &Character, clip: &Clip) -> Value {
+    let found = measure(character, clip, 1.0);
+    let short = |number: f64| rounded(number, 3);
+    let window = |window: Window| [window.start, window.end].map(short);
+    let steps = &found.footsteps;
+    let mut extras = json!({
+        "ground_speed": short(found.ground_speed),
+        "direction": found.direction.map(|degrees| degrees.round() as i32),
+        "stride": found.stride.map(short),
+        "footsteps": (steps.left.len() + steps.right.len() > 0).then_some(steps),
+        "foot_slide": found.foot_slide.map(|slip| rounded(slip, 2)).filter(|&slip| slip > 0.0),
+        "loops": (found.seam.kind != SeamKind::Open).then_some(true),
+        "locomotion": found.locomotion.then_some(true),
+        "jump": found.jump.map(window),
+        "slide": found.slide.map(window),
+        "floor": (found.floor.abs() > OWN_FLOOR).then(|| short(found.floor)),
+    });
+    if let Some(fields) = extras.as_object_mut() {
+        fields.retain(|_, value| !value.is_null());
+    }
+    extras
+}

@@ -1,0 +1,95 @@
+//! How well a clip's end meets its start.
+
+use super::rounded;
+use crate::scene::Clip;
+use crate::{Character, Slot};
+use glam::DQuat;
+use serde::Serialize;
+
+/// A joint that jumps by less than this is not seen to.
+const UNSEEN_DEGREES: f64 = 4.0;
+/// The same for the hips' height, in hips heights.
+const UNSEEN_RISE: f64 = 0.02;
+
+/// How well a clip's last pose meets its first. Travel along the ground is left out.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Seam {
+    /// The verdict.
+    pub kind: SeamKind,
+    /// The widest turn of a joint from the last pose to the first.
+    pub degrees: f64,
+    /// That joint.
+    pub slot: Slot,
+    /// How much higher the hips end than they start, in metres.
+    pub rise: f64,
+}
+
+/// The verdict on a [`Seam`]. In JSON it is the name in kebab case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum SeamKind {
+    /// It ends in the pose that it starts in.
+    Seamless,
+    /// A cycle that was exported without its closing frame, so it skips that frame each time round.
+    FrameShort,
+    /// It ends in another pose.
+    Open,
+}
+
+impl Seam {
+    /// `unit` is the length that one hips height is given as.
+    pub(super) fn of(character: &Character, clip: &Clip, unit: f64) -> Self {
+        let (first, last) = (Posture::at(character, clip, 0.0), Posture::at(character, clip, clip.duration));
+        let (degrees, slot) = first.turns(&last).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, Slot::Hips));
+        let rise = last.hips_height - first.hips_height;
+        let kind = if degrees < UNSEEN_DEGREES && rise.abs() < UNSEEN_RISE {
+            SeamKind::Seamless
+        } else if is_a_frame_short(character, clip, &first, &last) {
+            SeamKind::FrameShort
+        } else {
+            SeamKind::Open
+        };
+        Self { kind, degrees: rounded(degrees, 1), slot, rise: rounded(rise * unit, 4) }
+    }
+}
+
+/// Whether the step from the last pose to the first is like the frames on either side of it: no longer, and onwards.
+fn is_a_frame_short(character: &Character, clip: &Clip, first: &Posture, last: &Posture) -> bool {
+    /// Keys may have been thinned out, so the shortest gap between two is the frame, within the rates that people use.
+    const FRAME_SECONDS: (f64, f64) = (1.0 / 120.0, 1.0 / 24.0);
+    let shortest = clip.key_times().windows(2).map(|pair| pair[1] - pair[0]).fold(f64::INFINITY, f64::min);
+    let frame = shortest.clamp(FRAME_SECONDS.0, FRAME_SECONDS.1);
+    let [before, after] = [clip.duration - frame, frame].map(|time| Posture::at(character, clip, time));
+    let (gap, usual) = (last.distance(first), before.distance(last).max(first.distance(&after)));
+    gap < 1.6 * usual
+        && before.distance(first) > gap
+        && (last.hips_height - first.hips_height).abs() < 3.0 * UNSEEN_RISE
+}
+
+struct Posture {
+    /// Of the 21 slots: the hips' in the world, and the others' in their parents.
+    rotations: Vec<DQuat>,
+    hips_height: f64,
+}
+
+impl Posture {
+    fn at(character: &Character, clip: &Clip, time: f64) -> Self {
+        let locals = character.scene.locals(clip, time);
+        let (root, hips) = (locals[Character::ROOT.0], locals[character.joint(Slot::Hips).0]);
+        let mut rotations: Vec<_> = Slot::core().iter().map(|&slot| locals[character.joint(slot).0].rotation).collect();
+        rotations[Slot::Hips as usize] = root.rotation * hips.rotation;
+        Self { rotations, hips_height: root.affine().transform_point3(hips.translation).y / character.hips_height() }
+    }
+
+    /// The degrees between the two postures at each slot.
+    fn turns<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (f64, Slot)> + 'a {
+        let degrees = self.rotations.iter().zip(&other.rotations).map(|(a, b)| a.angle_between(*b).to_degrees());
+        degrees.zip(Slot::core().iter().copied())
+    }
+
+    fn distance(&self, other: &Self) -> f64 {
+        self.turns(other).map(|turn| turn.0).sum()
+    }
+}

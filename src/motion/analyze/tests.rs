@@ -1,0 +1,1 @@
+//! Measuring clips whose true figures are known.

@@ -1,0 +1,68 @@
+//! The part of a clip that is a jump's flight, or a slide's low stretch.
+
+use super::rounded;
+use super::trace::Trace;
+use serde::Serialize;
+
+/// The hips are in a jump's window above this share of their rise.
+const JUMP_SHARE: f64 = 0.3;
+/// The hips are in a slide's window below this share of their drop.
+const SLIDE_SHARE: f64 = 0.8;
+/// A run bounces by less than this.
+const LOWEST_JUMP: f64 = 0.15;
+/// Both feet are at least this far up at the top of a jump; getting up or standing on tiptoe is none.
+const LOWEST_FLIGHT: f64 = 0.12;
+/// The crouch before a jump or a blow is shallower than this.
+const SHALLOWEST_SLIDE: f64 = 0.35;
+/// Hips this near their rest height are standing.
+const STANDING: f64 = 0.15;
+
+/// A stretch of a clip.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Window {
+    /// In seconds.
+    pub start: f64,
+    /// In seconds.
+    pub end: f64,
+    /// How far the hips rise in a jump, or drop in a slide, in metres.
+    pub height: f64,
+}
+
+pub(super) fn jump(trace: &Trace, floor: Option<f64>) -> Option<Window> {
+    let base = base(trace, floor);
+    let rise: Vec<_> = trace.hips.iter().map(|hips| hips.y - base).collect();
+    let top = highest(&rise);
+    let flies = trace.lowest(top) - floor.unwrap_or(0.0) > LOWEST_FLIGHT;
+    (flies && rise[top] > LOWEST_JUMP).then(|| around(&rise, top, JUMP_SHARE, trace.step))
+}
+
+pub(super) fn slide(trace: &Trace, floor: Option<f64>) -> Option<Window> {
+    let base = base(trace, floor);
+    let drop: Vec<_> = trace.hips.iter().map(|hips| base - hips.y).collect();
+    let deepest = Some(drop[highest(&drop)]).filter(|&deepest| deepest > SHALLOWEST_SLIDE)?;
+    let first = drop.iter().position(|&drop| drop > SLIDE_SHARE * deepest)?;
+    Some(around(&drop, first, SLIDE_SHARE, trace.step))
+}
+
+/// The height that the hips rise or drop from: their first, if the clip starts standing, and else their rest height.
+/// So a clip that was cut to its window still has one.
+fn base(trace: &Trace, floor: Option<f64>) -> f64 {
+    let (first, standing) = (trace.hips[0].y, floor.unwrap_or(0.0) + 1.0);
+    let starts_down = trace.lowest(0) - floor.unwrap_or(0.0) < LOWEST_FLIGHT / 3.0;
+    if starts_down && (first - standing).abs() < STANDING { first } else { standing }
+}
+
+fn highest(values: &[f64]) -> usize {
+    (0..values.len()).max_by(|&a, &b| values[a].total_cmp(&values[b])).unwrap_or(0)
+}
+
+/// The unbroken stretch around the sample `inside` in which `values` are above `share` of their greatest.
+fn around(values: &[f64], inside: usize, share: f64, step: f64) -> Window {
+    let (height, last) = (values[highest(values)], values.len() - 1);
+    let level = share * height;
+    let crossing = |before: usize| before as f64 + (level - values[before]) / (values[before + 1] - values[before]);
+    let start = (0..inside).rfind(|&i| values[i] <= level).map_or(0.0, crossing);
+    let end = (inside..last).find(|&i| values[i + 1] <= level).map_or(last as f64, crossing);
+    Window { start: rounded(start * step, 4), end: rounded(end * step, 4), height }
+}
