@@ -1,0 +1,47 @@
+//! A level, orthographic view, so that lengths can be read off the picture and the floor is a line.
+
+use glam::{DVec3, Vec2, Vec3};
+
+/// From the world to the pixels of a card.
+#[derive(Clone, Copy)]
+pub(super) struct Camera {
+    pub right: DVec3,
+    /// From the body to the viewer.
+    pub back: DVec3,
+    pub pixels_per_metre: f64,
+    /// The world's origin in pixels, which is far outside the picture once a character has travelled.
+    pub origin: [f64; 2],
+}
+
+/// The world's direction that points right in the view from `yaw` degrees.
+pub(super) fn rightwards(yaw: f64) -> DVec3 {
+    let (sine, cosine) = yaw.to_radians().sin_cos();
+    DVec3::new(cosine, 0.0, -sine)
+}
+
+pub(super) fn view_name(yaw: f64) -> String {
+    let named = [(0.0, "front"), (90.0, "left side"), (180.0, "back"), (270.0, "right side")];
+    named.iter().find(|view| view.0 == yaw.rem_euclid(360.0)).map_or_else(|| format!("{yaw}°"), |view| view.1.into())
+}
+
+impl Camera {
+    pub fn new(yaw: f64, pixels_per_metre: f64, origin: [f64; 2]) -> Self {
+        let right = rightwards(yaw);
+        Self { right, back: right.cross(DVec3::Y), pixels_per_metre, origin }
+    }
+
+    /// Pixels rightwards, downwards and towards the viewer.
+    pub fn project(&self, point: DVec3) -> Vec3 {
+        let seen = DVec3::new(point.dot(self.right), -point.y, point.dot(self.back)) * self.pixels_per_metre;
+        (seen + DVec3::new(self.origin[0], self.origin[1], 0.0)).as_vec3()
+    }
+
+    pub fn pixel(&self, point: DVec3) -> Vec2 {
+        self.project(point).truncate()
+    }
+
+    /// A direction as the viewer has it: rightwards, upwards and towards the viewer.
+    pub fn turn(&self, direction: Vec3) -> Vec3 {
+        Vec3::new(direction.dot(self.right.as_vec3()), direction.y, direction.dot(self.back.as_vec3()))
+    }
+}

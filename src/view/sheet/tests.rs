@@ -1,0 +1,1 @@
+//! Sheets of tiny scenes, read back pixel by pixel.
