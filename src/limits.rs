@@ -17,6 +17,8 @@ pub(crate) const NODES: Limit = Limit { most: 20_000, what: "nodes", cure: "expo
 pub(crate) const DEPTH: Limit = Limit { most: 512, what: "levels of nodes", cure: "shorten its longest bone chain" };
 pub(crate) const KEYS: Limit = Limit { most: 20_000_000, what: "animation keys", cure: "export fewer clips a file" };
 pub(crate) const CLIP_SECONDS: Limit = Limit { most: 7200, what: "seconds in one clip", cure: "trim the clip" };
+/// For an image whose pixels must be read. One that passes through as it is may be of any size.
+pub(crate) const TEXELS: Limit = Limit { most: 1 << 26, what: "texels", cure: "shrink it to 8192 by 8192" };
 pub(crate) const YAML_BYTES: Limit = Limit { most: 1 << 20, what: "bytes", cure: "check that it is the right file" };
 
 impl Limit {

@@ -1,6 +1,7 @@
 //! Finding the files that a model refers to, in its own folder and the asset folders, and nowhere else.
 
 use crate::output::folder_of;
+use std::collections::HashMap;
 use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -10,10 +11,12 @@ const SEARCH_DEPTH: usize = 3;
 /// A model in a home folder must not start a walk of the whole disk.
 const SEARCH_ENTRIES: usize = 20_000;
 
+type Listing = HashMap<String, Vec<PathBuf>>;
+
 pub(super) struct SideFiles {
     folders: Vec<PathBuf>,
-    /// Every file in and below the folders, the shallowest first. Listed on the first miss.
-    listing: Option<Vec<PathBuf>>,
+    /// Every file in and below the folders by its name in lower case, the shallowest first. Listed on the first miss.
+    listing: Option<Listing>,
     places: Vec<PathBuf>,
 }
 
@@ -31,12 +34,15 @@ impl SideFiles {
             return Err("is a URL, and those are never fetched".into());
         }
         let reference = reference.replace('\\', "/");
-        let direct: Vec<_> = self.folders.iter().map(|folder| folder.join(&reference)).collect();
+        // On Windows, merely to look at `//host/share` is to call that host.
+        let nearby = self.folders.iter().filter(|_| !reference.starts_with("//"));
+        let direct: Vec<_> = nearby.map(|folder| folder.join(&reference)).collect();
         let found = direct.iter().find_map(|path| self.inside(path)).or_else(|| self.search(&reference));
         let Some(path) = found else {
             let escapes = reference.split('/').any(|step| step == "..") || direct.iter().any(|path| path.is_file());
-            self.places.extend(direct);
-            self.places.extend(self.folders.iter().map(|folder| folder.join(file_name(&reference))));
+            let by_name = self.folders.iter().map(|folder| folder.join(file_name(&reference)));
+            let is_within = |path: &PathBuf| self.folders.iter().any(|folder| path.starts_with(folder));
+            self.places.extend(direct.into_iter().filter(|path| !escapes && is_within(path)).chain(by_name));
             return Err(
                 if escapes { "is outside the model's folder, so it is not read" } else { "was not found" }.into()
             );
@@ -71,7 +77,7 @@ impl SideFiles {
                 .count()
         };
         let listing = self.listing.get_or_insert_with(|| list(&self.folders));
-        let mut matches: Vec<_> = listing.iter().filter(|path| agreement(path) > 0).cloned().collect();
+        let mut matches = listing.get(&wanted[0])?.clone();
         matches.sort_by_key(|path| std::cmp::Reverse(agreement(path)));
         matches.iter().find_map(|path| self.inside(path))
     }
@@ -81,8 +87,8 @@ fn file_name(reference: &str) -> &str {
     reference.rsplit('/').next().unwrap_or(reference)
 }
 
-fn list(folders: &[PathBuf]) -> Vec<PathBuf> {
-    let (mut files, mut level, mut seen) = (Vec::new(), folders.to_vec(), 0);
+fn list(folders: &[PathBuf]) -> Listing {
+    let (mut files, mut level, mut seen) = (Listing::new(), folders.to_vec(), 0);
     for _ in 0..=SEARCH_DEPTH {
         for folder in std::mem::take(&mut level) {
             let entries = fs::read_dir(folder).into_iter().flatten().flatten().take(SEARCH_ENTRIES - seen);
@@ -90,7 +96,8 @@ fn list(folders: &[PathBuf]) -> Vec<PathBuf> {
             seen += entries.len();
             entries.sort();
             for (path, is_folder) in entries {
-                if is_folder { level.push(path) } else { files.push(path) }
+                let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+                if is_folder { level.push(path) } else { files.entry(name).or_default().push(path) }
             }
         }
     }
@@ -113,5 +120,19 @@ mod tests {
         assert!(files.read("../outside.png").unwrap_err().contains("outside the model's folder"));
         assert!(files.read("https://example.com/Skin.png").unwrap_err().contains("URL"));
         assert_eq!(SideFiles::new(&model, &[top.path().into()]).read("../outside.png").unwrap(), b"outside");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn neither_a_link_nor_an_absolute_path_leads_out_of_the_folder() {
+        let [home, away] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let private = away.path().join("private.png");
+        fs::write(&private, "private").unwrap();
+        std::os::unix::fs::symlink(&private, home.path().join("link.png")).unwrap();
+        let mut files = SideFiles::new(&home.path().join("hero.fbx"), &[]);
+        for reference in ["link.png", private.to_str().unwrap()] {
+            assert!(files.read(reference).unwrap_err().contains("outside the model's folder"));
+        }
+        assert!(!files.into_places().contains(&private));
     }
 }

@@ -13,6 +13,8 @@ pub(super) struct Skeleton {
     pub channels: Vec<Vec<Channel>>,
     /// The numbers in one frame.
     pub columns: usize,
+    /// A joint's position, rotation or scale is one key, however many of its axes have a channel.
+    pub keys_a_frame: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -87,6 +89,8 @@ impl Skeleton {
         for _ in 0..count {
             let word = words.require(WANTED)?;
             let (axis, property) = parse_channel(word).ok_or_else(|| words.unexpected(word, WANTED))?;
+            let is_new = self.channels[joint].iter().all(|channel| channel.property != property);
+            self.keys_a_frame += usize::from(is_new);
             self.channels[joint].push(Channel { property, axis, column: self.columns });
             self.columns += 1;
         }

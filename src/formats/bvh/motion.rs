@@ -26,13 +26,13 @@ pub(super) fn read(mut words: Words, skeleton: &Skeleton, warnings: &mut Vec<War
     words.keyword("MOTION")?;
     words.keyword("Frames")?;
     let claimed = words.whole_number()?;
-    check_keys(claimed.saturating_mul(skeleton.columns), words.line())?;
+    check_keys(claimed, skeleton, words.line())?;
     if !words.accept("FrameTime") {
         words.keyword("Frame")?;
         words.keyword("Time")?;
     }
     let (mut seconds_each, time_line) = (words.number()?, words.line());
-    let numbers = read_rows(words, skeleton.columns, claimed)?;
+    let numbers = read_rows(words, skeleton, claimed)?;
     let Some(rows) = numbers.len().checked_div(skeleton.columns) else { return Ok(None) };
     if rows != claimed {
         let cure = if rows < claimed { "it may be cut off" } else { "all are read" };
@@ -56,26 +56,25 @@ pub(super) fn read(mut words: Words, skeleton: &Skeleton, warnings: &mut Vec<War
     Ok(Some(Clip { duration, nodes, ..Clip::default() }))
 }
 
-/// Three numbers make a key.
-fn check_keys(numbers: usize, line: usize) -> Result<()> {
-    KEYS.check(numbers / 3).map_err(|error| error.at_line(line))
+fn check_keys(frames: usize, skeleton: &Skeleton, line: usize) -> Result<()> {
+    KEYS.check(frames.saturating_mul(skeleton.keys_a_frame)).map_err(|error| error.at_line(line))
 }
 
 /// A row is a line, unless the numbers come to just what the file claims: some tools wrap long lines.
-fn read_rows(words: Words, columns: usize, claimed: usize) -> Result<Vec<f64>> {
-    let (mut numbers, mut first_odd_row) = (Vec::new(), None);
+fn read_rows(words: Words, skeleton: &Skeleton, claimed: usize) -> Result<Vec<f64>> {
+    let (columns, mut numbers, mut first_odd_row) = (skeleton.columns, Vec::new(), None);
     for (line, row) in words.into_lines() {
         let before = numbers.len();
         for word in row.split_whitespace() {
             numbers.push(parse_number(word).ok_or_else(|| unexpected(word, "a number").at_line(line))?);
-            check_keys(numbers.len(), line)?;
+            check_keys(numbers.len() / columns.max(1), skeleton, line)?;
         }
         if numbers.len() - before != columns {
             first_odd_row.get_or_insert((line, numbers.len() - before));
         }
     }
     match first_odd_row {
-        Some((line, found)) if numbers.len() != claimed * columns => {
+        Some((line, found)) if numbers.len() != claimed.saturating_mul(columns) => {
             let (found, wanted) = (count(found, "number"), count(columns, "channel"));
             Err(Error::damaged(format!("this frame has {found} for {wanted}: the file is cut off or damaged"))
                 .at_line(line))

@@ -24,8 +24,9 @@ pub(super) fn affine(m: &ufbx::Matrix) -> DAffine3 {
 /// Fills in the header. A scene with left-handed axes is mirrored, since no rotation could stand it upright.
 pub(super) fn declare(source: &ufbx::Scene, scene: &mut Scene, warnings: &mut Vec<Warning>) {
     let (metadata, settings) = (&source.metadata, &source.settings);
-    let direction = |axis: ufbx::CoordinateAxis| Axis::ALL.get(axis as usize).map_or(DVec3::ZERO, |it| it.vector());
-    let [right, up, front] = [settings.axes.right, settings.axes.up, settings.axes.front].map(direction);
+    let direction = |(axis, usual)| Axis::ALL.get(axis as usize).map_or(usual, |declared| declared.vector());
+    let ufbx::CoordinateAxes { right, up, front } = settings.axes;
+    let [right, up, front] = [(right, DVec3::X), (up, DVec3::Y), (front, DVec3::Z)].map(direction);
     let handedness = up.cross(front).dot(right);
     if handedness < 0.0 {
         mirror(scene, DVec3::ONE - 2.0 * right.abs());

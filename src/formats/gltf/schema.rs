@@ -152,9 +152,15 @@ impl Index {
 }
 
 /// Read in full and written with the digits of an `f32`, which is all that an engine keeps.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(transparent)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Number(pub f64);
+
+impl<'de> Deserialize<'de> for Number {
+    /// JavaScript writes NaN as `null`.
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Option::deserialize(from).map(|number| Self(number.unwrap_or(f64::NAN)))
+    }
+}
 
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {

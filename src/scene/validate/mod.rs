@@ -6,6 +6,8 @@ mod clips;
 mod geometry;
 mod nearest;
 mod skins;
+#[cfg(test)]
+mod tests;
 mod weights;
 
 use super::{Mesh, NodeId, Part, Scene, Trs};

@@ -1,6 +1,7 @@
 //! Finding a texture's image, and decoding it only when its pixels are needed.
 
 use crate::formats::SideFiles;
+use crate::limits::TEXELS;
 use crate::{Warning, WarningKind};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
@@ -17,6 +18,7 @@ pub(super) struct Picture {
     pub name: String,
     pub color: ColorType,
     format: ImageFormat,
+    texels: usize,
     bytes: Arc<Vec<u8>>,
 }
 
@@ -57,6 +59,11 @@ impl<'a> Pictures<'a> {
     }
 
     pub fn decode(&mut self, picture: &Picture) -> Option<RgbaImage> {
+        if let Err(error) = TEXELS.check(picture.texels) {
+            let cure = error.next_step().unwrap_or_default();
+            self.warn(&picture.name, &format!("cannot be converted, as {}: {cure}", error.cause()));
+            return None;
+        }
         let decoded = ImageReader::with_format(Cursor::new(&**picture.bytes), picture.format).decode();
         decoded.map_err(|_| self.warn(&picture.name, UNDECODABLE)).ok().map(DynamicImage::into_rgba8)
     }
@@ -88,8 +95,9 @@ impl Picture {
         // TGA has no signature.
         let format = image::guess_format(&bytes).ok().filter(ImageFormat::reading_enabled).unwrap_or(ImageFormat::Tga);
         let header = ImageReader::with_format(Cursor::new(&bytes), format).into_decoder();
-        let color = header.map_err(|_| UNDECODABLE)?.color_type();
-        Ok(Self { id, name: name.to_owned(), color, format, bytes: Arc::new(bytes) })
+        let (color, (width, height)) = header.map(|it| (it.color_type(), it.dimensions())).map_err(|_| UNDECODABLE)?;
+        let texels = (width as usize).saturating_mul(height as usize);
+        Ok(Self { id, name: name.to_owned(), color, format, texels, bytes: Arc::new(bytes) })
     }
 }
 

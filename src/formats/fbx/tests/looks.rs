@@ -125,6 +125,14 @@ fn a_lost_or_broken_texture_is_named_and_leaves_a_plain_surface() {
 }
 
 #[test]
+fn a_small_image_that_claims_a_huge_size_is_not_decoded() {
+    let mut tga = picture(ImageFormat::Tga, &[RED]);
+    tga[12..16].copy_from_slice(bytemuck::cast_slice(&[10_000u16; 2]));
+    let loaded = textured(&[], &[("DiffuseColor", "skin.tga", &tga)]);
+    assert!(loaded.scene.looks.images.is_empty() && loaded.warnings[0].message.contains("100000000 texels"));
+}
+
+#[test]
 fn a_bump_slot_gives_a_normal_map_only_if_it_holds_one() {
     let normals = textured(&[], &[("Bump", "a.png", &png(&[[128, 128, 255, 255]]))]);
     assert_eq!(material(&normals)["normalTexture"], json!({"index": 0}));

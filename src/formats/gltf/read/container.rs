@@ -57,19 +57,43 @@ fn parse(json: &[u8]) -> Result<Document> {
         _ => text::decode(json).map_err(|_| Error::damaged("the file's JSON is not text"))?.into(),
     };
     check_size(&text)?;
-    match serde_json::from_str::<Document>(&text) {
-        Ok(document) => check_version(&document.asset).map(|()| document),
-        Err(error) if error.is_eof() => Err(Error::damaged("the file is cut off: its JSON does not end")),
-        Err(error) => {
-            #[derive(Deserialize)]
-            struct Head {
-                #[serde(default)]
-                asset: Json,
+    let document = serde_json::from_str::<Document>(&text).or_else(|error| parse_loosely(&text, &error))?;
+    check_version(&document.asset).map(|()| document)
+}
+
+/// The slow way, for a member that is given twice or a count written as `3.0`, which glTF allows.
+fn parse_loosely(text: &str, strict: &serde_json::Error) -> Result<Document> {
+    let mut value: Value = serde_json::from_str(text).map_err(|error| explain(text, &error))?;
+    check_version(value["asset"].as_object().unwrap_or(&Json::new()))?;
+    make_whole(&mut value);
+    Document::deserialize(value).map_err(|_| explain(text, strict))
+}
+
+fn make_whole(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_whole),
+        Value::Object(members) => members.values_mut().for_each(make_whole),
+        _ => {
+            if let Some(whole) = value.as_f64().filter(|number| value.is_f64() && f64::from(*number as u32) == *number)
+            {
+                *value = (whole as u32).into();
             }
-            serde_json::from_str(&text).map_or(Ok(()), |Head { asset }| check_version(&asset))?;
-            Err(Error::damaged(format!("the file's JSON is not sound glTF: {error}")))
         }
     }
+}
+
+fn explain(text: &str, error: &serde_json::Error) -> Error {
+    if error.is_eof() {
+        return Error::damaged("the file is cut off: its JSON does not end");
+    }
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default().as_bytes();
+    let near = line.iter().skip(error.column().saturating_sub(2)).take(5).map(u8::to_ascii_lowercase);
+    if error.is_syntax() && near.collect::<Vec<_>>().windows(3).any(|word| word == b"nan" || word == b"inf") {
+        let place = format!("line {}, column {}", error.line(), error.column());
+        return Error::file(format!("a number at {place} of its JSON is NaN or infinite"))
+            .next("look for a bone or object with scale 0 or no length in the source, and export it again");
+    }
+    Error::damaged(format!("the file's JSON is not sound glTF: {error}"))
 }
 
 /// Three bytes of JSON, `{},`, can take a hundred times that in memory.

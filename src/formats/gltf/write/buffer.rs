@@ -2,10 +2,11 @@
 
 use crate::formats::gltf::schema::{Accessor, Component, Shape, SparseList, View};
 use bytemuck::Pod;
+use rustc_hash::FxHashMap;
 use std::io::{self, Write};
 
 /// What a buffer view holds. glTF lets accessors share a view only if they are used alike.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Usage {
     Vertices { stride: usize },
     Indices,
@@ -55,6 +56,7 @@ struct Section<'a> {
 #[derive(Default)]
 pub(super) struct Buffer<'a> {
     sections: Vec<Section<'a>>,
+    section_of: FxHashMap<Usage, usize>,
     pub accessors: Vec<Accessor>,
 }
 
@@ -71,8 +73,7 @@ pub(super) fn accessor(component: Component, shape: Shape, count: usize) -> Acce
 impl<'a> Buffer<'a> {
     /// Finds the piece a view and an offset in it.
     pub fn place(&mut self, usage: Usage, piece: Piece<'a>) -> SparseList {
-        let known = self.sections.iter().position(|section| section.usage == usage);
-        let view = known.unwrap_or_else(|| {
+        let view = *self.section_of.entry(usage).or_insert_with(|| {
             self.sections.push(Section { usage, pieces: Vec::new(), length: 0 });
             self.sections.len() - 1
         });

@@ -7,7 +7,7 @@ use crate::formats::gltf::schema::{
 };
 use crate::scene::{Clip, Interpolate, NodeId, STEP_SECONDS, Scene, Track};
 use glam::{DQuat, DVec3};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 /// One channel's keys, as they will be stored.
@@ -35,12 +35,13 @@ pub(super) fn write(scene: &Scene, options: &WriteOptions, buffer: &mut Buffer) 
             buffer.add(Usage::Keys, describe(list, &keys.times), Piece::owned(list.bytes.clone()))
         })
     };
+    let morphed = scene.parts.iter().filter(|part| !part.mesh.morph_names.is_empty()).map(|part| part.node).collect();
     let mut animations = Vec::new();
     for clip in scene.clips.iter().filter(|_| !scene.nodes.is_empty()) {
         let extras = (!clip.extras.is_empty()).then(|| clip.extras.clone().into());
         let mut animation = Animation { name: clip.name.clone(), extras, ..Animation::default() };
         let mut samplers = FxHashMap::default();
-        for keys in gather(scene, clip) {
+        for keys in gather(scene, clip, &morphed) {
             let [input, output] = pack(&keys, options).map(|list| store(list, &keys));
             let Keys { node, property: path, interpolation, .. } = keys;
             let sampler = *samplers.entry((input, output, interpolation)).or_insert_with(|| {
@@ -82,7 +83,8 @@ fn pack(keys: &Keys, options: &WriteOptions) -> [List; 2] {
     [floats(true, Shape::Scalar, &keys.times), values]
 }
 
-fn gather(scene: &Scene, clip: &Clip) -> Vec<Keys> {
+/// `morphed` has the nodes whose parts have morph targets.
+fn gather(scene: &Scene, clip: &Clip, morphed: &FxHashSet<NodeId>) -> Vec<Keys> {
     let vectors = |node, property, track| Keys::new(node, property, track, |v: &DVec3| v.to_array());
     let mut all = Vec::new();
     for tracks in &clip.nodes {
@@ -96,10 +98,8 @@ fn gather(scene: &Scene, clip: &Clip) -> Vec<Keys> {
         all.extend(tracks.rotation.as_ref().map(|track| Keys::new(tracks.node, Property::Rotation, track, near_last)));
         all.extend(tracks.scale.as_ref().map(|track| vectors(tracks.node, Property::Scale, track)));
     }
-    for morph in &clip.morphs {
-        if scene.parts.iter().any(|part| part.node == morph.node && !part.mesh.morph_names.is_empty()) {
-            all.push(Keys::new(morph.node, Property::Weights, &morph.weights, Vec::clone));
-        }
+    for morph in clip.morphs.iter().filter(|morph| morphed.contains(&morph.node)) {
+        all.push(Keys::new(morph.node, Property::Weights, &morph.weights, Vec::clone));
     }
     // glTF has no clip without a channel.
     let still = Track::constant(scene.nodes[0].rest.translation);

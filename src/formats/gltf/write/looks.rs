@@ -21,18 +21,26 @@ pub(super) fn write<'a>(looks: &'a Looks, document: &mut Document, buffer: &mut 
     document.samplers.clone_from(&looks.samplers);
 }
 
-/// A texture's own `source` may only be PNG or JPEG, so any other image moves into its extension.
+/// Puts each of the texture's images where its real format belongs: PNG and JPEG in `source`, others in an extension.
 fn write_texture(texture: &Value, images: &[Image]) -> Value {
-    let mut texture = texture.clone();
-    let image = Index::from_json(&texture["source"]).0.and_then(|source| images.get(source));
-    let extension = IMAGE_EXTENSIONS.iter().find(|format| image.is_some_and(|image| image.mime_type == format.0));
-    if let (Some((_, extension)), Some(members)) = (extension, texture.as_object_mut()) {
-        let source = members.shift_remove("source");
-        if let Value::Object(extensions) = members.entry("extensions").or_insert_with(|| json!({})) {
-            extensions.entry(*extension).or_insert_with(|| json!({ "source": source }));
-        }
+    let Some(mut members) = texture.as_object().cloned() else { return texture.clone() };
+    let mut extensions = texture["extensions"].as_object().cloned().unwrap_or_default();
+    let mut sources = vec![members.shift_remove("source")];
+    for (_, name) in IMAGE_EXTENSIONS {
+        sources.push(extensions.shift_remove(name).and_then(|extension| extension.get("source").cloned()));
     }
-    texture
+    for source in sources.into_iter().flatten() {
+        let Some(image) = Index::from_json(&source).0.and_then(|source| images.get(source)) else { continue };
+        match IMAGE_EXTENSIONS.iter().find(|format| format.0 == image.mime_type) {
+            Some((_, name)) => extensions.entry(*name).or_insert(json!({ "source": source })),
+            None => members.entry("source").or_insert(source),
+        };
+    }
+    members.shift_remove("extensions");
+    if !extensions.is_empty() {
+        members.insert("extensions".into(), extensions.into());
+    }
+    members.into()
 }
 
 pub(super) fn declare_extensions(document: &mut Document) {
