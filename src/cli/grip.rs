@@ -1,10 +1,49 @@
 //! `rigmap grip`
 
+use super::console::cell;
+use super::shared::{ReadArgs, WriteArgs, gltf_path};
 use super::{Console, Outcome};
+use rigmap::Character;
+use rigmap::author::Grips;
+use serde_json::json;
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  rigmap grip hero.glb --grips grips.yaml -o armed.glb            The hero with its props, in every clip
+  rigmap grip hero.glb --grips grips.yaml -o ready.glb --sockets  Empty sockets, for the game to fill";
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The character, with its clips on it: a model or its avatar
+    character: PathBuf,
+    /// A YAML file of props and how each is held
+    #[arg(long, value_name = "FILE")]
+    grips: PathBuf,
+    /// The .glb or .gltf to write
+    #[arg(short, long, value_name = "OUT", value_parser = gltf_path)]
+    output: PathBuf,
+    /// Write an empty socket in place of each prop
+    #[arg(long)]
+    sockets: bool,
+    #[command(flatten)]
+    read: ReadArgs,
+    #[command(flatten)]
+    write: WriteArgs,
+}
 
-pub fn run(_: Args, _: &mut Console) -> rigmap::Result<Outcome> {
-    Err(rigmap::Error::new(rigmap::ErrorKind::Usage, "this command is not built yet"))
+pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
+    let options = args.write.apply(args.read.options_for(&args.output))?;
+    let grips = Grips::open(&args.grips, &options)?;
+    console.warn(grips.warnings());
+    let character = Character::open(&args.character, &options)?;
+    let character = if args.sockets { grips.sockets(character) } else { grips.mount(character) };
+    console.warn(character.warnings());
+    character.write(&args.output)?;
+    console.table(&grips.mounts().map(|(name, mount)| vec![cell(name), cell(mount)]).collect::<Vec<_>>());
+    console.wrote(&args.output);
+    let props: Vec<_> = grips.mounts().map(|(name, mount)| json!({ "name": name, "mount": mount })).collect();
+    console.data(&json!({ "output": args.output.to_string_lossy(), "props": props }));
+    Ok(Outcome::Done)
 }

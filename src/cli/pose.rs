@@ -1,10 +1,37 @@
 //! `rigmap pose`
 
+use super::console::cell;
+use super::shared::gltf_path;
 use super::{Console, Outcome};
+use rigmap::author::open_poses;
+use serde_json::json;
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  rigmap pose poses.yaml                                Writes poses.glb, which plays on every character
+  rigmap retarget poses.yaml --to hero.fbx -o hero.glb  A pose file is accepted wherever a clip is";
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A YAML file of poses and clips
+    file: PathBuf,
+    /// The .glb or .gltf to write [default: beside the pose file, with its name]
+    #[arg(short, long, value_name = "OUT", value_parser = gltf_path)]
+    output: Option<PathBuf>,
+}
 
-pub fn run(_: Args, _: &mut Console) -> rigmap::Result<Outcome> {
-    Err(rigmap::Error::new(rigmap::ErrorKind::Usage, "this command is not built yet"))
+pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
+    let output = args.output.unwrap_or_else(|| args.file.with_extension("glb"));
+    let baked = open_poses(&args.file)?;
+    console.warn(baked.warnings());
+    baked.write(&output)?;
+    let clips = || baked.scene().clips();
+    console
+        .table(&clips().map(|(name, seconds)| vec![cell(name), cell(format!("{seconds:.2} s"))]).collect::<Vec<_>>());
+    console.wrote(&output);
+    let clips: Vec<_> = clips().map(|(name, duration)| json!({ "name": name, "duration": duration })).collect();
+    console.data(&json!({ "output": output.to_string_lossy(), "clips": clips }));
+    Ok(Outcome::Done)
 }

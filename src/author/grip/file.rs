@@ -1,0 +1,182 @@
+//! Reading a grips file.
+
+use crate::Result;
+use crate::avatar::Side;
+use crate::scene::Axis;
+use crate::text::fold;
+use crate::yaml::{Fields, Yaml};
+use glam::DVec3;
+use std::path::{Path, PathBuf};
+
+const KEYS: &[&str] = &[
+    "file",
+    "mount",
+    "handle",
+    "axis",
+    "edge",
+    "face",
+    "scale",
+    "length",
+    "turn",
+    "shift",
+    "upright",
+    "close_hand",
+    "put_away",
+    "only_in",
+];
+
+/// Far more than a character carries, and it bounds the work that a file can ask for.
+const MOST_PROPS: usize = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mount {
+    Hand(Side),
+    Forearm(Side),
+    Chest,
+    Head,
+    Back,
+}
+
+const MOUNTS: [(&str, Mount); 7] = [
+    ("right_hand", Mount::Hand(Side::Right)),
+    ("left_hand", Mount::Hand(Side::Left)),
+    ("right_forearm", Mount::Forearm(Side::Right)),
+    ("left_forearm", Mount::Forearm(Side::Left)),
+    ("chest", Mount::Chest),
+    ("head", Mount::Head),
+    ("back", Mount::Back),
+];
+
+impl Mount {
+    pub fn name(self) -> &'static str {
+        MOUNTS.iter().find(|mount| mount.1 == self).map_or("", |mount| mount.0)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Size {
+    Scale(f64),
+    /// The prop's longest side, in heights of the character.
+    Length(f64),
+}
+
+/// Points and directions are in the prop's own space.
+#[derive(Clone, Debug)]
+pub(super) struct Grip {
+    pub name: String,
+    /// `None` for a socket that stays empty.
+    pub file: Option<PathBuf>,
+    pub mount: Mount,
+    pub handle: DVec3,
+    /// Of unit length, from the handle to the working end.
+    pub axis: DVec3,
+    /// The edge or the face: of unit length, at a right angle to `axis`.
+    pub side: DVec3,
+    pub side_is_edge: bool,
+    pub size: Size,
+    /// Degrees about the mount's edge, axis and face.
+    pub turn: DVec3,
+    /// Heights of the character along the mount's edge, axis and face.
+    pub shift: DVec3,
+    pub upright: bool,
+    pub closes_hand: bool,
+    /// The clips in which it is put away, or with `only_in_clips` the ones in which it is not.
+    pub clips: Vec<String>,
+    pub only_in_clips: bool,
+}
+
+impl Grip {
+    pub fn shows_in(&self, clip: &str) -> bool {
+        self.clips.iter().any(|named| fold(named) == fold(clip)) == self.only_in_clips
+    }
+}
+
+pub(super) fn read(top: &Yaml, folder: &Path) -> Result<Vec<Grip>> {
+    let props = top.document(1, &["props"])?.require("props")?;
+    if !(1..=MOST_PROPS).contains(&props.entries()?.len()) {
+        return Err(props.error("there are no props, or too many").next(format!("give from 1 to {MOST_PROPS}")));
+    }
+    props.entries()?.iter().map(|entry| grip(entry, folder)).collect()
+}
+
+fn grip(entry: &Yaml, folder: &Path) -> Result<Grip> {
+    let fields = entry.fields(KEYS)?;
+    for [one, other] in [["edge", "face"], ["scale", "length"], ["put_away", "only_in"]] {
+        if let (Some(_), Some(second)) = (fields.get(one), fields.get(other)) {
+            return Err(second.error(format!("`{one}` is given too")).next("keep one of the two"));
+        }
+    }
+    let mount = fields.require("mount")?.choice(&MOUNTS)?;
+    let axis = fields.read("axis", direction)?.unwrap_or(DVec3::Y);
+    let clips = fields.get("put_away").or(fields.get("only_in")).map(Yaml::items).unwrap_or_default();
+    Ok(Grip {
+        name: entry.key().into(),
+        file: fields.read("file", |value| existing_file(value, folder))?,
+        mount,
+        handle: vector(&fields, "handle", 1e6)?,
+        axis,
+        side: side(&fields, axis)?,
+        side_is_edge: fields.get("edge").is_some(),
+        size: size(&fields)?,
+        turn: vector(&fields, "turn", 360.0)?,
+        shift: vector(&fields, "shift", 10.0)?,
+        upright: fields.read("upright", Yaml::flag)?.unwrap_or(false),
+        closes_hand: closes_hand(&fields, mount)?,
+        clips: clips.iter().map(|clip| clip.text().map(Into::into)).collect::<Result<_>>()?,
+        only_in_clips: fields.get("only_in").is_some(),
+    })
+}
+
+fn existing_file(value: &Yaml, folder: &Path) -> Result<PathBuf> {
+    let path = value.path(folder)?;
+    if !path.is_file() {
+        let cause = format!("there is no file {}", path.display());
+        return Err(value.error(cause).next("correct the path, which is relative to this file"));
+    }
+    Ok(path)
+}
+
+fn vector(fields: &Fields, key: &str, most: f64) -> Result<DVec3> {
+    Ok(fields.read(key, |value| crate::author::bounded(value, most, "numbers"))?.unwrap_or_default())
+}
+
+/// An axis such as `+Y`, or three numbers.
+fn direction(value: &Yaml) -> Result<DVec3> {
+    let wrong = || value.error("this is no direction").next("give an axis such as +Y or -Z, or numbers like [1, 1, 0]");
+    match value.as_text() {
+        Some(text) => text.parse().map(Axis::vector).map_err(|_| wrong()),
+        None => DVec3::from(value.numbers()?).try_normalize().ok_or_else(wrong),
+    }
+}
+
+fn side(fields: &Fields, axis: DVec3) -> Result<DVec3> {
+    /// The sine of 5°: any nearer to the axis, and a direction says little about the turn around it.
+    const LEAST_ACROSS: f64 = 0.087;
+    let across = |direction: DVec3| {
+        Some(direction.reject_from_normalized(axis)).filter(|part| part.length() > LEAST_ACROSS).map(DVec3::normalize)
+    };
+    let Some(value) = fields.get("edge").or(fields.get("face")) else {
+        return Ok(across(DVec3::Z).or(across(DVec3::Y)).unwrap_or(DVec3::X));
+    };
+    let along = || value.error("this is along `axis`").next("give a direction at a right angle to `axis`");
+    across(direction(value)?).ok_or_else(along)
+}
+
+fn size(fields: &Fields) -> Result<Size> {
+    match fields.get("length") {
+        Some(length) if fields.get("file").is_none() => {
+            Err(length.error("there is no prop to measure").next("add its `file`, or use `scale`"))
+        }
+        Some(length) => Ok(Size::Length(length.number_in(0.001..=10.0)?)),
+        None => Ok(Size::Scale(fields.read("scale", |value| value.number_in(1e-6..=1e6))?.unwrap_or(1.0))),
+    }
+}
+
+fn closes_hand(fields: &Fields, mount: Mount) -> Result<bool> {
+    match fields.get("close_hand") {
+        Some(value) if value.flag()? && !matches!(mount, Mount::Hand(_) | Mount::Forearm(_)) => {
+            Err(value.error(format!("the mount is {}, which has no hand", mount.name())).next("remove this line"))
+        }
+        given => given.map_or(Ok(false), Yaml::flag),
+    }
+}

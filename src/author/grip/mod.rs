@@ -1,0 +1,166 @@
+//! Props on a character: each is described once, and fits by what is measured on each body.
+
+mod body;
+mod file;
+mod frame;
+mod hand;
+mod looks;
+mod prop;
+#[cfg(test)]
+mod tests;
+mod tracks;
+
+use crate::author::{rotation, suggestion};
+use crate::scene::{Node, NodeId, Trs};
+use crate::text::{UniqueNames, fold};
+use crate::{Character, Options, Result, Warning, WarningKind, yaml};
+use body::Body;
+use file::{Grip, Size};
+use frame::Frame;
+use glam::{DMat3, DQuat, DVec3};
+use looks::Library;
+use prop::Prop;
+use std::path::{Path, PathBuf};
+
+/// A grips file with its props, ready for any number of characters.
+///
+/// ```
+/// use rigmap::{Character, Options, author::Grips};
+///
+/// let options = Options::default();
+/// let grips = Grips::open("examples/grips.yaml", &options)?;
+/// let scout = Character::open("examples/characters/scout.fbx", &options)?;
+/// let bare = scout.scene().triangles();
+/// assert!(grips.mount(scout).scene().triangles() > bare);
+/// # Ok::<(), rigmap::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Grips {
+    grips: Vec<Grip>,
+    /// One for each file, however many grips use it.
+    props: Vec<Prop>,
+    path: PathBuf,
+    warnings: Vec<Warning>,
+}
+
+impl Grips {
+    /// Reads the file and the props that it names.
+    pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        let path = path.as_ref();
+        let grips = yaml::read(path, |top| file::read(top, crate::output::folder_of(path)))?;
+        let mut all = Self { grips, props: Vec::new(), path: path.to_owned(), warnings: Vec::new() };
+        for grip in &all.grips {
+            if let Some(file) = grip.file.as_ref().filter(|_| all.prop_of(grip).is_none()) {
+                all.props.push(Prop::open(file, options, &mut all.warnings)?);
+            }
+            all.warnings.extend(all.prop_of(grip).and_then(|prop| prop.doubt(grip)));
+        }
+        Ok(all)
+    }
+
+    /// What was lost, guessed or corrected in reading the props.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// Each prop's name and the name of its mount, such as `right_hand`.
+    pub fn mounts(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.grips.iter().map(|grip| (grip.name.as_str(), grip.mount.name()))
+    }
+
+    /// The character with its props, in each clip that it has now. Any new warning is added to its own.
+    pub fn mount(&self, mut character: Character) -> Character {
+        let mut names = names_in(&character);
+        let sockets = self.add_sockets(&mut character, &mut names);
+        let mut library = Library::default();
+        for (grip, socket) in self.grips.iter().zip(sockets) {
+            if let Some(prop) = self.prop_of(grip) {
+                prop.copy_to(&mut character.scene, socket, &mut names, &mut library);
+            }
+        }
+        character
+    }
+
+    /// As [`Self::mount`], with an empty node `<name>_socket` in place of each prop, for a game to put it under.
+    pub fn sockets(&self, mut character: Character) -> Character {
+        let mut names = names_in(&character);
+        self.add_sockets(&mut character, &mut names);
+        character
+    }
+
+    fn prop_of(&self, grip: &Grip) -> Option<&Prop> {
+        self.props.iter().find(|prop| Some(&prop.path) == grip.file.as_ref())
+    }
+
+    /// Each grip gets two nodes: `_mount` is at the handle and takes the tracks, and `_socket` is the prop's origin.
+    fn add_sockets(&self, character: &mut Character, names: &mut UniqueNames) -> Vec<NodeId> {
+        let body = Body::of(character);
+        let frames: Vec<_> = self.grips.iter().map(|grip| Frame::of(grip.mount, &body)).collect();
+        let height = character.height();
+        let mut sockets = Vec::new();
+        for (grip, frame) in self.grips.iter().zip(frames) {
+            let mut add = |ending: &str, parent: NodeId, rest: Trs| {
+                let name = claim(names, &format!("{}_{ending}", grip.name), &mut character.warnings);
+                character.scene.push(Node { name, parent: Some(parent), rest, ..Node::default() })
+            };
+            let mount = add("mount", frame.joint, mount_rest(grip, &frame, height));
+            sockets.push(add("socket", mount, self.socket_rest(grip, &frame, height)));
+            tracks::add(character, grip, mount, &frame);
+            let unknown = unknown_clips(grip, character);
+            character.warnings.extend(unknown);
+        }
+        character.inputs.push(self.path.clone());
+        character.inputs.extend(self.props.iter().flat_map(|prop| prop.inputs.iter().cloned()));
+        sockets
+    }
+
+    /// Puts the prop's handle at the mount, with its axis along the mount's Y.
+    fn socket_rest(&self, grip: &Grip, frame: &Frame, height: f64) -> Trs {
+        let scale = match grip.size {
+            Size::Scale(factor) => factor,
+            Size::Length(share) => self.prop_of(grip).map_or(1.0, |prop| share * height / prop.length()),
+        };
+        let wanted = if grip.side_is_edge { frame.rotation().inverse() * frame.edge } else { DVec3::Z };
+        let rotation = axes(DVec3::Y, wanted) * axes(grip.axis, grip.side).inverse();
+        Trs { translation: rotation * -grip.handle * scale, rotation, scale: DVec3::splat(scale) }
+    }
+}
+
+fn mount_rest(grip: &Grip, frame: &Frame, height: f64) -> Trs {
+    // In the mount's own terms, so that one grip means the same on the left and on the right.
+    let directions = DMat3::from_cols(frame.edge, frame.axis, frame.face);
+    let turn = directions * DMat3::from_quat(rotation(grip.turn)) * directions.transpose();
+    let translation = frame.origin + directions * grip.shift * height;
+    Trs { rotation: DQuat::from_mat3(&turn) * frame.rotation(), ..Trs::at(translation) }
+}
+
+/// The rotation that takes +Y and +Z to these unit vectors, which are at a right angle.
+fn axes(y: DVec3, z: DVec3) -> DQuat {
+    DQuat::from_mat3(&DMat3::from_cols(y.cross(z), y, z)).normalize()
+}
+
+fn names_in(character: &Character) -> UniqueNames {
+    let mut names = UniqueNames::for_nodes();
+    character.scene.nodes.iter().for_each(|node| drop(names.claim(&node.name)));
+    names
+}
+
+fn claim(names: &mut UniqueNames, wanted: &str, warnings: &mut Vec<Warning>) -> String {
+    let name = names.claim(wanted);
+    if name != wanted {
+        let message = format!("the character has a node {wanted:?} already, so the new one is {name:?}");
+        warnings.push(Warning::new(WarningKind::Renamed, wanted, message));
+    }
+    name
+}
+
+/// One file serves characters with different clips, so a clip that is not there is no error.
+fn unknown_clips(grip: &Grip, character: &Character) -> Vec<Warning> {
+    let clips: Vec<_> = character.scene.clips().map(|clip| clip.0).collect();
+    let warning = |typed: &String| {
+        let hint = suggestion(typed, &clips, "put the clips on it first, with `rigmap retarget`");
+        let message = format!("prop {:?} names a clip {typed:?} that {} lacks; {hint}", grip.name, character.name);
+        Warning::new(WarningKind::Ignored, typed, message)
+    };
+    grip.clips.iter().filter(|typed| clips.iter().all(|clip| fold(clip) != fold(typed))).map(warning).collect()
+}

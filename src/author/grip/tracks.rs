@@ -1,0 +1,130 @@
+//! What a grip adds to each clip: keeping level, being put away, and closing the hand.
+
+use super::file::{Grip, Mount};
+use super::frame::Frame;
+use crate::Character;
+use crate::scene::{Clip, Interpolate, NodeId, NodeTracks, Scene, Track, arc};
+use glam::{DQuat, DVec3};
+
+const FRAMES_A_SECOND: f64 = 60.0;
+/// How far from level an upright prop may be between two keys, and again for dropping keys: 0.15°.
+const TOLERANCE_RADIANS: f64 = 0.0026;
+/// How often a frame is halved where the wrist turns fast.
+const MOST_SPLITS: u32 = 8;
+/// Within 30° of upside down, the smallest move of the wrist would spin a level prop round.
+const LOWEST_AXIS: f64 = -0.866;
+
+/// How far each joint of a finger bends round a handle.
+const FINGER_DEGREES: [f64; 3] = [60.0, 80.0, 50.0];
+const THUMB_DEGREES: [f64; 3] = [25.0, 25.0, 35.0];
+
+/// Every clip gets each track, since an engine leaves a channel that a clip lacks as the last clip had it.
+pub(super) fn add(character: &mut Character, grip: &Grip, mount: NodeId, frame: &Frame) {
+    let fist = fist(character, grip, frame);
+    let mut clips = std::mem::take(&mut character.scene.clips);
+    for clip in &mut clips {
+        let shows = grip.shows_in(&clip.name);
+        if grip.upright {
+            tracks_of(clip, mount).rotation = Some(level(&character.scene, clip, mount));
+        }
+        if grip.only_in_clips || !grip.clips.is_empty() {
+            tracks_of(clip, mount).scale = Some(Track::constant(if shows { DVec3::ONE } else { DVec3::ZERO }));
+        }
+        for &(joint, bend) in &fist {
+            let track = &mut tracks_of(clip, joint).rotation;
+            if shows {
+                *track = Some(Track::constant(bend));
+            } else {
+                track.get_or_insert(Track::constant(DQuat::IDENTITY));
+            }
+        }
+    }
+    character.scene.clips = clips;
+    let rest = &mut character.scene.nodes[mount.0].rest;
+    if grip.upright {
+        rest.rotation = levelled(rest.rotation);
+    }
+    if grip.only_in_clips {
+        rest.scale = DVec3::ZERO;
+    }
+}
+
+fn tracks_of(clip: &mut Clip, node: NodeId) -> &mut NodeTracks {
+    let index = clip.nodes.partition_point(|tracks| tracks.node < node);
+    if clip.tracks_of(node).is_none() {
+        clip.nodes.insert(index, NodeTracks::new(node));
+    }
+    &mut clip.nodes[index]
+}
+
+/// The rotation of each finger joint in a closed hand; none if the grip leaves the hand alone.
+fn fist(character: &Character, grip: &Grip, frame: &Frame) -> Vec<(NodeId, DQuat)> {
+    let (side, axis, edge, face) = match grip.mount {
+        Mount::Hand(side) if grip.closes_hand => (side, frame.axis, frame.edge, frame.face),
+        Mount::Forearm(side) if grip.closes_hand => (side, frame.edge, frame.axis, frame.face),
+        _ => return Vec::new(),
+    };
+    let [thumb, fingers @ ..] = side.fingers();
+    // The fingers curl towards the palm, and the thumb comes round below it to meet them.
+    let thumb_hinge = (edge + axis).cross(-face - axis * 0.7 + edge * 0.3).normalize();
+    let bends = fingers.map(|finger| (finger, edge.cross(-face), FINGER_DEGREES));
+    let mut rotations = Vec::new();
+    for (slots, hinge, degrees) in bends.into_iter().chain([(thumb, thumb_hinge, THUMB_DEGREES)]) {
+        for (slot, degrees) in slots.into_iter().zip(degrees) {
+            let bend = DQuat::from_axis_angle(hinge, degrees.to_radians());
+            rotations.extend(character.joints[slot].map(|joint| (joint, bend)));
+        }
+    }
+    rotations
+}
+
+/// The nearest rotation whose Y is up.
+fn levelled(rotation: DQuat) -> DQuat {
+    arc(rotation * DVec3::Y, DVec3::Y, rotation * DVec3::Z) * rotation
+}
+
+/// The mount's rotation that keeps its axis up, while it turns about that axis as the wrist does.
+fn level(scene: &Scene, clip: &Clip, mount: NodeId) -> Track<DQuat> {
+    let chain: Vec<_> = scene.ancestors(mount).map(|node| (clip.tracks_of(node), scene.node(node).rest)).collect();
+    let world_from_joint = |time: f64| {
+        let locals = chain.iter().map(|(tracks, rest)| tracks.map_or(*rest, |tracks| tracks.sample(time, rest)));
+        locals.fold(DQuat::IDENTITY, |below, local| local.rotation * below)
+    };
+    let held = |time: f64| world_from_joint(time) * scene.node(mount).rest.rotation;
+    let times = frames(clip);
+    let steady = times.iter().map(|&time| (time, held(time))).filter(|key| (key.1 * DVec3::Y).y > LOWEST_AXIS);
+    let mut headings: Track<_> = steady.map(|(time, held)| (time, levelled(held))).collect();
+    if headings.times.is_empty() {
+        headings = Track::constant(levelled(held(0.0)));
+    }
+    let wanted = |time: f64| (time, world_from_joint(time).inverse() * headings.sample(time));
+    let mut track = Track::constant(wanted(0.0).1);
+    for pair in times.windows(2) {
+        refine(&mut track, wanted(pair[0]), wanted(pair[1]), &wanted, MOST_SPLITS);
+    }
+    track.reduced(TOLERANCE_RADIANS, |_| false)
+}
+
+/// The clip's key times, with frames in any longer gap.
+fn frames(clip: &Clip) -> Vec<f64> {
+    let mut times = Vec::new();
+    for pair in clip.key_times().windows(2) {
+        let steps = ((pair[1] - pair[0]) * FRAMES_A_SECOND).round().max(1.0);
+        times.extend((0..steps as usize).map(|step| pair[0] + (pair[1] - pair[0]) * step as f64 / steps));
+    }
+    times.push(clip.duration);
+    times
+}
+
+type Key = (f64, DQuat);
+
+/// Adds the keys after `from`, up to and with `to`.
+fn refine(track: &mut Track<DQuat>, from: Key, to: Key, wanted: &impl Fn(f64) -> Key, splits: u32) {
+    let middle = wanted(from.0.midpoint(to.0));
+    if splits > 0 && from.1.mix(&to.1, 0.5).gap(&middle.1) > TOLERANCE_RADIANS {
+        refine(track, from, middle, wanted, splits - 1);
+        refine(track, middle, to, wanted, splits - 1);
+    } else {
+        track.push(to.0, to.1);
+    }
+}
