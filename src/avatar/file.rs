@@ -49,6 +49,11 @@ pub(crate) struct Found {
 }
 
 impl Avatar {
+    /// For a file that is in metres and upright, however its body looks.
+    pub fn as_it_is() -> Self {
+        Self { size: Size::MetresPerUnit(1.0), up: Some(Axis::PosY), forward: Some(Axis::PosZ), ..Self::default() }
+    }
+
     pub fn read(path: &Path) -> Result<Self> {
         yaml::read(path, |top| Self::from_yaml(top, folder_of(path)))
     }

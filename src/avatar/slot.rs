@@ -139,6 +139,25 @@ impl Slot {
         self as usize >= CORE_COUNT
     }
 
+    /// Whether it is a shoulder or hangs from one.
+    pub(crate) fn is_in_arm(self) -> bool {
+        self.ancestors().chain([self]).any(|slot| matches!(slot, Self::LeftShoulder | Self::RightShoulder))
+    }
+
+    /// The slots after this one in its trunk, limb or finger.
+    pub(crate) fn onward(self) -> impl Iterator<Item = Self> {
+        let next = |slot: &Self| {
+            let next = *ALL.get(*slot as usize + 1)?;
+            (next.parent() == Some(*slot)).then_some(next)
+        };
+        std::iter::successors(next(&self), next)
+    }
+
+    /// The same slot on the left.
+    pub(crate) fn on_left(self) -> Self {
+        if self.side() == Some(Side::Right) { self.mirrored() } else { self }
+    }
+
     /// `None` for the hips, whose parent is `Root`.
     pub fn parent(self) -> Option<Self> {
         let index = self as usize;
@@ -158,7 +177,11 @@ impl Slot {
     }
 
     pub(crate) fn side(self) -> Option<Side> {
-        Side::BOTH.into_iter().zip(["Left", "Right"]).find(|side| self.name().starts_with(side.1)).map(|side| side.0)
+        match self.name().as_bytes()[0] {
+            b'L' => Some(Side::Left),
+            b'R' => Some(Side::Right),
+            _ => None,
+        }
     }
 
     /// The same slot on the other side, or itself in the middle.

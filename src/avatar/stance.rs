@@ -1,6 +1,6 @@
 //! Which way a mapped body is turned, from its joints' places alone.
 
-use super::{BoneMap, Bones, Side, Slot};
+use super::{BoneMap, Bones, PerSlot, Side, Slot};
 use crate::scene::NodeId;
 use glam::DVec3;
 
@@ -18,14 +18,21 @@ pub(crate) struct Stance {
 impl Stance {
     /// `None` if too few slots are mapped to tell.
     pub fn of(map: &BoneMap, at: impl Fn(NodeId) -> DVec3) -> Option<Self> {
-        let top = at(map.first(Slot::TRUNK.into_iter().rev())?);
-        let ends: Vec<_> =
-            Side::BOTH.iter().filter_map(|side| map.first(side.leg()[..3].iter().rev().copied())).map(&at).collect();
-        let bottom =
-            if ends.is_empty() { at(map.first(Slot::TRUNK)?) } else { ends.iter().sum::<DVec3>() / ends.len() as f64 };
-        let across = |slots: &[Slot]| slots.iter().find_map(|&slot| Some(at(map[slot]?) - at(map[slot.mirrored()]?)));
+        Self::from_places(&PerSlot::from_fn(|slot| map[slot].map(&at)))
+    }
+
+    pub fn from_places(at: &PerSlot<Option<DVec3>>) -> Option<Self> {
+        let top = at.first(Slot::TRUNK.into_iter().rev())?;
+        let bottom = Self::feet(at).or(at.first(Slot::TRUNK))?;
+        let across = |slots: &[Slot]| slots.iter().find_map(|&slot| Some(at[slot]? - at[slot.mirrored()]?));
         let left: DVec3 = [across(&Side::Left.leg()), across(&Side::Left.arm()[1..])].into_iter().flatten().sum();
         Some(Self { up: (top - bottom).try_normalize()?, left: left.try_normalize()?, length: top.distance(bottom) })
+    }
+
+    /// Between the ankles, or the lowest joints that the legs have.
+    fn feet(at: &PerSlot<Option<DVec3>>) -> Option<DVec3> {
+        let [left, right] = Side::BOTH.map(|side| at.first(side.leg()[..3].iter().rev().copied()));
+        Some((left.or(right)? + right.or(left)?) / 2.0)
     }
 
     pub fn forward(&self) -> DVec3 {

@@ -1,10 +1,48 @@
 //! `rigmap auto`
 
-use super::{Console, Outcome};
+use super::shared::{ReadArgs, WriteArgs, summary};
+use super::{Console, Outcome, chips};
+use serde_json::json;
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  rigmap auto hero.fbx                   Writes hero.avatar.yaml and hero.rig.glb beside it
+  rigmap auto hero.fbx -o out            Writes them in out/
+  rigmap auto hero.glb --height 1.2      Scales the body to 1.2 m
+  rigmap auto hero.fbx --remap           Replaces the avatar with a new guess";
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// An FBX, glTF, VRM or BVH file, or its avatar
+    file: PathBuf,
+    /// The folder to write in [default: the file's own]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// Guess again, and replace the avatar with its edits
+    #[arg(long)]
+    remap: bool,
+    #[command(flatten)]
+    write: WriteArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+}
 
-pub fn run(_: Args, _: &mut Console) -> rigmap::Result<Outcome> {
-    Err(rigmap::Error::new(rigmap::ErrorKind::Usage, "this command is not built yet"))
+pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
+    let mut options = args.write.apply(args.read.options())?;
+    (options.output_folder, options.remap) = (args.output, args.remap);
+    let done = rigmap::auto(&args.file, &options)?;
+    chips::show(console, &done.report, false);
+    let avatar = done.report.avatar.unwrap_or_default();
+    console.line(format!("{} {}", if done.wrote_avatar { "wrote" } else { "used" }, avatar.display()));
+    let Some((path, character)) = done.converted else {
+        if done.report.humanoid {
+            console.line("nothing is converted while a slot is red: edit the avatar and run this again");
+        }
+        console.data(&json!({ "output": null }));
+        return Ok(Outcome::NeedsPerson);
+    };
+    summary(console, &path, character.scene(), Some(character.height()));
+    Ok(Outcome::Done)
 }

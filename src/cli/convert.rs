@@ -1,10 +1,53 @@
 //! `rigmap convert`
 
+use super::shared::{ReadArgs, WriteArgs, gltf_path, summary};
 use super::{Console, Outcome};
+use rigmap::{Model, refuse_overwrite};
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  rigmap convert hero.fbx -o hero.gltf                  On the shared skeleton, as text
+  rigmap convert hero.fbx -o hero.glb --names mixamo    The same skeleton under Mixamo's names
+  rigmap convert horse.fbx -o horse.glb --keep-skeleton  With its own bones";
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// An FBX, glTF, VRM or BVH file, or its avatar
+    file: PathBuf,
+    /// The .glb or .gltf file to write
+    #[arg(short, long, value_name = "OUT", value_parser = gltf_path)]
+    output: PathBuf,
+    /// Keep the source's bones and fix size and axes only: for props, animals and existing game code
+    #[arg(long, conflicts_with_all = ["names", "bind"])]
+    keep_skeleton: bool,
+    #[command(flatten)]
+    write: WriteArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+}
 
-pub fn run(_: Args, _: &mut Console) -> rigmap::Result<Outcome> {
-    Err(rigmap::Error::new(rigmap::ErrorKind::Usage, "this command is not built yet"))
+pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
+    let model = Model::open(&args.file, &args.write.apply(args.read.options_for(&args.output))?)?;
+    refuse_overwrite(&args.output, model.inputs())?;
+    let red = model.report().errors();
+    if !red.is_empty() {
+        red.iter().for_each(|error| console.error(error));
+        console.warn(&model.report().warnings);
+        console.data(model.report());
+        return Ok(Outcome::NeedsPerson);
+    }
+    if args.keep_skeleton {
+        let (scene, warnings) = model.keep_skeleton()?;
+        console.warn(&warnings);
+        scene.write(&args.output)?;
+        summary(console, &args.output, &scene, None);
+    } else {
+        let character = model.convert()?;
+        console.warn(character.warnings());
+        character.write(&args.output)?;
+        summary(console, &args.output, character.scene(), Some(character.height()));
+    }
+    Ok(Outcome::Done)
 }

@@ -1,7 +1,9 @@
 //! The flags that several commands have.
 
+use super::Console;
 use clap::ValueEnum;
-use rigmap::{BindPose, Names, Options};
+use rigmap::{BindPose, Names, Options, Scene};
+use serde_json::json;
 use std::path::{Path, PathBuf};
 
 /// For every command that reads a model.
@@ -89,4 +91,16 @@ pub fn height(text: &str) -> Result<f64, String> {
 pub fn gltf_path(text: &str) -> Result<PathBuf, String> {
     let is_gltf = [".glb", ".gltf"].iter().any(|ending| text.to_lowercase().ends_with(ending));
     is_gltf.then(|| text.into()).ok_or_else(|| "give a file name that ends in .glb or .gltf".into())
+}
+
+/// Says that a model was written, and what is in it.
+pub fn summary(console: &mut Console, path: &Path, scene: &Scene, height: Option<f64>) {
+    let plural = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let clips: Vec<_> = scene.clips().map(|(name, seconds)| json!({ "name": name, "seconds": seconds })).collect();
+    let tall = height.map(|metres| format!("{metres:.2} m tall, ")).unwrap_or_default();
+    let (triangles, count) = (plural(scene.triangles(), "triangle"), plural(clips.len(), "clip"));
+    console.line(format!("wrote {}: {tall}{triangles}, {count}", path.display()));
+    console.data(
+        &json!({ "output": path.to_string_lossy(), "height": height, "triangles": scene.triangles(), "clips": clips }),
+    );
 }

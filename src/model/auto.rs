@@ -57,10 +57,3 @@ fn free_stem(folder: &Path, report: &Report) -> Result<(std::ffi::OsString, Path
         || Error::usage("this avatar belongs to another model of the same name").next("choose another folder with -o");
     found.cloned().ok_or_else(|| taken().in_file(&stems[0].1))
 }
-
-impl Model {
-    /// Writes the guessed map as a new avatar file, which the report then refers to.
-    pub(crate) fn write_avatar(&mut self, path: &Path) -> Result<()> {
-        todo!()
-    }
-}

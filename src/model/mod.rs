@@ -2,6 +2,7 @@
 
 mod auto;
 pub(crate) mod lookup;
+mod mapping;
 mod options;
 pub(crate) mod report;
 
@@ -9,9 +10,15 @@ pub use auto::{Auto, auto};
 pub use options::Options;
 pub use report::Report;
 
-use crate::avatar::{Avatar, BoneMap, Chip, Guess, PerSlot};
+pub(crate) use crate::rig::Placement;
+
+use crate::avatar::{Avatar, BoneMap, Bones, Guess, Profile, Size};
+use crate::formats::{self, Loaded};
+use crate::rig::{self, Source, Survey};
 use crate::scene::{Bind, Scene};
-use crate::{Character, Error, Result, Warning};
+use crate::{BindPose, Character, Error, Result, Warning, WarningKind};
+use lookup::Paired;
+use mapping::Mapping;
 use std::path::{Path, PathBuf};
 
 /// A model file as it was read, with its bones mapped to slots by its avatar, or else by a guess.
@@ -31,12 +38,64 @@ pub struct Model {
     /// The model, and every place where a side file or its reference was found or looked for.
     pub(crate) inputs: Vec<PathBuf>,
     pub(crate) options: Options,
+    guess: Guess,
+    survey: Survey,
+    /// The slots' joints, if it is on the shared skeleton already and nothing asks for a change.
+    converted: Option<BoneMap>,
 }
 
 impl Model {
     /// Reads a model, or the model of an avatar file. A red slot is no error here: see [`Self::report`].
     pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        todo!()
+        let paired = lookup::pair(path.as_ref(), options)?;
+        let loaded = formats::read(&paired.source, &options.assets)?;
+        Self::new(paired, loaded, options)
+    }
+
+    pub(crate) fn new(paired: Paired, loaded: Loaded, options: &Options) -> Result<Self> {
+        if options.height.is_some_and(|height| !(0.001..=100.0).contains(&height)) {
+            return Err(Error::usage("the height is out of range").next("give metres from 0.001 to 100"));
+        }
+        let Loaded { scene, warnings, side_files } = loaded;
+        let profiles = options.profiles.iter().map(|path| Profile::read(path)).collect::<Result<Vec<_>>>()?;
+        let mut inputs = [vec![paired.source.clone()], side_files].concat();
+        let mut bind = Bind::of(&scene);
+        let mut bones = Bones::new(&scene, &bind);
+        let Mapping { mut avatar, map, guess, mut report, converted } = Mapping::new(&bones, paired, &profiles);
+        report.warnings.splice(..0, warnings);
+        avatar.size = options.height.map_or(avatar.size, Size::HeightMetres);
+        // While a slot is red, the guess still shows how large the body is and which way is up.
+        let stands = guess.not_humanoid.is_none();
+        let body = if !report.needs_person() {
+            &map
+        } else if stands {
+            &guess.map
+        } else {
+            &BoneMap::default()
+        };
+        if let Some(path) = &avatar.reference {
+            if scene.parts.iter().any(|part| part.skin.is_some()) {
+                let message = "`reference` is not used, since the model has a bind pose of its own";
+                report.warnings.push(Warning::new(WarningKind::Ignored, "reference", message));
+            } else {
+                let reference = formats::read(path, &options.assets)?.scene;
+                bind = rig::borrow_bind(&scene, &bind, body, &reference).map_err(|error| error.in_file(path))?;
+                bones = Bones::new(&scene, &bind);
+                inputs.push(path.clone());
+            }
+        }
+        let is_as_found =
+            avatar.size == Size::Auto && avatar.up.is_none() && avatar.forward.is_none() && avatar.reference.is_none();
+        let converted = converted.filter(|_| is_as_found);
+        let told = if converted.is_some() { &Avatar::as_it_is() } else { &avatar };
+        let survey = Survey::of(Source { scene: &scene, bind: &bind, map: body, avatar: told, stands }, &bones);
+        report.warnings.extend(survey.placement.warnings.iter().cloned());
+        if survey.is_estimate {
+            let message = "the file has no bind pose, so the T-pose is estimated from its joints and their motion; for an exact one, add `reference: FILE` to the avatar, naming a skinned model with the same bones";
+            report.warnings.push(Warning::new(WarningKind::NoBindPose, "reference", message));
+        }
+        let (controls, options) = (guess.controls.clone(), options.clone());
+        Ok(Self { scene, bind, map, controls, avatar, report, inputs, options, guess, survey, converted })
     }
 
     /// Each slot's chip, and the warnings so far.
@@ -44,29 +103,61 @@ impl Model {
         &self.report
     }
 
+    /// The model's file, its side files and its avatar.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.inputs.iter().chain(&self.report.avatar).cloned().collect()
+    }
+
     /// The size and axes that a conversion gives it: from the body, or for what is no humanoid as the file declares.
     pub(crate) fn placement(&self) -> Placement {
-        todo!()
+        self.survey.placement.clone()
+    }
+
+    fn name(&self) -> String {
+        let stem = self.report.source.file_stem().unwrap_or_default().to_string_lossy();
+        stem.strip_suffix(".rig").unwrap_or(&stem).to_owned()
     }
 
     /// Rebuilds it on the shared skeleton. It fails with [`crate::ErrorKind::Rig`] if the report needs a person.
     pub fn convert(self) -> Result<Character> {
-        todo!()
+        if let Some(error) = self.report.errors().into_iter().next() {
+            return Err(error);
+        } else if !self.report.humanoid {
+            return Err(mapping::not_humanoid(&self.guess).in_file(&self.report.source));
+        }
+        let (name, inputs) = (self.name(), self.inputs());
+        let Self { mut scene, bind, map, controls, avatar, report, options, survey, converted, .. } = self;
+        let mut warnings = report.warnings;
+        let mut character = match converted {
+            Some(joints) => rig::adopt(scene, &name, joints),
+            None => {
+                rig::tidy_takes(&mut scene, &name, &mut warnings);
+                rig::rebuild(scene, &name, &bind, &survey, &map, &controls)
+                    .map_err(|error| error.in_file(&report.source))?
+            }
+        };
+        drop(bind);
+        warnings.append(&mut character.warnings);
+        warnings.extend(options.influences.and_then(|most| rig::cap_influences(&mut character.scene, most)));
+        if options.bind == BindPose::TPose {
+            warnings.extend(rig::bind_at_rest(&mut character.scene));
+        }
+        Ok(Character { offsets: avatar.offsets, names: options.names, inputs, warnings, ..character })
     }
 
     /// Fixes size and axes only, and names the clips. Every node keeps its name and its index.
     pub fn keep_skeleton(self) -> Result<(Scene, Vec<Warning>)> {
-        todo!()
+        let name = self.name();
+        let Self { mut scene, bind, report, options, survey, .. } = self;
+        let is_about_slots =
+            |kind| matches!(kind, WarningKind::NotHumanoid | WarningKind::WeakGuess | WarningKind::NoBindPose);
+        let mut warnings: Vec<_> =
+            report.warnings.into_iter().filter(|warning| !is_about_slots(warning.kind)).collect();
+        rig::tidy_takes(&mut scene, &name, &mut warnings);
+        let mut scene = rig::keep_skeleton(scene, &bind, &survey).map_err(|error| error.in_file(&report.source))?;
+        warnings.extend(options.influences.and_then(|most| rig::cap_influences(&mut scene, most)));
+        Ok((scene, warnings))
     }
-}
-
-/// How the file's world becomes metres, +Y up and +Z forward.
-#[derive(Clone, Debug)]
-pub(crate) struct Placement {
-    pub found: crate::avatar::Found,
-    pub world_from_file: glam::DAffine3,
-    /// Of kinds `Size` and `Axes`: what was wrong, in plain words.
-    pub warnings: Vec<Warning>,
 }
 
 impl Character {

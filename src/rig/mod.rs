@@ -1,16 +1,47 @@
 //! Size and axes, the T-pose, and rebuilding a scene on the shared skeleton.
+//!
+//! The spaces, in the order that they are found:
+//!
+//! | Space | What it is |
+//! |---|---|
+//! | file | The world of the source's nodes and clips, in its own units and axes. |
+//! | bind | Where the source's joints were when its meshes were bound. |
+//! | upright | Bind space, turned so that the body stands along +Y and faces +Z. |
+//! | stored | Upright space in metres, with the hips above the origin and the soles on y = 0. Meshes are stored in it. |
+//! | world | File space in metres, with +Y up and +Z forward. Clips play in it. |
 
+mod axes;
+mod bake;
+mod body;
 mod character;
+mod faults;
+mod fillers;
+mod follow;
+mod keep;
 mod names;
+mod plan;
+mod rebuild;
+mod reference;
+mod shear;
 mod size;
+mod skin;
+mod survey;
+mod takes;
+#[cfg(test)]
+mod tests;
+mod tpose;
+mod weights;
 
+pub(crate) use body::Source;
 pub use character::Character;
 pub(crate) use character::{Origin, is_filler};
+pub(crate) use keep::keep_skeleton;
 pub use names::Names;
-
-use crate::avatar::{Avatar, BoneMap, Found};
-use crate::scene::{Bind, Scene};
-use crate::{Error, Result, Warning};
+pub(crate) use rebuild::{adopt, rebuild};
+pub(crate) use reference::borrow_bind;
+pub(crate) use survey::{Placement, Survey};
+pub(crate) use takes::tidy_takes;
+pub(crate) use weights::{bind_at_rest, cap_influences};
 
 /// The pose in which a converted mesh is stored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,7 +1,99 @@
 //! How large the body is.
 
 use super::Character;
+use crate::avatar::{Size, Slot};
+use crate::scene::NodeId;
+use crate::{Warning, WarningKind};
+use std::ops::RangeInclusive;
+
+/// Any body this tall is taken to be in its declared unit.
+const PLAUSIBLE_METRES: RangeInclusive<f64> = 0.3..=6.0;
+/// Motion capture has no declared unit, and is of real people.
+const PERSON_METRES: RangeInclusive<f64> = 1.3..=2.2;
+const TYPICAL_METRES: f64 = 1.75;
+/// An adult's crown is this much higher than the joint at the base of the skull.
+const CROWN_FROM_HEAD: f64 = 1.12;
+
+/// Metres a unit, for a body `height` units tall, and what was wrong with the declared unit.
+pub(super) fn find_unit(size: Size, declared: Option<f64>, height: f64) -> (f64, Option<Warning>) {
+    let warn = |message: String| Some(Warning::new(WarningKind::Size, "size", message));
+    match (size, declared) {
+        (Size::MetresPerUnit(unit), _) => (unit, None),
+        _ if !height.is_normal() => (declared.unwrap_or(1.0), None),
+        (Size::HeightMetres(metres), _) => (metres / height, None),
+        (Size::Auto, Some(declared)) => {
+            let was = declared * height;
+            let powers = [0, 2, -2].into_iter().chain((1..=24).flat_map(|power| [power, -power]));
+            let power = powers.into_iter().find(|&power| PLAUSIBLE_METRES.contains(&(was * 10f64.powi(power))));
+            let Some(power) = power.filter(|&power| power != 0) else { return (declared, None) };
+            let (factor, way) = (10f64.powi(power.abs()), if power < 0 { "large" } else { "small" });
+            let now = was * 10f64.powi(power);
+            (
+                declared * 10f64.powi(power),
+                warn(format!("the body was {factor}x too {way}, and is now {now:.2} m tall")),
+            )
+        }
+        (Size::Auto, None) => {
+            let units = [
+                (1.0, "metres"),
+                (0.01, "centimetres"),
+                (0.1, "decimetres"),
+                (0.0254, "inches"),
+                (0.001, "millimetres"),
+            ];
+            let hint = "give a `height` in the avatar if that is wrong";
+            match units.into_iter().find(|unit| PERSON_METRES.contains(&(unit.0 * height))) {
+                Some((unit, name)) => (
+                    unit,
+                    warn(format!("the file has no unit; {name} make the body {:.2} m tall; {hint}", unit * height)),
+                ),
+                None => {
+                    let message = format!("the file has no unit, so the body is made {TYPICAL_METRES} m tall; {hint}");
+                    (TYPICAL_METRES / height, warn(message))
+                }
+            }
+        }
+    }
+}
+
+/// The top of the body above the soles, from the heights of vertices and of joints, each with the slot that it follows.
+/// What the hands hold does not count.
+pub(super) fn crown(
+    vertices: impl Iterator<Item = (f64, Slot)>,
+    joints: impl Iterator<Item = (f64, Slot)>,
+    head: f64,
+) -> f64 {
+    let (mut top, mut has_head) = (head, false);
+    for (height, slot) in vertices.filter(|&(height, _)| height > head) {
+        if Slot::TRUNK.contains(&slot) {
+            (top, has_head) = (top.max(height), true);
+        }
+    }
+    if has_head {
+        return top;
+    }
+    joints.filter(|joint| joint.1 == Slot::Head).map(|joint| joint.0).fold(head * CROWN_FROM_HEAD, f64::max)
+}
 
 pub(super) fn height_at_rest(character: &Character) -> f64 {
-    character.scene.vertices(&character.scene.rest_pose()).iter().map(|at| at.y).fold(character.hips_height(), f64::max)
+    let scene = &character.scene;
+    let mut slots = vec![None; scene.nodes.len()];
+    character.joints.set().for_each(|(slot, joint)| slots[joint.0] = Some(slot));
+    for id in scene.ids() {
+        slots[id.0] = slots[id.0].or(scene.node(id).parent.and_then(|parent| slots[parent.0]));
+    }
+    let worlds = scene.rest_pose().world_from_node;
+    let mut vertices = Vec::new();
+    for part in &scene.parts {
+        let palette = scene.palette(part, &worlds);
+        for primitive in &part.mesh.primitives {
+            vertices.extend(primitive.positions.iter().enumerate().filter_map(|(vertex, &position)| {
+                let joint = primitive.influences.of(vertex).next().map_or(0, |heaviest| heaviest.0);
+                let node = part.skin.map_or(part.node, |skin| scene.skins[skin].joints[joint]);
+                Some((palette[joint].transform_point3(position.map(f64::from).into()).y, slots[node.0]?))
+            }));
+        }
+    }
+    let joints = scene.ids().filter_map(|id: NodeId| Some((worlds[id.0].translation.y, slots[id.0]?)));
+    crown(vertices.into_iter(), joints, character.rest(Slot::Head).y)
 }

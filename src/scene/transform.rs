@@ -99,8 +99,7 @@ pub(crate) fn arc(from: DVec3, to: DVec3, fallback: DVec3) -> DQuat {
 
 /// One of the six directions along the coordinate axes. It reads and prints as `+Y` or `-Z`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub enum Axis {
+pub(crate) enum Axis {
     PosX,
     NegX,
     PosY,

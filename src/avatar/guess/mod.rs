@@ -15,6 +15,7 @@ use crate::scene::NodeId;
 use crate::{Warning, WarningKind};
 use evidence::Evidence;
 
+#[derive(Clone, Debug)]
 pub(crate) struct Guess {
     pub map: BoneMap,
     /// The profile's name, `vrm` or `unknown`.
@@ -31,22 +32,14 @@ pub(crate) struct Guess {
 }
 
 pub(crate) fn guess(bones: &Bones, users_profiles: &[Profile]) -> Guess {
+    let authors = authors_map(&bones.scene.header.humanoid);
+    if authors[Slot::Hips].is_some() {
+        return Guess::given(bones, authors, "vrm", "the file's own VRM bone map");
+    }
     let names = names::read(bones);
     let profile = Profile::choose(users_profiles, &names, &bones.ids().map(|id| bones.name(id)).collect::<Vec<_>>());
-    let mut guess = Guess {
-        map: authors_map(&bones.scene.header.humanoid),
-        rig: profile.map_or("unknown", |profile| &profile.name).to_owned(),
-        reasons: PerSlot::default(),
-        doubts: PerSlot::default(),
-        controls: names.iter().map(|name| profile.is_some_and(|profile| profile.calls_control(name))).collect(),
-        not_humanoid: None,
-        warnings: Vec::new(),
-    };
-    if guess.map[Slot::Hips].is_some() {
-        guess.rig = "vrm".into();
-        guess.reasons = PerSlot::from_fn(|_| "the file's own VRM bone map".into());
-        return guess;
-    }
+    let mut guess = Guess::given(bones, BoneMap::default(), profile.map_or("unknown", |profile| &profile.name), "");
+    guess.controls = names.iter().map(|name| profile.is_some_and(|profile| profile.calls_control(name))).collect();
     let evidence = Evidence::gather(bones, &names, profile);
     for choice in decide::decide(bones, &evidence) {
         guess.map[choice.slot] = Some(choice.bone);
@@ -74,6 +67,19 @@ fn authors_map(humanoid: &[(String, NodeId)]) -> BoneMap {
 }
 
 impl Guess {
+    /// A map that needs no guessing.
+    pub fn given(bones: &Bones, map: BoneMap, rig: &str, reason: &str) -> Self {
+        Self {
+            map,
+            rig: rig.into(),
+            reasons: PerSlot::from_fn(|_| reason.into()),
+            doubts: PerSlot::default(),
+            controls: vec![false; bones.scene.nodes.len()],
+            not_humanoid: None,
+            warnings: Vec::new(),
+        }
+    }
+
     /// Left and right follow from where the front is. Names say so unless the feet plainly point the other way.
     fn settle_sides(&mut self, bones: &Bones, named: bool) {
         let Some(forward) = Stance::of(&self.map, |bone| bones.at[bone.0]).map(|stance| stance.forward()) else {

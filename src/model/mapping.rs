@@ -1,0 +1,105 @@
+//! The bone map in use: the avatar file's, or else a guess, with a chip for each slot.
+
+use super::lookup::Paired;
+use super::{Model, Report};
+use crate::avatar::{self, Avatar, BoneMap, BoneNames, Bones, Chip, Entry, Guess, PerSlot, Profile, Slot, Status};
+use crate::rig::is_filler;
+use crate::{Character, Error, Result, Warning, WarningKind, output, yaml};
+use std::path::Path;
+
+pub(super) struct Mapping {
+    pub avatar: Avatar,
+    pub map: BoneMap,
+    pub guess: Guess,
+    pub report: Report,
+    /// The slots' joints, if the file is on the shared skeleton and the map is its own.
+    pub converted: Option<BoneMap>,
+}
+
+impl Mapping {
+    pub fn new(bones: &Bones, paired: Paired, profiles: &[Profile]) -> Self {
+        let Paired { source, avatar, mut warnings } = paired;
+        let joints = Character::joints_of(bones.scene);
+        let guess = match &joints {
+            Some(joints) => {
+                let map = PerSlot::from_fn(|slot| joints[slot].filter(|&joint| !is_filler(bones.scene.node(joint))));
+                Guess::given(bones, map, "rigmap", "it is on the shared skeleton already")
+            }
+            None => avatar::guess(bones, profiles),
+        };
+        let (path, avatar) = avatar
+            .map_or_else(|| (None, guessed_avatar(bones, &guess, &source)), |(path, avatar)| (Some(path), avatar));
+        let file_name = source.file_name().unwrap_or_default().to_string_lossy();
+        let (mut chips, map) = avatar::check(bones, &avatar, &file_name);
+        Slot::all().for_each(|slot| explain(&mut chips[slot], map[slot] == guess.map[slot], &guess));
+        let humanoid = avatar.slots.iter().any(|(_, entry)| entry.bone.is_some());
+        if !humanoid {
+            warnings.extend(not_humanoid(&guess).in_file(&source).as_warning());
+        } else if map == guess.map {
+            warnings.extend(guess.warnings.iter().cloned());
+        }
+        let weak: Vec<_> = chips.iter().filter(|(_, chip)| chip.weak).map(|(slot, _)| slot.name()).collect();
+        if !weak.is_empty() {
+            let message =
+                format!("these slots are weak guesses: {}; `rigmap sheet --bones` shows them", weak.join(", "));
+            warnings.push(Warning::new(WarningKind::WeakGuess, weak.join(", "), message));
+        }
+        let report = Report {
+            rig: if avatar.rig.is_empty() { guess.rig.clone() } else { avatar.rig.clone() },
+            slots: Slot::core().iter().map(|&slot| chips[slot].clone()).collect(),
+            extras: Slot::extras().iter().map(|&slot| chips[slot].clone()).filter(|chip| chip.bone.is_some()).collect(),
+            avatar: path,
+            source,
+            humanoid,
+            warnings,
+        };
+        Self { converted: joints.filter(|_| map == guess.map), avatar, map, guess, report }
+    }
+}
+
+/// What is no humanoid gets an avatar with every slot unset, so that one with a bone in it is a person's work.
+fn guessed_avatar(bones: &Bones, guess: &Guess, source: &Path) -> Avatar {
+    let names = BoneNames::new(bones.scene);
+    let bone = |slot| guess.map[slot].filter(|_| guess.not_humanoid.is_none()).map(|bone| names.spell(bone));
+    let slots = PerSlot::from_fn(|slot| Entry { bone: bone(slot), line: None });
+    Avatar { source: Some(source.to_owned()), rig: guess.rig.clone(), slots, ..Avatar::default() }
+}
+
+fn explain(chip: &mut Chip, is_as_guessed: bool, guess: &Guess) {
+    match (chip.status, &guess.doubts[chip.slot]) {
+        (Status::Ok, _) if !is_as_guessed => chip.reason = "set in the avatar".into(),
+        (Status::Ok, None) => chip.reason.clone_from(&guess.reasons[chip.slot]),
+        (Status::Ok, Some(doubt)) => (chip.reason, chip.weak) = (format!("weak guess: {doubt}"), true),
+        (Status::Unset, _) => chip.reason = "no bone, so this joint stays rigid".into(),
+        _ => {}
+    }
+}
+
+pub(super) fn not_humanoid(guess: &Guess) -> Error {
+    match &guess.not_humanoid {
+        Some(why) => Error::not_humanoid(format!("this is not a humanoid: {why}"))
+            .next("use `rigmap convert --keep-skeleton`, or fill in its avatar by hand"),
+        None => Error::not_humanoid("every slot of its avatar is unset")
+            .next("fill them in, or guess again with `rigmap auto --remap`"),
+    }
+}
+
+impl Model {
+    /// Writes the guessed map as a new avatar file, which the report then refers to.
+    pub(crate) fn write_avatar(&mut self, path: &Path) -> Result<()> {
+        let names = BoneNames::new(&self.scene);
+        let note = |slot: Slot| match &self.guess.not_humanoid {
+            Some(_) => Some(format!("perhaps {}", yaml::quote(&names.spell(self.guess.map[slot]?)))),
+            None => self.guess.doubts[slot].as_ref().map(|doubt| format!("weak guess: {doubt}")),
+        };
+        let found = self.options.height.is_none().then_some(self.survey.placement.found);
+        let text = self.avatar.to_text(path, found, note);
+        output::write(path, text.as_bytes())?;
+        for chip in self.report.slots.iter_mut().chain(&mut self.report.extras) {
+            let key = format!("  {}:", chip.slot);
+            chip.line = text.lines().position(|line| line.starts_with(&key)).map(|index| index + 1);
+        }
+        self.report.avatar = Some(path.to_owned());
+        Ok(())
+    }
+}

@@ -1,0 +1,237 @@
+//! Keying a source clip on the new joints, so that every one of them is where its bone was.
+
+use super::plan::{Anchor, Branch};
+use super::shear;
+use super::survey::Survey;
+use crate::Result;
+use crate::avatar::{PerSlot, Slot};
+use crate::limits::KEYS;
+use crate::scene::{Bind, Clip, Interpolate, NodeId, NodeTracks, Scene, Track, Trs, polar};
+use glam::{DAffine3, DQuat, DVec3};
+
+/// What one track may be off by, in metres on a body 1.8 m tall. A chain of ten stays well within 1 mm.
+const TRACK_METRES: f64 = 4e-5;
+/// What leaving out a scale or a shear may cost, on the same body.
+const SHAPE_METRES: f64 = 2e-4;
+/// A hidden node is played at this scale, so that what hangs from it still has a frame.
+const LEAST_SCALE: f64 = 1e-6;
+/// Closer than this, a time on the grid is a key's time.
+const SAME_SECONDS: f64 = 5e-4;
+
+/// One clip's tracks. The nodes that they name are set once the output's nodes are known.
+pub(super) struct Baked {
+    pub slots: PerSlot<Option<NodeTracks>>,
+    pub branches: Vec<NodeTracks>,
+    /// The rotation of the inner node, for each branch that needs two for its shear.
+    pub inner: Vec<Option<Track<DQuat>>>,
+}
+
+pub(super) struct Baker<'a> {
+    scene: &'a Scene,
+    survey: &'a Survey,
+    branches: &'a [Branch],
+    bone_from_slot: PerSlot<DAffine3>,
+    /// The body's size over 1.8 m.
+    size: f64,
+}
+
+impl<'a> Baker<'a> {
+    pub fn new(scene: &'a Scene, bind: &Bind, survey: &'a Survey, branches: &'a [Branch]) -> Self {
+        let bone_from_slot = PerSlot::from_fn(|slot| {
+            let Some(joint) = survey.joints[slot] else { return DAffine3::IDENTITY };
+            (survey.stored_from_bind * bind.bind_from_node[joint.driver.0]).inverse() * joint.stored_from_joint
+        });
+        Self { scene, survey, branches, bone_from_slot, size: survey.height / 1.8 }
+    }
+
+    pub fn bake(&self, clip: &Clip, is_needed: &[bool]) -> Result<Baked> {
+        let times = sample_times(clip);
+        let is_sampled: Vec<_> = self
+            .branches
+            .iter()
+            .zip(is_needed)
+            .map(|(branch, &needed)| needed && !self.is_still(branch, clip))
+            .collect();
+        KEYS.check(times.len() * (Slot::core().len() + is_sampled.iter().filter(|&&sampled| sampled).count()))?;
+        let mut slots = PerSlot::<Vec<Trs>>::default();
+        let mut branches = vec![Vec::new(); self.branches.len()];
+        for (sample, &time) in times.iter().enumerate() {
+            let frame = self.frame(clip, time);
+            for (slot, world) in frame.world_from_slot.set() {
+                let above = frame.world_from_slot.first(slot.ancestors()).unwrap_or_default();
+                let turn = above.rotation.inverse();
+                let translation = turn * (world.translation - above.translation);
+                slots[slot].push(Trs { translation, rotation: turn * world.rotation, scale: DVec3::ONE });
+            }
+            for (index, branch) in
+                self.branches.iter().enumerate().filter(|&(index, _)| is_sampled[index] || sample == 0)
+            {
+                branches[index].push(self.local(branch, &frame));
+            }
+        }
+        let slots = PerSlot::from_fn(|slot| self.slot_tracks(slot, clip, &times, &slots[slot]));
+        let keyed = self
+            .branches
+            .iter()
+            .zip(branches)
+            .map(|(branch, locals)| self.branch_tracks(branch, clip, &times, &locals));
+        let (branches, inner) = keyed.unzip();
+        Ok(Baked { slots, branches, inner })
+    }
+
+    /// The branch above it, if that is its parent in the source too.
+    fn kept_parent(&self, branch: &Branch) -> Option<&Branch> {
+        let Anchor::Branch(above) = branch.anchor else { return None };
+        Some(&self.branches[above]).filter(|above| self.scene.node(branch.source).parent == Some(above.source))
+    }
+
+    fn is_still(&self, branch: &Branch, clip: &Clip) -> bool {
+        self.kept_parent(branch).is_some() && clip.tracks_of(branch.source).is_none()
+    }
+
+    fn frame(&self, clip: &Clip, time: f64) -> Frame {
+        let shown = |factor: f64| if factor.abs() < LEAST_SCALE * LEAST_SCALE { LEAST_SCALE } else { factor };
+        let mut locals = self.scene.locals(clip, time);
+        locals.iter_mut().for_each(|local| local.scale = local.scale.map(shown));
+        let mut world_from_bone: Vec<DAffine3> = Vec::with_capacity(locals.len());
+        for (node, local) in self.scene.nodes.iter().zip(&locals) {
+            let above = node.parent.map_or(&self.survey.placement.world_from_file, |parent| &world_from_bone[parent.0]);
+            world_from_bone.push(*above * local.affine());
+        }
+        let world_from_slot = PerSlot::from_fn(|slot| {
+            let world = world_from_bone[self.survey.joints[slot]?.driver.0] * self.bone_from_slot[slot];
+            Some(Trs { translation: world.translation, rotation: polar(world.matrix3), scale: DVec3::ONE })
+        });
+        Frame { locals, world_from_bone, world_from_slot }
+    }
+
+    /// The branch in its anchor's frame.
+    fn local(&self, branch: &Branch, frame: &Frame) -> DAffine3 {
+        let world = |branch: &Branch| frame.world_from_bone[branch.source.0] * branch.bone_from_joint;
+        let local = match (self.kept_parent(branch), branch.anchor) {
+            (Some(above), _) => {
+                above.bone_from_joint.inverse() * frame.locals[branch.source.0].affine() * branch.bone_from_joint
+            }
+            (None, Anchor::Root) => world(branch),
+            (None, Anchor::Branch(above)) => world(&self.branches[above]).inverse() * world(branch),
+            (None, Anchor::Slot(slot)) => {
+                let Trs { translation, rotation, .. } = frame.world_from_slot[slot].unwrap_or_default();
+                let turn = rotation.inverse();
+                DAffine3::from_rotation_translation(turn, turn * -translation) * world(branch)
+            }
+        };
+        if local.is_finite() { local } else { branch.rest.affine() }
+    }
+
+    /// Every slot has a rotation track and the hips have a translation, so that a clip leaves nothing of the last one.
+    fn slot_tracks(&self, slot: Slot, clip: &Clip, times: &[f64], locals: &[Trs]) -> Option<NodeTracks> {
+        let joint = self.survey.joints[slot]?;
+        let above = self.survey.joints.first(slot.ancestors()).map_or(DVec3::ZERO, |above| above.rest);
+        let (rest, own) = (joint.rest - above, clip.tracks_of(joint.driver));
+        let mut tracks = self.tracks(times, locals, &Trs::at(rest), own, self.survey.height);
+        tracks.rotation.get_or_insert(Track::constant(DQuat::IDENTITY));
+        if slot == Slot::Hips {
+            tracks.translation.get_or_insert(Track::constant(rest));
+        }
+        Some(tracks)
+    }
+
+    fn branch_tracks(
+        &self,
+        branch: &Branch,
+        clip: &Clip,
+        times: &[f64],
+        locals: &[DAffine3],
+    ) -> (NodeTracks, Option<Track<DQuat>>) {
+        let allowed = SHAPE_METRES * self.size / branch.reach;
+        let (rest, own) = (branch.rest.affine(), clip.tracks_of(branch.source));
+        if branch.slot.is_some() && locals.iter().all(|local| local.matrix3.abs_diff_eq(rest.matrix3, allowed / 2.0)) {
+            return (NodeTracks::new(NodeId(0)), None);
+        }
+        let mut outer: Vec<_> = locals.iter().map(Trs::from_affine).collect();
+        let mut inner = None;
+        if locals.iter().zip(&outer).any(|(local, nearest)| shear::loss(local, nearest) > allowed) {
+            let (mut last, mut track) = (DQuat::IDENTITY, Track::default());
+            for ((local, outer), &time) in locals.iter().zip(&mut outer).zip(times) {
+                (*outer, last) = shear::split(local, last);
+                track.push(time, last);
+            }
+            inner = Some(track.reduced(TRACK_METRES * self.size / branch.reach, |_| false));
+        }
+        for local in &mut outer {
+            local.scale = local.scale.map(|factor| if factor.abs() < 10.0 * LEAST_SCALE { 0.0 } else { factor });
+        }
+        (self.tracks(times, &outer, &branch.rest, own, branch.reach), inner)
+    }
+
+    /// The channels that leave `rest`, with the keys that the source's `own` have and those that the tolerance needs.
+    fn tracks(&self, times: &[f64], locals: &[Trs], rest: &Trs, own: Option<&NodeTracks>, reach: f64) -> NodeTracks {
+        let metres = TRACK_METRES * self.size;
+        let (translation, rotation, scale) = match own {
+            Some(own) => (own.translation.as_ref(), own.rotation.as_ref(), own.scale.as_ref()),
+            None => (None, None, None),
+        };
+        NodeTracks {
+            node: NodeId(0),
+            translation: channel(
+                times,
+                locals.iter().map(|local| local.translation),
+                &rest.translation,
+                translation,
+                metres,
+            ),
+            rotation: channel(
+                times,
+                locals.iter().map(|local| local.rotation),
+                &rest.rotation,
+                rotation,
+                metres / reach,
+            ),
+            scale: channel(times, locals.iter().map(|local| local.scale), &rest.scale, scale, metres / reach),
+        }
+    }
+}
+
+/// The source at one moment, in world space.
+struct Frame {
+    locals: Vec<Trs>,
+    world_from_bone: Vec<DAffine3>,
+    world_from_slot: PerSlot<Option<Trs>>,
+}
+
+fn channel<T: Interpolate>(
+    times: &[f64],
+    mut values: impl Iterator<Item = T> + Clone,
+    rest: &T,
+    own: Option<&Track<T>>,
+    tolerance: f64,
+) -> Option<Track<T>> {
+    let stays_at = |value: &T| values.clone().all(|key| key.gap(value) <= tolerance);
+    if stays_at(rest) {
+        return None;
+    } else if values.clone().next().is_some_and(|first| stays_at(&first)) {
+        return values.next().map(Track::constant);
+    }
+    let track: Track<T> = times.iter().copied().zip(values).collect();
+    let own = own.map_or(&[][..], |own| &own.times);
+    if own.len() == times.len() {
+        return Some(track);
+    }
+    let is_own =
+        |time: f64| own.get(own.partition_point(|&key| key < time - 1e-6)).is_some_and(|key| key - time < 1e-6);
+    Some(track.reduced(tolerance, is_own))
+}
+
+/// Every key's time and every frame at 30 a second. Joints that are no longer parent and child drift apart between keys,
+/// so a long gap is filled at 120 a second, which has the frames of 24 and 60 too.
+fn sample_times(clip: &Clip) -> Vec<f64> {
+    let keys = clip.key_times();
+    let mut times = vec![keys[0]];
+    for pair in keys.windows(2) {
+        let rate = if pair[1] - pair[0] > 1.0 / 20.0 { 120.0 } else { 30.0 };
+        let frames = (((pair[0] + SAME_SECONDS) * rate).ceil() as usize..).map(|frame| frame as f64 / rate);
+        times.extend(frames.take_while(|&time| time < pair[1] - SAME_SECONDS));
+        times.push(pair[1]);
+    }
+    times
+}

@@ -1,0 +1,123 @@
+//! A mapped body in its three kinds of pose: bound, at rest, and in its clips.
+
+use super::takes::is_empty_take;
+use crate::avatar::{Avatar, BoneMap, PerSlot, Side, Slot, Stance};
+use crate::scene::{Bind, Scene, polar, visible};
+use glam::{DAffine3, DQuat, DVec3};
+
+/// More clips than this say nothing new about size and axes.
+const MOST_CLIPS: usize = 12;
+/// Mirror joints this far apart, as a share of the body's length, are posed.
+const MOST_ASYMMETRY: f64 = 0.02;
+/// A pose made for rigging may have its knees bent a little, for IK.
+const MOST_KNEE_DEGREES: f64 = 25.0;
+
+/// What a conversion starts from.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'a> {
+    pub scene: &'a Scene,
+    pub bind: &'a Bind,
+    /// Empty for what is no humanoid.
+    pub map: &'a BoneMap,
+    /// Its size and axes.
+    pub avatar: &'a Avatar,
+    /// Whether its shape shows which way is up. A four-legged animal's does not.
+    pub stands: bool,
+}
+
+/// The slots' bones at one moment.
+#[derive(Clone)]
+pub(super) struct Figure {
+    pub at: PerSlot<Option<DVec3>>,
+    pub world_from_bone: PerSlot<Option<DAffine3>>,
+    pub stance: Option<Stance>,
+    pub starts_clip: bool,
+}
+
+impl Figure {
+    pub fn new(drivers: &BoneMap, world_from_node: &[DAffine3]) -> Self {
+        Self::from_bones(PerSlot::from_fn(|slot| drivers[slot].map(|bone| world_from_node[bone.0])))
+    }
+
+    fn from_bones(world_from_bone: PerSlot<Option<DAffine3>>) -> Self {
+        let at = PerSlot::from_fn(|slot| world_from_bone[slot].map(|bone| bone.translation));
+        Self { stance: Stance::from_places(&at), at, world_from_bone, starts_clip: false }
+    }
+
+    pub fn turned(&self, turn: DQuat) -> Self {
+        let turn = DAffine3::from_quat(turn);
+        Self::from_bones(PerSlot::from_fn(|slot| self.world_from_bone[slot].map(|bone| turn * bone)))
+    }
+
+    pub fn rotation(&self, slot: Slot) -> DQuat {
+        self.world_from_bone[slot].map_or(DQuat::IDENTITY, |bone| polar(bone.matrix3))
+    }
+
+    /// The summed length of the limbs, which no pose changes.
+    pub fn span(&self) -> f64 {
+        let length = |slot: Slot| Some(self.at[slot]?.distance(self.at.first(slot.ancestors())?));
+        Slot::core().iter().filter_map(|&slot| length(slot)).sum()
+    }
+
+    /// Whether it looks like a pose made for rigging: the same on both sides, on straight legs, with the arms out.
+    fn is_neutral(&self) -> bool {
+        let (Some(stance), Some(hips)) = (self.stance, self.at[Slot::Hips]) else { return false };
+        let mirror = |at: DVec3| at - 2.0 * (at - hips).dot(stance.left) * stance.left;
+        let lopsided = |slot: Slot| Some(mirror(self.at[slot]?).distance(self.at[slot.mirrored()]?));
+        let [thigh, knee, ankle, _] = Side::Left.leg().map(|slot| self.at[slot]);
+        let bend = || Some((knee? - thigh?).try_normalize()?.angle_between((ankle? - knee?).try_normalize()?));
+        let lean = || Some((thigh? - knee?).try_normalize()?.angle_between(stance.up));
+        Slot::core().iter().filter_map(|&slot| lopsided(slot)).all(|gap| gap < MOST_ASYMMETRY * stance.length)
+            && [bend(), lean()].into_iter().flatten().all(|angle| angle.to_degrees() < MOST_KNEE_DEGREES)
+    }
+}
+
+pub(super) struct Body<'a> {
+    pub source: Source<'a>,
+    /// The map, with a bone for the hips whatever it says.
+    pub drivers: BoneMap,
+    /// In bind space.
+    pub bound: Figure,
+    /// In file space.
+    pub rest: Figure,
+    /// Moments of the clips, in file space.
+    pub moments: Vec<Figure>,
+    /// Whether `bound` shows the body's own shape, as a bind pose does and a frame of a clip does not.
+    pub has_shape: bool,
+}
+
+impl<'a> Body<'a> {
+    /// `None` if no slot has a bone.
+    pub fn new(source: Source<'a>) -> Option<Self> {
+        let Source { scene, bind, map, .. } = source;
+        let mut drivers = map.clone();
+        drivers[Slot::Hips] = Some(map.first(Slot::all())?);
+        let bound = Figure::new(&drivers, &bind.bind_from_node);
+        let has_shape = bind.has_skin() || bound.is_neutral();
+        let clips: Vec<_> = scene.clips.iter().filter(|clip| !is_empty_take(scene, clip)).take(MOST_CLIPS).collect();
+        // With no bind pose, the clips are all that shows how the joints bend.
+        let count = if has_shape { 9 } else { (120 / clips.len().max(1)).max(9) };
+        let mut moments = Vec::new();
+        for clip in clips {
+            for (index, time) in clip.moments(count).enumerate() {
+                let worlds = scene.worlds(scene.locals(clip, time).into_iter().map(visible));
+                moments.push(Figure { starts_clip: index == 0, ..Figure::new(&drivers, &worlds) });
+            }
+        }
+        let rest = Figure::new(&drivers, &scene.worlds(scene.nodes.iter().map(|node| visible(node.rest))));
+        Some(Self { source, drivers, bound, rest, moments, has_shape })
+    }
+
+    /// Whether the nodes' default pose is the one that the body was made in.
+    pub fn rests_as_bound(&self) -> bool {
+        self.has_shape && self.source.bind.is_rest
+    }
+
+    /// How much larger the body is in its clips than it is bound. Some exporters key the unit's 100x on the armature.
+    pub fn file_from_bind_scale(&self) -> f64 {
+        let mut ratios: Vec<_> = self.moments.iter().map(|moment| moment.span() / self.bound.span()).collect();
+        ratios.sort_by(f64::total_cmp);
+        let is_another_unit = |ratio: &f64| ratio.is_normal() && !(1.0 / 1.5..1.5).contains(ratio);
+        ratios.get(ratios.len() / 2).copied().filter(is_another_unit).unwrap_or(1.0)
+    }
+}

@@ -1,0 +1,73 @@
+//! Faults in the rig itself, which auto-riggers often leave in children and cartoons.
+
+use super::survey::Survey;
+use crate::avatar::{BoneMap, PerSlot, Side, Slot};
+use crate::scene::Bind;
+use crate::{Warning, WarningKind};
+use glam::DVec3;
+
+/// A knee or an elbow is misplaced if one of its two bones is less than this share of the limb.
+const LEAST_BONE_SHARE: f64 = 0.22;
+/// Left and right limbs differ plainly beyond this share of the longer one.
+const MOST_LOPSIDED: f64 = 0.12;
+/// A joint this far outside its vertices' box, as a share of the height, is outside the mesh.
+const OUTSIDE_SHARE: f64 = 0.02;
+
+const CURE: &str = "it is converted as it is; move the joint in the rigging tool and export again";
+
+pub(super) fn find(bind: &Bind, survey: &Survey, map: &BoneMap) -> Vec<Warning> {
+    let rest = PerSlot::from_fn(|slot| map[slot].and(survey.joints[slot]).map(|joint| joint.rest));
+    let mut faults = Vec::new();
+    let limbs = [("leg", ["knee", "hip", "ankle"], 0), ("arm", ["elbow", "shoulder", "wrist"], 1)];
+    for (limb, [middle, start, end], first) in limbs {
+        let slots = Side::BOTH.map(|side| if limb == "leg" { side.leg() } else { side.arm() });
+        let lengths = slots.map(|slots| {
+            let [a, b, c] = [rest[slots[first]]?, rest[slots[first + 1]]?, rest[slots[first + 2]]?];
+            Some((a.distance(b), b.distance(c)))
+        });
+        for ((slots, lengths), side) in slots.iter().zip(lengths).zip(["left", "right"]) {
+            let Some((upper, lower)) = lengths.filter(|(a, b)| a.min(*b) < LEAST_BONE_SHARE * (a + b)) else {
+                continue;
+            };
+            let (near, share) = (if lower < upper { end } else { start }, 100.0 * upper / (upper + lower));
+            faults.push((
+                slots[first + 1],
+                format!("the {side} {middle} is almost at the {near}, {share:.0}% of the way along the {limb}"),
+            ));
+        }
+        if let [Some(left), Some(right)] = lengths.map(|lengths| lengths.map(|(upper, lower)| upper + lower))
+            && (left - right).abs() > MOST_LOPSIDED * left.max(right)
+        {
+            faults.push((
+                slots[0][first],
+                format!("the {limb}s are lopsided: the left is {left:.2} m long and the right {right:.2} m"),
+            ));
+        }
+    }
+    faults.extend(outside_mesh(bind, survey, map));
+    faults
+        .into_iter()
+        .map(|(slot, fault)| Warning::new(WarningKind::FaultyRig, slot.name(), format!("{fault}; {CURE}")))
+        .collect()
+}
+
+/// A limb's joint lies among the vertices of the two bones that it joins.
+fn outside_mesh(bind: &Bind, survey: &Survey, map: &BoneMap) -> Vec<(Slot, String)> {
+    let mut boxes = PerSlot::<Option<(DVec3, DVec3)>>::default();
+    for (point, node) in bind.points() {
+        if let Some(slot) = survey.followed[node.0] {
+            let (low, high) = boxes[slot].get_or_insert((point, point));
+            (*low, *high) = (low.min(point), high.max(point));
+        }
+    }
+    let metres = survey.stored_from_bind.transform_vector3(DVec3::X).length();
+    let outside = |slot: Slot| {
+        let (at, own, above) = (bind.at(map[slot]?), boxes[slot]?, boxes[slot.parent()?]?);
+        let gap = metres * at.distance(at.clamp(own.0.min(above.0), own.1.max(above.1)));
+        (gap > OUTSIDE_SHARE * survey.height)
+            .then(|| (slot, format!("the joint of {slot} is {:.0} cm outside the mesh", 100.0 * gap)))
+    };
+    let limbs =
+        Side::BOTH.into_iter().flat_map(|side| side.arm().into_iter().skip(1).chain(side.leg().into_iter().take(3)));
+    limbs.chain([Slot::Head]).filter_map(outside).collect()
+}

@@ -1,0 +1,90 @@
+//! Which slot each of the source's other nodes follows.
+
+use crate::avatar::{BoneMap, Bones, Slot};
+use crate::scene::NodeId;
+use glam::DVec3;
+
+/// Two joints this close, as a share of the skeleton's size, are one joint made twice.
+const SAME_PLACE: f64 = 1e-3;
+/// A twist bone is within this share of its limb bone's length from that bone's line.
+const ON_LIMB: f64 = 0.08;
+
+/// One entry for each node; `None` for one that stays with `Root`.
+pub(super) fn followed_slots(bones: &Bones, map: &BoneMap) -> Vec<Option<Slot>> {
+    let scene = bones.scene;
+    let segments = segments(bones, map);
+    let mut own = vec![None; scene.nodes.len()];
+    map.set().for_each(|(slot, bone)| own[bone.0] = Some(slot));
+    let mut holds_a_slot = vec![false; own.len()];
+    map.set().flat_map(|(_, bone)| scene.ancestors(bone)).for_each(|above| holds_a_slot[above.0] = true);
+    let (mut followed, mut passed_on): (Vec<Option<Slot>>, Vec<Option<Slot>>) = (Vec::new(), Vec::new());
+    for id in scene.ids() {
+        let inherited = scene.node(id).parent.and_then(|parent| passed_on[parent.0]);
+        let is_weighted_bone = scene.node(id).is_bone && bones.mass[id.0] > 0.0;
+        let twin = || twin(bones, map, id, inherited).filter(|_| scene.node(id).is_bone);
+        let on_limb = || on_limb(bones, &segments, id, inherited).filter(|_| is_weighted_bone);
+        let placed = own[id.0].or_else(on_limb).or_else(twin).or(inherited);
+        // A root bone with stray weights goes with the hips, but what else it holds need not.
+        let (slot, is_passed_on) = match placed {
+            None if is_weighted_bone && holds_a_slot[id.0] => (Some(Slot::Hips), false),
+            None if is_weighted_bone => (nearest(&segments, bones.centre[id.0].unwrap_or(bones.at[id.0])), true),
+            _ => (placed, true),
+        };
+        followed.push(slot);
+        passed_on.push(slot.filter(|_| is_passed_on));
+    }
+    followed
+}
+
+struct Segment {
+    slot: Slot,
+    start: DVec3,
+    end: DVec3,
+}
+
+impl Segment {
+    /// How far along it the nearest point is, from 0 to 1, and how far away.
+    fn nearest(&self, point: DVec3) -> (f64, f64) {
+        let line = self.end - self.start;
+        let share = ((point - self.start).dot(line) / line.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+        (share, point.distance(self.start + line * share))
+    }
+}
+
+fn segments(bones: &Bones, map: &BoneMap) -> Vec<Segment> {
+    let segment = |(slot, bone): (Slot, NodeId)| {
+        let start = bones.at[bone.0];
+        let end = map.first(slot.onward()).map(|next| bones.at[next.0]).or(bones.tip(bone));
+        Segment { slot, start, end: end.unwrap_or(start) }
+    };
+    map.set().filter(|entry| !matches!(entry.0, Slot::LeftEye | Slot::RightEye | Slot::Jaw)).map(segment).collect()
+}
+
+fn nearest(segments: &[Segment], point: DVec3) -> Option<Slot> {
+    segments.iter().min_by(|a, b| a.nearest(point).1.total_cmp(&b.nearest(point).1)).map(|segment| segment.slot)
+}
+
+/// Whether `slot` may take a bone from the slot that it would inherit: only one further out along the body may.
+fn is_beyond(slot: Slot, inherited: Option<Slot>) -> bool {
+    inherited.is_none_or(|inherited| slot.ancestors().any(|above| above == inherited))
+}
+
+/// Control rigs repeat a joint (`ORG-hand` beside `DEF-hand`), and hang deform bones from the copy.
+fn twin(bones: &Bones, map: &BoneMap, id: NodeId, inherited: Option<Slot>) -> Option<Slot> {
+    let is_twin = |&(slot, bone): &(Slot, NodeId)| {
+        // An end marker or a bone that leads to the slot stays with its parent.
+        let stays = inherited.is_some() && (bones.is_leaf(id) || bones.is_ancestor(id, bone) && bones.mass[id.0] > 0.0);
+        bones.distance(id, bone) < SAME_PLACE * bones.size && !stays && is_beyond(slot, inherited)
+    };
+    map.set().find(is_twin).map(|twin| twin.0)
+}
+
+/// A twist bone need not be the child of the limb bone that it lies along.
+fn on_limb(bones: &Bones, segments: &[Segment], id: NodeId, inherited: Option<Slot>) -> Option<Slot> {
+    let limbs = [Slot::LeftUpperArm, Slot::LeftLowerArm, Slot::LeftUpperLeg, Slot::LeftLowerLeg];
+    let slot = nearest(segments, bones.centre[id.0].unwrap_or(bones.at[id.0]))?;
+    let segment = segments.iter().find(|segment| segment.slot == slot)?;
+    let (share, distance) = segment.nearest(bones.at[id.0]);
+    let lies_along = share < 0.98 && distance < ON_LIMB * segment.start.distance(segment.end);
+    (limbs.contains(&slot.on_left()) && lies_along && is_beyond(slot, inherited)).then_some(slot)
+}

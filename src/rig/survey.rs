@@ -1,0 +1,225 @@
+//! Measuring a body: its axes, its T-pose, its soles and its size.
+
+use super::body::{Body, Figure, Source};
+use super::tpose::{bone_from_slot, t_pose_direction};
+use super::{axes, fillers, follow, size};
+use crate::Warning;
+use crate::avatar::{Bones, Found, PerSlot, Side, Size, Slot};
+use crate::scene::{Axis, NodeId};
+use glam::{DAffine3, DQuat, DVec3};
+
+/// With no mesh and no toes, the floor is this share of the body's length below the ankles.
+const ANKLE_SHARE: f64 = 0.05;
+
+/// How the file's world becomes metres, with +Y up and +Z forward.
+#[derive(Clone, Debug)]
+pub(crate) struct Placement {
+    pub found: Found,
+    pub world_from_file: DAffine3,
+    /// Of kinds `Size` and `Axes`: what was wrong, in plain words.
+    pub warnings: Vec<Warning>,
+}
+
+impl Placement {
+    pub(super) fn new(found: Found, warnings: Vec<Warning>) -> Self {
+        let turn = axes::turn(found.up.vector(), found.forward.vector());
+        let scale = DVec3::splat(found.metres_per_unit);
+        Self { found, world_from_file: DAffine3::from_scale_rotation_translation(scale, turn, DVec3::ZERO), warnings }
+    }
+}
+
+/// One slot's joint, in metres.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Joint {
+    /// The bone that moves it: its own, or for a filler its nearest ancestor's.
+    pub driver: NodeId,
+    /// A rotation and a translation.
+    pub stored_from_joint: DAffine3,
+    /// Its place in the T-pose.
+    pub rest: DVec3,
+}
+
+/// All that is found out about a model before anything in it changes.
+#[derive(Clone, Debug)]
+pub(crate) struct Survey {
+    pub placement: Placement,
+    pub(super) stored_from_bind: DAffine3,
+    /// Empty for what is no humanoid.
+    pub(super) joints: PerSlot<Option<Joint>>,
+    /// The slot that each of the source's nodes follows.
+    pub(super) followed: Vec<Option<Slot>>,
+    pub(super) height: f64,
+    /// The T-pose is an estimate, for want of a bind pose.
+    pub is_estimate: bool,
+}
+
+impl Survey {
+    pub fn of(source: Source, bones: &Bones) -> Self {
+        let Some(body) = Body::new(source) else { return Self::as_declared(source) };
+        let (header, avatar) = (&source.scene.header, source.avatar);
+        let (up, forward) = told_axes(source, || axes::find_up(&body), |up| axes::find_forward(&body, up));
+        let world_turn = axes::turn(up.vector(), forward.vector());
+        let followed = follow::followed_slots(bones, &body.drivers);
+        let standing = Standing::new(&body, bones, world_turn, &followed);
+        let file_from_bind = body.file_from_bind_scale();
+        let (unit, resized) = size::find_unit(avatar.size, header.metres_per_unit, standing.height * file_from_bind);
+        let turned = axes::explain(header, up, forward).filter(|_| avatar.up.is_none() && avatar.forward.is_none());
+        let scale = unit * file_from_bind;
+        let shift = -standing.bound_origin * scale;
+        Self {
+            placement: Placement::new(
+                Found { metres_per_unit: unit, up, forward },
+                resized.into_iter().chain(turned).collect(),
+            ),
+            stored_from_bind: DAffine3::from_scale_rotation_translation(
+                DVec3::splat(scale),
+                standing.upright_from_bind,
+                shift,
+            ),
+            joints: standing.joints(&body, scale),
+            height: standing.height * scale,
+            is_estimate: !body.has_shape,
+            followed,
+        }
+    }
+
+    /// What is no humanoid gets its declared unit and axes, and no guess.
+    fn as_declared(source: Source) -> Self {
+        let Source { scene, bind, avatar, .. } = source;
+        let header = &scene.header;
+        let (up, forward) = told_axes(source, || header.up(), |up| up.nearest_across(header.forward().vector()));
+        let joints = scene.ids().filter(|_| bind.cloud.is_empty()).map(|id| bind.at(id));
+        let heights = bind.points().map(|point| point.0).chain(joints).map(|at| at.dot(up.vector()));
+        let (low, high) = heights.fold((f64::INFINITY, f64::NEG_INFINITY), |span, at| (span.0.min(at), span.1.max(at)));
+        let metres_per_unit = match (avatar.size, header.metres_per_unit) {
+            (Size::Auto, declared) => declared.unwrap_or(0.01),
+            (size, declared) => size::find_unit(size, declared, high - low).0,
+        };
+        let placement = Placement::new(Found { metres_per_unit, up, forward }, Vec::new());
+        Self {
+            stored_from_bind: placement.world_from_file * DAffine3::from_quat(bind.modelled_from_bind[0]),
+            placement,
+            joints: PerSlot::default(),
+            followed: Vec::new(),
+            height: (high - low) * metres_per_unit,
+            is_estimate: false,
+        }
+    }
+}
+
+/// The avatar's axes, and found ones where it has none.
+fn told_axes(source: Source, find_up: impl Fn() -> Axis, find_forward: impl Fn(Axis) -> Axis) -> (Axis, Axis) {
+    match (source.avatar.up, source.avatar.forward) {
+        (Some(up), Some(forward)) => (up, forward),
+        (None, Some(forward)) => (forward.nearest_across(find_up().vector()), forward),
+        (up, None) => {
+            let up = up.unwrap_or_else(find_up);
+            (up, find_forward(up))
+        }
+    }
+}
+
+/// The mapped slots in the T-pose, in bind space's units.
+struct Standing {
+    upright_from_bind: DQuat,
+    upright_from_slot: PerSlot<Option<DAffine3>>,
+    /// With the hips above the origin and the soles on y = 0. Fillers have a place too.
+    rest: PerSlot<Option<DVec3>>,
+    /// The point of upright space that is under the hips, at the height of the soles.
+    bound_origin: DVec3,
+    height: f64,
+}
+
+impl Standing {
+    fn new(body: &Body, bones: &Bones, world_turn: DQuat, followed: &[Option<Slot>]) -> Self {
+        let bind = body.source.bind;
+        let upright_from_bind = axes::upright_from_bind(body, world_turn);
+        let upright_from_slot = slot_frames(body, bones, upright_from_bind, world_turn);
+        let mut rest = PerSlot::<Option<DVec3>>::default();
+        let mut rest_from_bind = PerSlot::<DAffine3>::default();
+        for (slot, frame) in upright_from_slot.set() {
+            let above = slot.ancestors().find_map(|above| Some((rest[above]?, upright_from_slot[above]?)));
+            let at = above.map_or(DVec3::ZERO, |(at, above)| at + above.inverse().transform_point3(frame.translation));
+            rest[slot] = Some(at);
+            rest_from_bind[slot] =
+                DAffine3::from_translation(at) * frame.inverse() * DAffine3::from_quat(upright_from_bind);
+        }
+        let with_slot = |(point, node): (DVec3, NodeId)| Some((point, followed[node.0]?));
+        let vertices = || bind.points().filter_map(with_slot);
+        let joints = || {
+            bones
+                .ids()
+                .filter(|&id| bones.is_live(id) || is_end(bones, id))
+                .map(|id| (bind.at(id), id))
+                .filter_map(with_slot)
+        };
+        let at_rest = |(point, slot): (DVec3, Slot)| (rest_from_bind[slot].transform_point3(point), slot);
+
+        let sole_slots =
+            Side::BOTH.map(|side| side.leg()[..3].iter().rev().copied().find(|&slot| rest[slot].is_some()));
+        let is_sole =
+            |entry: &(DVec3, Slot)| entry.1.on_left() == Slot::LeftToes || sole_slots.contains(&Some(entry.1));
+        let sole_vertices: Vec<_> = vertices().filter(is_sole).collect();
+        let has_soles = !sole_vertices.is_empty();
+        let soles = if has_soles { sole_vertices } else { joints().filter(is_sole).collect() };
+        let lowest = |height: &dyn Fn((DVec3, Slot)) -> f64| soles.iter().copied().map(height).reduce(f64::min);
+        let length = body.bound.stance.map_or(bones.size, |stance| stance.length).max(0.3 * body.bound.span() / 2.0);
+        let ankles = sole_slots.into_iter().flatten().filter_map(|slot| rest[slot]).map(|at| at.y).reduce(f64::min);
+        let floor = lowest(&|sole| at_rest(sole).0.y).unwrap_or(-length / 2.0);
+        let is_ankle = !has_soles && ankles.is_some_and(|ankle| ankle - floor < 0.01 * length);
+        let clearance = if is_ankle { ANKLE_SHARE * length } else { 0.0 };
+        // Hips at or under the soles would leave nothing to scale a hips track by.
+        let floor = (floor - clearance).min(-0.02 * length);
+
+        let above_floor = |entry| Some(at_rest(entry)).map(|(at, slot)| (at.y - floor, slot));
+        let head = rest.first(Slot::TRUNK.into_iter().rev()).unwrap_or_default().y - floor;
+        let height = size::crown(vertices().filter_map(above_floor), joints().filter_map(above_floor), head);
+        let hips = upright_from_slot[Slot::Hips].unwrap_or_default().translation;
+        let bound_floor = lowest(&|sole| (upright_from_bind * sole.0).y - clearance).filter(|_| body.has_shape);
+        let reach = |slot: Slot| {
+            let (start, direction) = (rest[slot]?, t_pose_direction(slot)?);
+            let own = vertices().chain(joints()).filter(|entry| entry.1 == slot);
+            own.map(|entry| (at_rest(entry).0 - start).dot(direction))
+                .reduce(f64::max)
+                .filter(|&reach| reach > 0.02 * height)
+        };
+        let mut standing = PerSlot::from_fn(|slot| rest[slot].map(|at| at - DVec3::Y * floor));
+        fillers::place(&mut standing, height, reach);
+        let bound_origin = hips.with_y(bound_floor.unwrap_or(hips.y + floor));
+        Self { upright_from_bind, upright_from_slot, rest: standing, bound_origin, height }
+    }
+
+    fn joints(&self, body: &Body, scale: f64) -> PerSlot<Option<Joint>> {
+        PerSlot::from_fn(|slot| {
+            let rest = self.rest[slot]?;
+            let driving = std::iter::once(slot).chain(slot.ancestors()).find(|&slot| body.drivers[slot].is_some())?;
+            let mut frame = self.upright_from_slot[driving]? * DAffine3::from_translation(rest - self.rest[driving]?);
+            frame.translation = (frame.translation - self.bound_origin) * scale;
+            Some(Joint { driver: body.drivers[driving]?, stored_from_joint: frame, rest: rest * scale })
+        })
+    }
+}
+
+/// Whether it is the weightless marker at the end of a live bone.
+fn is_end(bones: &Bones, id: NodeId) -> bool {
+    bones.is_leaf(id)
+        && bones.parent(id).is_some_and(|parent| bones.mass[parent.0] > 0.0 && bones.children[parent.0].len() == 1)
+}
+
+/// Each mapped slot's frame in upright space.
+fn slot_frames(body: &Body, bones: &Bones, upright_from_bind: DQuat, world_turn: DQuat) -> PerSlot<Option<DAffine3>> {
+    let bind = body.source.bind;
+    let tips = PerSlot::from_fn(|slot| {
+        let bone = body.drivers[slot]?;
+        Some(bind.bind_from_node[bone.0].inverse().transform_point3(bones.tip(bone)?))
+    });
+    let bound = body.bound.turned(upright_from_bind);
+    let figures: Vec<Figure> = match body.has_shape || body.moments.is_empty() {
+        true => vec![bound.clone()],
+        false => body.moments.iter().map(|moment| moment.turned(world_turn)).collect(),
+    };
+    let turns = bone_from_slot(body, &figures, &tips);
+    PerSlot::from_fn(|slot| {
+        Some(DAffine3::from_rotation_translation(bound.rotation(slot) * turns[slot]?, bound.at[slot]?))
+    })
+}

@@ -1,0 +1,1 @@
+//! One test for each trap, on rigs built in code.

@@ -1,0 +1,195 @@
+//! How each slot is turned away from the T-pose when its bone is as it was bound.
+//!
+//! With a bind pose, that one pose decides. With none, every moment of the clips gives an estimate in the bone's own
+//! frame, and the estimates are averaged, the telling ones counting most: a bent knee, a foot on the floor.
+
+use super::axes::turn;
+use super::body::{Body, Figure};
+use crate::avatar::{PerSlot, Side, Slot};
+use crate::scene::{Axis, arc};
+use glam::{DQuat, DVec3};
+
+/// Below the first bend a limb's plane is noise. From the second it decides the limb's roll alone.
+const BEND_DEGREES: (f64, f64) = (15.0, 35.0);
+/// A bound limb that seems rolled further than this is bent sideways, as a bow leg is.
+const MOST_LEG_ROLL_DEGREES: f64 = 60.0;
+const MOST_ARM_ROLL_DEGREES: f64 = 100.0;
+/// Knuckles that turn a hand further than this from its forearm are in the wrong order.
+const MOST_WRIST_DEGREES: f64 = 125.0;
+/// An estimate this near to a bone's own axes is taken to be them.
+const SNAP_DEGREES: f64 = 25.0;
+/// The weight of an estimate that is only better than none.
+const FAINT: f64 = 1e-6;
+
+/// Where a slot points in the T-pose, if it is aimed.
+pub(super) fn t_pose_direction(slot: Slot) -> Option<DVec3> {
+    let out = slot.side()?.sign();
+    match slot.on_left() {
+        Slot::LeftUpperLeg | Slot::LeftLowerLeg => Some(DVec3::NEG_Y),
+        Slot::LeftThumbMetacarpal | Slot::LeftThumbProximal | Slot::LeftThumbDistal => {
+            Some(DVec3::new(out, 0.0, 1.0).normalize())
+        }
+        Slot::LeftShoulder => None,
+        _ => slot.is_in_arm().then_some(DVec3::X * out),
+    }
+}
+
+/// Each mapped slot's rotation in its bone's frame. `figures` are upright; `tips` are in each bone's frame.
+pub(super) fn bone_from_slot(body: &Body, figures: &[Figure], tips: &PerSlot<Option<DVec3>>) -> PerSlot<Option<DQuat>> {
+    let mut found = PerSlot::<Option<DQuat>>::default();
+    let floor = figures.iter().flat_map(|figure| Side::BOTH.map(|side| figure.at[side.leg()[2]])).flatten();
+    let floor = floor.map(|ankle| ankle.y).fold(f64::INFINITY, f64::min);
+    for (slot, _) in body.drivers.set() {
+        let estimate = |figure: &Figure| {
+            let moment = Moment { figure, found: &found, tips, is_bind_pose: body.has_shape, floor };
+            let (turn, weight) = moment.estimate(slot);
+            (figure.rotation(slot).inverse() * turn, weight)
+        };
+        let mean = mean(figures.iter().map(estimate).collect());
+        let has_no_landmarks = !body.has_shape && matches!(slot, Slot::Neck | Slot::Head);
+        found[slot] = Some(if has_no_landmarks { snapped(mean) } else { mean });
+    }
+    if body.has_shape {
+        Side::BOTH.into_iter().for_each(|side| _ = share_wrist_roll(&figures[0], side, &mut found));
+    }
+    found
+}
+
+fn mean(estimates: Vec<(DQuat, f64)>) -> DQuat {
+    let best = estimates.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(DQuat::IDENTITY, |best| best.0);
+    let aligned = estimates.iter().map(|&(turn, weight)| turn * weight.copysign(turn.dot(best)));
+    Some(aligned.fold(best * FAINT, |sum, turn| sum + turn).normalize()).filter(|mean| mean.is_finite()).unwrap_or(best)
+}
+
+fn snapped(bone_from_slot: DQuat) -> DQuat {
+    let up = Axis::nearest(bone_from_slot * DVec3::Y);
+    let square = turn(up.vector(), up.nearest_across(bone_from_slot * DVec3::Z).vector()).inverse();
+    if square.angle_between(bone_from_slot).to_degrees() < SNAP_DEGREES { square } else { bone_from_slot }
+}
+
+/// Turning a palm down twists the wrist; the forearm takes half, so that neither joint pinches.
+fn share_wrist_roll(figure: &Figure, side: Side, found: &mut PerSlot<Option<DQuat>>) -> Option<()> {
+    let [_, _, forearm, hand] = side.arm();
+    let wrist = (figure.rotation(forearm) * found[forearm]?).inverse() * figure.rotation(hand) * found[hand]?;
+    let roll = 2.0 * (wrist.x * wrist.w.signum()).atan2(wrist.w.abs());
+    found[forearm] = Some(found[forearm]? * DQuat::from_rotation_x(roll / 2.0));
+    Some(())
+}
+
+struct Moment<'a> {
+    figure: &'a Figure,
+    found: &'a PerSlot<Option<DQuat>>,
+    tips: &'a PerSlot<Option<DVec3>>,
+    is_bind_pose: bool,
+    /// The height of the lowest ankle in any moment.
+    floor: f64,
+}
+
+impl Moment<'_> {
+    /// The slot's rotation at this moment, and how telling the moment is.
+    fn estimate(&self, slot: Slot) -> (DQuat, f64) {
+        let inherited = slot.ancestors().find_map(|above| Some(self.figure.rotation(above) * self.found[above]?));
+        let inherited = inherited.unwrap_or(DQuat::IDENTITY);
+        match slot.on_left() {
+            Slot::LeftUpperArm | Slot::LeftUpperLeg => self.upper_limb(slot, inherited),
+            Slot::LeftHand => (self.hand(slot, inherited).unwrap_or(inherited), 1.0),
+            _ if t_pose_direction(slot).is_some() => (self.aimed(slot, inherited), 1.0),
+            _ if self.is_bind_pose => (DQuat::IDENTITY, 1.0),
+            Slot::Hips | Slot::Spine | Slot::Chest => (self.trunk(slot, inherited).unwrap_or(inherited), 1.0),
+            Slot::LeftShoulder => (self.collar(slot, inherited).unwrap_or(inherited), 1.0),
+            Slot::LeftFoot => self.foot(slot, inherited).unwrap_or((inherited, FAINT)),
+            Slot::LeftToes => (inherited, slot.parent().and_then(|foot| self.flatness(foot)).unwrap_or(FAINT)),
+            _ => (inherited, 1.0),
+        }
+    }
+
+    /// From the slot's joint to the next joint of its chain, or else to the bone's end.
+    fn along(&self, slot: Slot) -> Option<DVec3> {
+        let end = self.figure.at.first(slot.onward().filter(|next| next.on_left() != Slot::LeftToes));
+        let tip = || Some(self.figure.world_from_bone[slot]?.transform_point3(self.tips[slot]?));
+        Some(end.or_else(tip)? - self.figure.at[slot]?).filter(|along| along.try_normalize().is_some())
+    }
+
+    fn aimed(&self, slot: Slot, inherited: DQuat) -> DQuat {
+        let (Some(direction), Some(along)) = (t_pose_direction(slot), self.along(slot)) else { return inherited };
+        let is_last_phalanx = slot.is_extra() && self.figure.at.first(slot.onward()).is_none();
+        // The end of a fingertip is often no more than a guess from a few vertices.
+        if is_last_phalanx && along.angle_between(inherited * direction).to_degrees() > 60.0 {
+            return inherited;
+        }
+        arc(inherited * direction, along, inherited * DVec3::Z) * inherited
+    }
+
+    /// Aimed, and rolled so that the knee bends backwards or the elbow forwards.
+    fn upper_limb(&self, slot: Slot, inherited: DQuat) -> (DQuat, f64) {
+        let aimed = self.aimed(slot, inherited);
+        let lower = slot.onward().next().filter(|&lower| self.figure.at.first(lower.onward()).is_some());
+        let (Some(upper), Some(lower)) = (self.along(slot), lower.and_then(|lower| self.along(lower))) else {
+            return (aimed, FAINT);
+        };
+        let (axis, bend) = (upper.normalize(), upper.angle_between(lower).to_degrees());
+        let (way, most) = if slot.is_in_arm() { (1.0, MOST_ARM_ROLL_DEGREES) } else { (-1.0, MOST_LEG_ROLL_DEGREES) };
+        let (wanted, bent) = (aimed * DVec3::Z * way, lower.reject_from_normalized(axis));
+        let roll = wanted.cross(bent).dot(axis).atan2(wanted.dot(bent));
+        let ramp = ((bend - BEND_DEGREES.0) / (BEND_DEGREES.1 - BEND_DEGREES.0)).clamp(0.0, 1.0);
+        let is_sound = roll.abs().to_degrees() < most && lower.length() > 0.3 * upper.length();
+        let share = if is_sound || !self.is_bind_pose { ramp * ramp * (3.0 - 2.0 * ramp) } else { 0.0 };
+        (DQuat::from_axis_angle(axis, roll * share) * aimed, FAINT + (share * bend.min(90.0) / 90.0).powi(4))
+    }
+
+    /// Along the middle of the knuckles, with the index finger's in front.
+    fn hand(&self, slot: Slot, inherited: DQuat) -> Option<DQuat> {
+        let side = slot.side()?;
+        let knuckles: Vec<_> = side.fingers()[1..].iter().filter_map(|finger| self.figure.at[finger[0]]).collect();
+        let middle =
+            self.figure.at[side.fingers()[2][0]].unwrap_or(knuckles.iter().sum::<DVec3>() / knuckles.len() as f64);
+        let x = (middle - self.figure.at[slot]?).try_normalize()? * side.sign();
+        let forward = (*knuckles.first()? - *knuckles.last()?).reject_from_normalized(x).try_normalize()?;
+        let hand = turn(forward.cross(x), forward).inverse();
+        (hand.angle_between(inherited).to_degrees() < MOST_WRIST_DEGREES).then_some(hand)
+    }
+
+    /// Upright along the spine, and square to the thighs or the shoulders.
+    fn trunk(&self, slot: Slot, inherited: DQuat) -> Option<DQuat> {
+        let at = &self.figure.at;
+        let pair = |limb: &[Slot]| limb.iter().find_map(|&left| Some((at[left]?, at[left.mirrored()]?)));
+        let pair = match slot {
+            Slot::Hips => pair(&Side::Left.leg()),
+            Slot::Chest => pair(&Side::Left.arm()[1..]),
+            _ => None,
+        };
+        let base = pair.filter(|_| slot == Slot::Hips).map_or(at[slot]?, |(left, right)| left.midpoint(right));
+        let least = 0.05 * self.figure.stance?.length;
+        let up = slot.onward().filter_map(|next| Some(at[next]? - base)).find(|up| up.length() > least)?.normalize();
+        let left = pair.map_or(inherited * DVec3::X, |(left, right)| left - right);
+        // Arms swing and shrug, so the bone's own axis is steadier than the line between them.
+        let bone = self.figure.rotation(slot);
+        let axis = bone * Axis::nearest(bone.inverse() * left).vector();
+        let left = if slot != Slot::Hips && axis.angle_between(left).to_degrees() < SNAP_DEGREES { axis } else { left };
+        let left = left.try_normalize()?;
+        let forward = left.cross(up).try_normalize()?;
+        Some(turn(forward.cross(left), forward).inverse())
+    }
+
+    /// Collar bones slope a little, down and back.
+    fn collar(&self, slot: Slot, inherited: DQuat) -> Option<DQuat> {
+        let relaxed = DVec3::new(slot.side()?.sign(), -0.15, -0.1);
+        Some(arc(inherited * relaxed, self.along(slot)?, inherited * DVec3::Z) * inherited)
+    }
+
+    /// Level, and pointing where the toes do.
+    fn foot(&self, slot: Slot, inherited: DQuat) -> Option<(DQuat, f64)> {
+        let toes = || Some(self.figure.at.first(slot.onward())? - self.figure.at[slot]?);
+        let level = |direction: DVec3| direction.with_y(0.0).try_normalize();
+        let forward = toes().and_then(level).or(level(inherited * DVec3::Z))?;
+        Some((turn(DVec3::Y, forward).inverse(), self.flatness(slot)?))
+    }
+
+    /// How surely the foot is flat: it is near the floor, under an upright shin.
+    fn flatness(&self, foot: Slot) -> Option<f64> {
+        let ankle = self.figure.at[foot]?;
+        let shin = (self.figure.at.first(foot.ancestors())? - ankle).try_normalize()?;
+        let lift = (ankle.y - self.floor) / (0.02 * self.figure.stance?.length);
+        Some(FAINT * FAINT + shin.y.max(0.0).powi(16) / (1.0 + lift.powi(4)))
+    }
+}
