@@ -1,8 +1,10 @@
 //! Placeholder figures, clips written as poses, and props in hands.
 
+mod figure;
 mod grip;
 mod pose;
 
+pub use figure::{Colours, Figure, open_cast};
 pub use grip::Grips;
 pub use pose::open_poses;
 
