@@ -1,0 +1,375 @@
+# rigmap pose poses.yaml
+#
+# Angles are [X, Y, Z] degrees from standing with the arms hanging. A slot with no side, like UpperArm, sets both.
+version: 1
+
+poses:
+  stand:
+    UpperArm: [2, 0, 12]
+    LowerArm: [-14, 0, 0]
+    Hand: [-4, 0, -4]
+  weight_left:
+    pose: stand
+    hips_offset: [0.016, 0, 0]
+    Hips: [0, 0, 2]
+    Spine: [1, 0, -1]
+    Chest: [-2, 0, -1]
+    Head: [-1, 6, 2]
+    UpperArm: [3, 0, 14]
+    LeftUpperLeg: [-6, 0, -2]
+    LeftLowerLeg: [13, 0, 0]
+    LeftFoot: [-6, 0, 0]
+    RightUpperLeg: [-9, 0, -4]
+    RightLowerLeg: [17, 0, 0]
+    RightFoot: [-9, 1, 2]
+  breathe_out:
+    pose: stand
+    Spine: [2, 0, 0]
+    Chest: [1, 0, 0]
+    Head: [1, 0, 0]
+    UpperLeg: [-9, 0, 1]
+    LowerLeg: [17, 0, 0]
+    Foot: [-9, 0, -1]
+
+  # One step of the left foot; the right is its mirror image.
+  walk_contact:
+    Hips: [2, -5, 0]
+    Spine: [1, 5, 0]
+    Chest: [0, 4, 0]
+    Head: [-2, -4, 0]
+    LeftUpperArm: [20, 0, 12]
+    LeftLowerArm: [-14, 0, 0]
+    RightUpperArm: [-22, 0, -12]
+    RightLowerArm: [-28, 0, 0]
+    LeftUpperLeg: [-28, 5, 1]
+    LeftLowerLeg: [18, 0, 0]
+    LeftFoot: [-10, 0, 1]
+    RightUpperLeg: [-1, 5, 1]
+    RightLowerLeg: [35, 0, 0]
+    RightFoot: [-14, 0, -1]
+    RightToes: [-22, 0, 0]
+  walk_down:
+    hips_offset: [0.012, 0, 0]
+    Hips: [2, -4, 2]
+    Spine: [1, 4, -2]
+    Chest: [0, 3, 0]
+    Head: [-1, -3, 0]
+    LeftUpperArm: [17, 0, 12]
+    LeftLowerArm: [-13, 0, 0]
+    RightUpperArm: [-18, 0, -12]
+    RightLowerArm: [-28, 0, 0]
+    LeftUpperLeg: [-20, 4, -2]
+    LeftLowerLeg: [15, 0, 0]
+    LeftFoot: [1, 1, 2]
+    RightUpperLeg: [2, 4, -2]
+    RightLowerLeg: [36, 0, 0]
+    RightFoot: [10, 0, 0]
+    RightToes: [-50, 0, 0]
+  walk_pass:
+    hips_offset: [0.02, 0, 0]
+    Hips: [2, -2, 2]
+    Spine: [1, 2, -2]
+    Chest: [0, 2, 0]
+    Head: [-2, -2, 0]
+    LeftUpperArm: [7, 0, 12]
+    LeftLowerArm: [-13, 0, 0]
+    RightUpperArm: [-6, 0, -12]
+    RightLowerArm: [-21, 0, 0]
+    LeftUpperLeg: [-12, 2, -4]
+    LeftLowerLeg: [13, 0, 0]
+    LeftFoot: [-4, 1, 2]
+    RightUpperLeg: [-10, 2, -2]
+    RightLowerLeg: [62, 0, 0]
+    RightFoot: [2, 0, 0]
+    RightToes: [-8, 0, 0]
+  walk_rise:
+    hips_offset: [0.02, 0, 0]
+    Hips: [2, 1, 1]
+    Spine: [1, -1, -1]
+    Chest: [0, -1, 0]
+    Head: [-2, 1, 0]
+    LeftUpperArm: [-6, 0, 12]
+    LeftLowerArm: [-18, 0, 0]
+    RightUpperArm: [6, 0, -12]
+    RightLowerArm: [-15, 0, 0]
+    LeftUpperLeg: [-3, -1, -3]
+    LeftLowerLeg: [11, 0, 0]
+    LeftFoot: [-9, 0, 2]
+    LeftToes: [-1, 0, 0]
+    RightUpperLeg: [-27, -1, -1]
+    RightLowerLeg: [54, 0, 0]
+    RightFoot: [-10, 0, 0]
+  walk_reach:
+    hips_offset: [0.012, 0, 0]
+    Hips: [2, 4, 0]
+    Spine: [1, -4, 0]
+    Chest: [0, -3, 0]
+    Head: [-2, 3, 0]
+    LeftUpperArm: [-17, 0, 12]
+    LeftLowerArm: [-25, 0, 0]
+    RightUpperArm: [16, 0, -12]
+    RightLowerArm: [-14, 0, 0]
+    LeftUpperLeg: [-3, -4, -2]
+    LeftLowerLeg: [25, 0, 0]
+    LeftFoot: [-16, 0, 2]
+    LeftToes: [-8, 0, 0]
+    RightUpperLeg: [-30, -4, 0]
+    RightLowerLeg: [22, 0, 0]
+    RightFoot: [-7, 0, 0]
+
+  run_contact:
+    hips_offset: [0, -0.045, 0]
+    Hips: [7, -5, 0]
+    Spine: [3, 5, 0]
+    Chest: [1, 6, 0]
+    Head: [-8, -6, 0]
+    LeftUpperArm: [32, -8, 16]
+    LeftLowerArm: [-68, 0, 0]
+    RightUpperArm: [-36, 8, -16]
+    RightLowerArm: [-92, 0, 0]
+    LeftUpperLeg: [-34, 5, 1]
+    LeftLowerLeg: [22, 0, 0]
+    LeftFoot: [-1, 0, 2]
+    RightUpperLeg: [7, 5, 0]
+    RightLowerLeg: [82, 0, 0]
+    RightFoot: [24, 0, 0]
+  run_down:
+    hips_offset: [0.008, -0.078, 0]
+    Hips: [8, -2, 3]
+    Spine: [3, 2, -3]
+    Chest: [1, 2, 0]
+    Head: [-8, -2, 0]
+    LeftUpperArm: [14, -8, 16]
+    LeftLowerArm: [-72, 0, 0]
+    RightUpperArm: [-18, 8, -16]
+    RightLowerArm: [-86, 0, 0]
+    LeftUpperLeg: [-35, 2, -5]
+    LeftLowerLeg: [47, 0, 0]
+    LeftFoot: [-20, 3, 2]
+    RightUpperLeg: [-18, 2, -3]
+    RightLowerLeg: [108, 0, 0]
+    RightFoot: [18, 0, 0]
+  run_push:
+    hips_offset: [0.008, -0.062, 0]
+    Hips: [8, 2, 2]
+    Spine: [3, -2, -2]
+    Chest: [1, -2, 0]
+    Head: [-8, 2, 0]
+    LeftUpperArm: [-14, -8, 16]
+    LeftLowerArm: [-84, 0, 0]
+    RightUpperArm: [12, 8, -16]
+    RightLowerArm: [-74, 0, 0]
+    LeftUpperLeg: [-22, -2, -6]
+    LeftLowerLeg: [47, 0, 0]
+    LeftFoot: [-22, 2, 2]
+    LeftToes: [-12, 0, 0]
+    RightUpperLeg: [-46, -2, -2]
+    RightLowerLeg: [100, 0, 0]
+    RightFoot: [6, 0, 0]
+  run_leave:
+    hips_offset: [0.004, -0.018, 0]
+    Hips: [7, 6, 0]
+    Spine: [3, -6, 0]
+    Chest: [1, -7, 0]
+    Head: [-8, 7, 0]
+    LeftUpperArm: [-36, -8, 16]
+    LeftLowerArm: [-94, 0, 0]
+    RightUpperArm: [34, 8, -16]
+    RightLowerArm: [-68, 0, 0]
+    LeftUpperLeg: [-8, -6, -3]
+    LeftLowerLeg: [38, 0, 0]
+    LeftFoot: [8, 2, 1]
+    LeftToes: [-46, 0, 0]
+    RightUpperLeg: [-57, -6, 0]
+    RightLowerLeg: [68, 0, 0]
+    RightFoot: [-2, 0, 0]
+  run_fly:
+    hips_offset: [0, -0.005, 0]
+    Hips: [6, 7, -1]
+    Spine: [3, -7, 1]
+    Chest: [1, -8, 0]
+    Head: [-8, 8, 0]
+    LeftUpperArm: [-43, -8, 16]
+    LeftLowerArm: [-97, 0, 0]
+    RightUpperArm: [41, 8, -16]
+    RightLowerArm: [-66, 0, 0]
+    LeftUpperLeg: [16, -7, 1]
+    LeftLowerLeg: [48, 0, 0]
+    LeftFoot: [26, 0, 0]
+    LeftToes: [-8, 0, 0]
+    RightUpperLeg: [-48, -7, 1]
+    RightLowerLeg: [34, 0, 0]
+    RightFoot: [-2, 0, 0]
+
+  crouch:
+    hips_offset: [0, 0, -0.1]
+    Hips: [24, 0, 0]
+    Spine: [10, 0, 0]
+    Chest: [5, 0, 0]
+    Head: [-24, 0, 0]
+    UpperArm: [38, 0, 16]
+    LowerArm: [-16, 0, 0]
+    UpperLeg: [-77, 0, 0]
+    LowerLeg: [85, 0, 0]
+    Foot: [-31, 0, 0]
+  spring:
+    hips_offset: [0, 0, 0.05]
+    Hips: [2, 0, 0]
+    Spine: [-2, 0, 0]
+    Chest: [-1, 0, 0]
+    Head: [-6, 0, 0]
+    UpperArm: [-75, 0, 28]
+    LowerArm: [-35, 0, 0]
+    UpperLeg: [-16, 0, 0]
+    LowerLeg: [21, 0, 0]
+    Foot: [35, 0, 0]
+    Toes: [-42, 0, 0]
+  soar:
+    hips_offset: [0, 0.36, 0.04]
+    Hips: [2, 0, 0]
+    Chest: [-4, 0, 0]
+    Head: [-6, 0, 0]
+    UpperArm: [-95, 0, 48]
+    LowerArm: [-35, 0, 0]
+    UpperLeg: [-30, 0, 3]
+    LowerLeg: [52, 0, 0]
+    Foot: [18, 0, 0]
+  touch:
+    Hips: [5, 0, 0]
+    Spine: [2, 0, 0]
+    Chest: [1, 0, 0]
+    Head: [-2, 0, 0]
+    UpperArm: [-45, 0, 40]
+    LowerArm: [-30, 0, 0]
+    UpperLeg: [-24, 0, 0]
+    LowerLeg: [31, 0, 0]
+    Foot: [12, 0, 0]
+    Toes: [-24, 0, 0]
+  absorb:
+    hips_offset: [0, 0, -0.08]
+    Hips: [20, 0, 0]
+    Spine: [10, 0, 0]
+    Chest: [5, 0, 0]
+    Head: [-16, 0, 0]
+    UpperArm: [-38, 0, 22]
+    LowerArm: [-40, 0, 0]
+    UpperLeg: [-67, 0, 0]
+    LowerLeg: [78, 0, 0]
+    Foot: [-30, 0, 0]
+
+  hand_up:
+    pose: stand
+    Spine: [0, 0, -2]
+    Chest: [-1, -4, -2]
+    Head: [-2, 3, -6]
+    RightShoulder: [0, 0, -6]
+    RightUpperArm: [-80, 0, -64]
+  wave_in:
+    pose: hand_up
+    RightLowerArm: [-72, 75, 0]
+    RightHand: [0, 0, 0]
+  wave_out:
+    pose: hand_up
+    RightLowerArm: [-34, 75, 0]
+    RightHand: [14, 0, 0]
+
+  food_up:
+    pose: stand
+    Chest: [-2, 3, 0]
+    RightUpperArm: [-42, 14, -8]
+    RightLowerArm: [-84, 0, 0]
+  food_at_mouth:
+    pose: stand
+    Spine: [3, 0, 0]
+    Chest: [3, 5, 0]
+    Neck: [5, 0, 0]
+    Head: [0, -10, 0]
+    RightUpperArm: [-62, 24, -8]
+    RightLowerArm: [-100, 0, 0]
+    RightHand: [0, 0, 12]
+
+clips:
+  idle:
+    duration: 4
+    loop: true
+    floor: true
+    keys:
+      - {time: 0, pose: breathe_out}
+      - {time: 1, pose: weight_left}
+      - {time: 2, pose: breathe_out}
+      - {time: 3, mirror: weight_left}
+
+  walk:
+    duration: 1
+    loop: true
+    floor: true
+    keys:
+      - {time: 0, pose: walk_contact}
+      - {time: 0.1, pose: walk_down}
+      - {time: 0.2, pose: walk_pass}
+      - {time: 0.3, pose: walk_rise}
+      - {time: 0.4, pose: walk_reach}
+      - {time: 0.5, mirror: walk_contact}
+      - {time: 0.6, mirror: walk_down}
+      - {time: 0.7, mirror: walk_pass}
+      - {time: 0.8, mirror: walk_rise}
+      - {time: 0.9, mirror: walk_reach}
+
+  run:
+    duration: 0.7
+    loop: true
+    keys:
+      - {time: 0, pose: run_contact}
+      - {time: 0.07, pose: run_down}
+      - {time: 0.14, pose: run_push}
+      - {time: 0.21, pose: run_leave}
+      - {time: 0.28, pose: run_fly}
+      - {time: 0.35, mirror: run_contact}
+      - {time: 0.42, mirror: run_down}
+      - {time: 0.49, mirror: run_push}
+      - {time: 0.56, mirror: run_leave}
+      - {time: 0.63, mirror: run_fly}
+
+  jump:
+    duration: 1.5
+    floor: true
+    keys:
+      - {time: 0, pose: stand}
+      - {time: 0.32, pose: crouch, ease: in}
+      - {time: 0.48, pose: spring, ease: out}
+      - {time: 0.73, pose: soar, ease: in}
+      - {time: 0.98, pose: touch, ease: out}
+      - {time: 1.12, pose: absorb}
+      - {time: 1.5, pose: stand}
+    events:
+      - {name: takeoff, time: 0.48}
+      - {name: land, time: 0.98}
+
+  wave:
+    duration: 2.2
+    mask: upper
+    keys:
+      - {time: 0, pose: stand}
+      - {time: 0.25, pose: stand, RightUpperArm: [-35, 0, -35], RightLowerArm: [-75, 0, 0]}
+      - {time: 0.5, pose: wave_in}
+      - {time: 0.75, pose: wave_out}
+      - {time: 1, pose: wave_in}
+      - {time: 1.25, pose: wave_out}
+      - {time: 1.5, pose: wave_in}
+      - {time: 1.85, pose: stand, RightUpperArm: [-30, 0, -30], RightLowerArm: [-65, 0, 0]}
+      - {time: 2.2, pose: stand}
+
+  bite:
+    duration: 1.8
+    mask: upper
+    keys:
+      - {time: 0, pose: stand}
+      - {time: 0.4, pose: food_up, Head: [-10, -4, 0]}
+      - {time: 0.6, pose: food_at_mouth}
+      - {time: 0.72, pose: food_at_mouth, Head: [8, -6, 3]}
+      - {time: 0.9, pose: food_up, Head: [-8, 8, -3]}
+      - {time: 1.1, pose: food_up, Head: [3, 3, 0]}
+      - {time: 1.25, pose: food_up, Head: [-3, 0, 0]}
+      - {time: 1.8, pose: stand}
+    events:
+      - {name: bite, time: 0.6}
