@@ -1,10 +1,80 @@
 //! `rigmap extract`
 
+use super::console::{Cell, cell};
+use super::retarget::clips::ClipArgs;
+use super::retarget::heading;
+use super::shared::ReadArgs;
 use super::{Console, Outcome};
+use rigmap::motion::{self, ExtractOptions, ExtractedClip, Taken};
+use rigmap::{Model, Names};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+const EXAMPLES: &str = "\
+Examples:
+  rigmap extract hero.fbx                             Writes Idle.glb, Walk.glb and so on beside it
+  rigmap extract hero.fbx -o clips --prefix hero_     Writes clips/hero_Idle.glb and so on
+  rigmap extract horse.fbx --keep-skeleton --unique   On its own bones, with a number where a name is taken";
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Files that hold clips: models, their avatars, pose files or manifests
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The folder to write in; by default the first file's
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// Start each file's name with this
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    prefix: String,
+    /// Replace files that exist
+    #[arg(long)]
+    overwrite: bool,
+    /// Number a new file whose name is taken
+    #[arg(long, conflicts_with = "overwrite")]
+    unique: bool,
+    /// Keep the source's bones: for animals, props and existing game code
+    #[arg(long)]
+    keep_skeleton: bool,
+    /// Write the joints under other names
+    #[arg(long, value_name = "mixamo|unreal|vrm|blender|FILE", conflicts_with = "keep_skeleton")]
+    names: Option<PathBuf>,
+    #[command(flatten)]
+    clips: ClipArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+}
 
-pub fn run(_: Args, _: &mut Console) -> rigmap::Result<Outcome> {
-    Err(rigmap::Error::new(rigmap::ErrorKind::Usage, "this command is not built yet"))
+pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
+    let folder = args.output.as_deref().or(args.files[0].parent()).unwrap_or(Path::new(""));
+    let mut reading = args.read.options();
+    reading.output_folder.clone_from(&args.output);
+    reading.names = args.names.as_ref().map(Names::open).transpose()?.unwrap_or_default();
+    let mut options = ExtractOptions::default();
+    options.prefix.clone_from(&args.prefix);
+    options.taken = match (args.overwrite, args.unique) {
+        (true, _) => Taken::Overwrite,
+        (_, true) => Taken::Unique,
+        _ => Taken::Refuse,
+    };
+    let done = if args.keep_skeleton {
+        let models = args.files.iter().map(|file| Model::open(file, &reading)).collect::<Result<_, _>>()?;
+        motion::extract_own(models, &args.clips.selection(), &args.clips.edits(), folder, &options)?
+    } else {
+        motion::extract(&args.clips.open(&args.files, &reading, console)?, folder, &options)?
+    };
+    console.warn(&done.warnings);
+    let heading = heading(&["clip", "seconds", "channels", "written to"]);
+    console.table(&[heading].into_iter().chain(done.clips.iter().map(row)).collect::<Vec<_>>());
+    let entry = |clip: &ExtractedClip| {
+        let output = clip.output.to_string_lossy();
+        json!({ "name": clip.name, "seconds": clip.seconds, "channels": clip.channels, "output": output })
+    };
+    console.data(&json!({ "clips": done.clips.iter().map(entry).collect::<Vec<_>>() }));
+    Ok(Outcome::Done)
+}
+
+fn row(clip: &ExtractedClip) -> Vec<Cell> {
+    vec![cell(&clip.name), cell(format!("{:.2}", clip.seconds)), cell(clip.channels), cell(clip.output.display())]
 }

@@ -1,10 +1,82 @@
 //! `rigmap pack`
 
+use super::console::{Cell, cell};
+use super::retarget::clips::ClipArgs;
+use super::retarget::heading;
+use super::shared::{ReadArgs, gltf_path};
 use super::{Console, Outcome};
+use rigmap::motion::{self, PackOptions, PackedClip};
+use rigmap::{Error, ErrorKind, Names};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+const EXAMPLES: &str = "\
+Examples:
+  rigmap pack idle.fbx walk.glb run.bvh --in-place -o moves.glb  Clips from any rigs, for all characters
+  rigmap pack moves.yaml -o moves.glb                            With options and events for each clip
+  rigmap pack dance.fbx --vrma -o dance.vrma                     A VRM animation";
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Files that hold clips: models, their avatars, pose files or manifests
+    #[arg(required = true, value_name = "CLIPS")]
+    files: Vec<PathBuf>,
+    /// The .glb or .gltf file to write; with --vrma, a folder or one .vrma file will do too
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// How far dropping keys may turn any joint
+    #[arg(long, value_name = "DEGREES", default_value_t = PackOptions::default().tolerance)]
+    tolerance: f64,
+    /// Write each clip as a VRM animation: into the folder OUT, or beside the pack
+    #[arg(long)]
+    vrma: bool,
+    /// Write the joints under other names, the same as the characters'
+    #[arg(long, value_name = "mixamo|unreal|vrm|blender|FILE")]
+    names: Option<PathBuf>,
+    #[command(flatten)]
+    clips: ClipArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+}
 
-pub fn run(_: Args, _: &mut Console) -> rigmap::Result<Outcome> {
-    Err(rigmap::Error::new(rigmap::ErrorKind::Usage, "this command is not built yet"))
+pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
+    let pack_file = match gltf_path(&args.output.to_string_lossy()) {
+        Ok(_) => Some(args.output.as_path()),
+        Err(_) if args.vrma => None,
+        Err(next) => {
+            let error = Error::new(ErrorKind::Usage, "a pack is a glTF file").next(next + ", or add --vrma");
+            return Err(error.in_file(&args.output));
+        }
+    };
+    let mut options = PackOptions::default();
+    options.tolerance = args.tolerance;
+    options.names = args.names.as_ref().map(Names::open).transpose()?.unwrap_or_default();
+    let sources = args.clips.open(&args.files, &args.read.options_for(&args.output), console)?;
+    let pack = motion::pack(&sources, &options)?;
+    console.warn(&pack.warnings);
+    pack_file.map(|file| pack.write(file)).transpose()?;
+    let mut animations = Vec::new();
+    if args.vrma {
+        let warnings;
+        (animations, warnings) = pack.write_vrma(pack_file.and_then(Path::parent).unwrap_or(&args.output))?;
+        console.warn(&warnings);
+    }
+
+    let heading = heading(&["clip", "seconds", "channels", "keys", "error"]);
+    console.table(&[heading].into_iter().chain(pack.clips.iter().map(row)).collect::<Vec<_>>());
+    let bytes = pack_file.and_then(|file| file.metadata().ok()).map(|facts| facts.len());
+    if let Some(bytes) = bytes {
+        console.line(format!("wrote {}: {} KB", args.output.display(), bytes.div_ceil(1000)));
+    }
+    animations.iter().for_each(|file| console.wrote(file));
+    let animations: Vec<_> = animations.iter().map(|file| file.to_string_lossy()).collect();
+    let output = pack_file.map(Path::to_string_lossy);
+    console.data(&json!({ "output": output, "bytes": bytes, "vrma": animations, "clips": pack.clips }));
+    Ok(Outcome::Done)
+}
+
+fn row(clip: &PackedClip) -> Vec<Cell> {
+    let (seconds, error) = (format!("{:.2}", clip.seconds), format!("{:.2}°", clip.error));
+    vec![cell(&clip.name), cell(seconds), cell(clip.channels), cell(clip.keys), cell(error)]
 }

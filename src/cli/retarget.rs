@@ -1,10 +1,112 @@
 //! `rigmap retarget`
 
+pub mod clips;
+
+use super::console::{BOLD, Cell, cell};
+use super::shared::{ReadArgs, WriteArgs, gltf_path};
 use super::{Console, Outcome};
+use clap::ValueEnum;
+use clips::ClipArgs;
+use rigmap::motion::{self, ClipReport, RetargetOptions};
+use rigmap::{Model, refuse_overwrite};
+use serde_json::json;
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  rigmap retarget Walking.fbx --to hero.glb -o walker.glb                 A Mixamo clip on your character
+  rigmap retarget moves.fbx --clip Run --in-place --to hero.glb -o a.glb  One clip, with no travel
+  rigmap retarget moves.yaml --to hero.fbx --keep-skeleton -o hero.glb    A manifest's clips, on the hero's own bones";
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Files that hold clips: models, their avatars, pose files or manifests
+    #[arg(required = true, value_name = "CLIPS")]
+    files: Vec<PathBuf>,
+    /// The character to play them on, or its avatar
+    #[arg(long, value_name = "CHARACTER")]
+    to: PathBuf,
+    /// The .glb or .gltf file to write
+    #[arg(short, long, value_name = "OUT", value_parser = gltf_path)]
+    output: PathBuf,
+    /// How the clips are carried over
+    #[arg(long, value_enum, default_value = "ik", ignore_case = true)]
+    mode: Mode,
+    /// Keep hands together where the source's meet: a clap, a two-handed grip
+    #[arg(long)]
+    hands: bool,
+    /// Bake onto the character's own bones, names and axes
+    #[arg(long, conflicts_with_all = ["names", "bind"])]
+    keep_skeleton: bool,
+    /// Write the skeleton and the new clips alone
+    #[arg(long)]
+    no_mesh: bool,
+    #[command(flatten)]
+    clips: ClipArgs,
+    #[command(flatten)]
+    write: WriteArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+}
 
-pub fn run(_: Args, _: &mut Console) -> rigmap::Result<Outcome> {
-    Err(rigmap::Error::new(rigmap::ErrorKind::Usage, "this command is not built yet"))
+#[derive(Clone, Copy, ValueEnum)]
+enum Mode {
+    /// Copy the rotation keys as they are, between rigs that are the same
+    Copy,
+    /// Transfer through both T-poses, and scale the hips
+    Pose,
+    /// As pose, and plant the feet
+    Ik,
+}
+
+impl Args {
+    fn options(&self) -> RetargetOptions {
+        let mut options = RetargetOptions::default();
+        (options.hands, options.no_mesh) = (self.hands, self.no_mesh);
+        options.mode = match self.mode {
+            Mode::Copy => motion::Mode::Copy,
+            Mode::Pose => motion::Mode::Pose,
+            Mode::Ik => motion::Mode::Ik,
+        };
+        options
+    }
+}
+
+pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
+    let reading = args.read.options_for(&args.output);
+    let model = Model::open(&args.to, &args.write.apply(reading.clone())?)?;
+    let sources = args.clips.open(&args.files, &reading, console)?;
+    let own_skeleton = args.keep_skeleton.then(|| model.clone());
+    let target = model.convert()?;
+    let mut baked = motion::retarget(&sources, &target, &args.options())?;
+    refuse_overwrite(&args.output, baked.character.inputs())?;
+    let kept = own_skeleton.map(|model| baked.keep_skeleton(model)).transpose()?;
+    console.warn_in(&args.to, kept.as_ref().map_or(target.warnings(), |(_, warnings)| warnings));
+    console.warn(&baked.warnings);
+    match kept {
+        Some((scene, _)) => scene.write(&args.output)?,
+        None => baked.character.write(&args.output)?,
+    }
+    let heading = heading(&["clip", "seconds", "channels", "limb error", "foot slide", "in the source"]);
+    console.table(&[heading].into_iter().chain(baked.clips.iter().map(row)).collect::<Vec<_>>());
+    console.wrote(&args.output);
+    console.data(&json!({ "output": args.output.to_string_lossy(), "clips": baked.clips }));
+    Ok(Outcome::Done)
+}
+
+pub fn heading(titles: &[&str]) -> Vec<Cell> {
+    titles.iter().map(|&title| (title.to_owned(), BOLD)).collect()
+}
+
+fn row(clip: &ClipReport) -> Vec<Cell> {
+    let slide = |speed: Option<f64>| cell(speed.map_or("-".into(), |speed| format!("{:.1} cm/s", speed * 100.0)));
+    vec![
+        cell(&clip.name),
+        cell(format!("{:.2}", clip.seconds)),
+        cell(clip.channels),
+        cell(format!("{:.1}°", clip.limb_error)),
+        slide(clip.foot_slide),
+        slide(clip.source_foot_slide),
+    ]
 }

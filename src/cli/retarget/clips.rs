@@ -1,0 +1,96 @@
+//! The clip options that `retarget`, `pack` and `extract` share.
+
+use crate::cli::Console;
+use clap::ValueEnum;
+use rigmap::motion::{ClipOptions, Mask, Selection, Travel, Trim, gather};
+use rigmap::{Character, Options};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Clips")]
+pub struct ClipArgs {
+    /// Take only this clip; * stands for any text; may be given more than once
+    #[arg(long, value_name = "NAME")]
+    clip: Vec<String>,
+    /// Leave this clip out; * stands for any text; may be given more than once
+    #[arg(long, value_name = "NAME")]
+    skip: Vec<String>,
+    /// Rename a clip; NEW alone will do if there is only one; may be given more than once
+    #[arg(long, value_name = "OLD=NEW")]
+    rename: Vec<String>,
+    /// Keep these seconds only, or the clip's jump or slide
+    #[arg(long, value_name = "START:END|jump|slide")]
+    trim: Option<Trim>,
+    /// Remove the travel and keep the sway; with =pin, hold the hips' X and Z still
+    #[arg(long, value_enum, value_name = "HOW", num_args = 0..=1, require_equals = true, default_missing_value = "sway")]
+    in_place: Option<InPlace>,
+    /// Move the travel and the yaw to Root
+    #[arg(long, conflicts_with = "in_place")]
+    root_motion: bool,
+    /// Never let the hips rise above their start, for games whose physics owns the jump
+    #[arg(long)]
+    clamp_up: bool,
+    /// Swap left and right
+    #[arg(long)]
+    mirror: bool,
+    /// Keep one half of the body
+    #[arg(long, value_enum, value_name = "HALF", ignore_case = true)]
+    only: Option<Half>,
+    /// Resample to this many keys a second
+    #[arg(long, value_name = "N")]
+    fps: Option<f64>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum InPlace {
+    Sway,
+    Pin,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Half {
+    Upper,
+    Lower,
+}
+
+impl ClipArgs {
+    pub fn selection(&self) -> Selection {
+        let pair = |typed: &String| {
+            let (old, new) = typed.rsplit_once('=').unwrap_or(("*", typed));
+            (old.to_owned(), new.to_owned())
+        };
+        let mut selection = Selection::default();
+        (selection.clips, selection.skip) = (self.clip.clone(), self.skip.clone());
+        selection.rename = self.rename.iter().map(pair).collect();
+        selection
+    }
+
+    pub fn edits(&self) -> ClipOptions {
+        let mut edits = ClipOptions::default();
+        (edits.trim, edits.clamp_up, edits.mirror, edits.fps) = (self.trim, self.clamp_up, self.mirror, self.fps);
+        edits.travel = match self.in_place {
+            Some(InPlace::Sway) => Travel::InPlace,
+            Some(InPlace::Pin) => Travel::Pin,
+            None if self.root_motion => Travel::Root,
+            None => Travel::Keep,
+        };
+        edits.only = self.only.map(|half| match half {
+            Half::Upper => Mask::Upper,
+            Half::Lower => Mask::Lower,
+        });
+        edits
+    }
+
+    /// Opens the files, and prints their warnings.
+    pub fn open(&self, files: &[PathBuf], options: &Options, console: &mut Console) -> rigmap::Result<Vec<Character>> {
+        let sources = gather(files, &self.selection(), &self.edits(), options)?;
+        sources.iter().for_each(|source| warn(source, console));
+        Ok(sources)
+    }
+}
+
+/// Prints a character's warnings, each with its file.
+pub fn warn(character: &Character, console: &mut Console) {
+    let file = character.inputs().first().cloned().unwrap_or_else(|| character.name().into());
+    console.warn_in(&file, character.warnings());
+}

@@ -1,0 +1,193 @@
+//! Smooth curves over evenly spaced frames: a least-squares fit, an envelope and a fade.
+
+use glam::DVec3;
+
+/// 1 up to `full`, 0 from `none` on, and an S between them.
+pub(super) fn fade(value: f64, full: f64, none: f64) -> f64 {
+    let share = ((none - value) / (none - full)).clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+/// The value that `share` of the values are below.
+pub(super) fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> Option<f64> {
+    let mut values: Vec<f64> = values.into_iter().collect();
+    let index = (values.len().checked_sub(1)? as f64 * share).round() as usize;
+    Some(*values.select_nth_unstable_by(index, f64::total_cmp).1)
+}
+
+/// Evenly spaced frames.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Frames {
+    pub count: usize,
+    pub step_seconds: f64,
+    /// The last frame is the first one again, so a curve must end as it starts.
+    pub looped: bool,
+}
+
+impl Frames {
+    pub fn of(times: &[f64], looped: bool) -> Self {
+        let step_seconds = if times.len() > 1 { times[1] - times[0] } else { 1.0 };
+        Self { count: times.len(), step_seconds, looped: looped && times.len() > 2 }
+    }
+
+    /// A smooth curve that is nowhere below `values`. It starts to rise `seconds` before they do.
+    pub fn envelope(&self, values: &[f64], seconds: f64) -> Vec<f64> {
+        let radius = ((seconds / 4.0 / self.step_seconds).round() as usize).clamp(1, self.count);
+        let widened = self.filter(values, 2 * radius, |window| window.iter().copied().fold(f64::MIN, f64::max));
+        let mean = |window: &[f64]| window.iter().sum::<f64>() / window.len() as f64;
+        self.filter(&self.filter(&widened, radius, mean), radius, mean)
+    }
+
+    fn filter(&self, values: &[f64], radius: usize, reduce: impl Fn(&[f64]) -> f64) -> Vec<f64> {
+        let (radius, last) = (radius as isize, self.count as isize - 1);
+        let value = |frame: isize| match frame {
+            _ if !self.looped => values[frame.clamp(0, last) as usize],
+            _ if frame.rem_euclid(last) == 0 => values[0].max(values[last as usize]),
+            _ => values[frame.rem_euclid(last) as usize],
+        };
+        let padded: Vec<f64> = (-radius..=last + radius).map(value).collect();
+        padded.windows(2 * radius as usize + 1).map(reduce).collect()
+    }
+}
+
+/// The sum of the wishes for one number: their weights, and their weighted values.
+#[derive(Clone, Copy, Default)]
+struct Wish {
+    weight: f64,
+    pull: DVec3,
+}
+
+impl Wish {
+    fn add(&mut self, value: DVec3, weight: f64) {
+        self.weight += weight;
+        self.pull += value * weight;
+    }
+}
+
+/// Wishes for a curve's values and steps, and the smooth curve that meets them best (a Whittaker smoother).
+pub(super) struct Fit {
+    frames: Frames,
+    values: Vec<Wish>,
+    steps: Vec<Wish>,
+}
+
+impl Fit {
+    pub fn new(frames: Frames) -> Self {
+        Self { frames, values: vec![Wish::default(); frames.count], steps: vec![Wish::default(); frames.count - 1] }
+    }
+
+    /// Every frame needs some weight.
+    pub fn wish_value(&mut self, frame: usize, value: DVec3, weight: f64) {
+        self.values[frame].add(value, weight);
+    }
+
+    /// Wishes for the change from this frame to the next. Against values of weight 1 it holds for about `seconds`.
+    pub fn wish_step(&mut self, frame: usize, step: DVec3, seconds: f64) {
+        self.steps[frame].add(step, (seconds / self.frames.step_seconds).powi(2));
+    }
+
+    /// Between values of weight 1, the curve takes about `ease_seconds` to turn a corner.
+    pub fn solve(&self, ease_seconds: f64) -> Vec<DVec3> {
+        /// Beyond this the sums would round the wishes away.
+        const STIFFEST: f64 = 1e9;
+        let period = self.frames.count - 1;
+        // A loop is solved as the middle one of three turns.
+        let turns = if self.frames.looped { 3 } else { 1 };
+        let mut system = Band::new(turns * period + 1);
+        for start in (0..turns).map(|turn| turn * period) {
+            self.values.iter().enumerate().for_each(|(frame, wish)| system.add(start + frame, &[1.0], *wish));
+            self.steps.iter().enumerate().for_each(|(frame, wish)| system.add(start + frame, &[-1.0, 1.0], *wish));
+        }
+        let weight = (ease_seconds / self.frames.step_seconds).powi(4).min(STIFFEST);
+        for frame in 0..(turns * period).saturating_sub(1) {
+            system.add(frame, &[1.0, -2.0, 1.0], Wish { weight, pull: DVec3::ZERO });
+        }
+        let mut curve = system.solve()[turns / 2 * period..][..=period].to_vec();
+        if self.frames.looped {
+            let seam = curve[period] - curve[0];
+            for (frame, value) in curve.iter_mut().enumerate() {
+                *value -= seam * (frame as f64 / period as f64 - 0.5);
+            }
+        }
+        curve
+    }
+}
+
+/// Normal equations in which each unknown meets only the next two. A row starts at the diagonal.
+struct Band {
+    rows: Vec<[f64; 3]>,
+    right: Vec<DVec3>,
+}
+
+impl Band {
+    fn new(size: usize) -> Self {
+        Self { rows: vec![[0.0; 3]; size], right: vec![DVec3::ZERO; size] }
+    }
+
+    /// Adds a wish for the sum of the unknowns from `first` on, each times its factor.
+    fn add(&mut self, first: usize, factors: &[f64], wish: Wish) {
+        for (i, factor) in factors.iter().enumerate() {
+            self.right[first + i] += wish.pull * *factor;
+            for (entry, other) in self.rows[first + i].iter_mut().zip(&factors[i..]) {
+                *entry += wish.weight * factor * other;
+            }
+        }
+    }
+
+    /// Gaussian elimination, which needs no pivoting because the matrix is positive definite.
+    fn solve(self) -> Vec<DVec3> {
+        let Self { mut rows, mut right } = self;
+        let size = rows.len();
+        for i in 0..size {
+            let (row, known) = (rows[i], right[i]);
+            for below in (1..3).filter(|below| i + below < size) {
+                let factor = row[below] / row[0];
+                right[i + below] -= known * factor;
+                rows[i + below].iter_mut().zip(&row[below..]).for_each(|(entry, above)| *entry -= factor * above);
+            }
+        }
+        for i in (0..size).rev() {
+            let later: DVec3 = right[i + 1..].iter().zip(&rows[i][1..]).map(|(value, entry)| *value * *entry).sum();
+            right[i] = (right[i] - later) / rows[i][0];
+        }
+        right
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn frames(count: usize, looped: bool) -> Frames {
+        Frames { count, step_seconds: 1.0 / 30.0, looped }
+    }
+
+    #[test]
+    fn a_fit_takes_its_steps_and_centres_them_on_its_values() {
+        let mut fit = Fit::new(frames(11, false));
+        (0..11).for_each(|frame| fit.wish_value(frame, DVec3::ZERO, 1.0));
+        (0..10).for_each(|frame| fit.wish_step(frame, DVec3::X, 100.0));
+        let curve = fit.solve(0.05);
+        assert!((0..11).all(|frame| (curve[frame].x - (frame as f64 - 5.0)).abs() < 1e-3), "{curve:?}");
+    }
+
+    #[test]
+    fn a_looped_fit_ends_as_it_starts_and_one_frame_is_its_wish() {
+        let mut fit = Fit::new(frames(31, true));
+        (0..31).for_each(|frame| fit.wish_value(frame, DVec3::X * f64::from(frame < 5), 1.0));
+        let curve = fit.solve(0.05);
+        assert!(curve[0].abs_diff_eq(curve[30], 1e-12) && curve[29].x > 0.1);
+
+        let mut single = Fit::new(frames(1, false));
+        single.wish_value(0, DVec3::Y, 2.0);
+        assert_eq!(single.solve(0.05), [DVec3::Y]);
+    }
+
+    #[test]
+    fn an_envelope_covers_a_spike_and_rises_before_it() {
+        let spike: Vec<_> = (0..30).map(|frame| f64::from(frame == 15)).collect();
+        let envelope = frames(30, false).envelope(&spike, 0.25);
+        assert!(envelope[15] >= 1.0 && envelope[0] == 0.0);
+        assert!(envelope.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.25));
+    }
+}

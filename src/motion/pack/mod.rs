@@ -1,0 +1,157 @@
+//! One small file of clips for all characters.
+
+mod reduce;
+mod vrma;
+
+use super::analyze::motion_extras;
+use super::extras::{self, covers, rounded};
+use super::footing::Footing;
+use super::played::Played;
+use super::sources::{claim_name, left_behind, moving_morphs, moving_side_bones, require_clips, require_motion};
+use super::tracks::{frame_times, rotation_of, tracks_mut};
+use super::transfer::{Scaling, transfer};
+use crate::avatar::{PerSlot, Slot};
+use crate::formats::WriteOptions;
+use crate::scene::{Clip, Track};
+use crate::text::UniqueNames;
+use crate::{Character, Error, Names, Result, Warning};
+use glam::{DQuat, DVec3};
+use rayon::prelude::*;
+use serde::Serialize;
+use std::path::Path;
+
+/// How [`pack`] works.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PackOptions {
+    /// How far a joint may be turned from the source's, in the world, in degrees from 0 to 10. The default is 0.5. The
+    /// hips may be 2 mm out of place for each degree.
+    pub tolerance: f64,
+    /// What the joints are called in the file, which must be what the characters call them.
+    pub names: Names,
+}
+
+impl Default for PackOptions {
+    fn default() -> Self {
+        Self { tolerance: 0.5, names: Names::default() }
+    }
+}
+
+/// What [`pack`] made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Pack {
+    /// A skeleton with the sources' mean proportions and its hips 1 m high, and the clips.
+    pub character: Character,
+    /// One for each clip, in order.
+    pub clips: Vec<PackedClip>,
+    /// What packing lost or changed. The sources' own warnings are not among them.
+    pub warnings: Vec<Warning>,
+}
+
+/// The figures of one clip in a pack.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct PackedClip {
+    /// Its name in the pack.
+    pub name: String,
+    /// Its length.
+    pub seconds: f64,
+    /// How many rotations and translations it keys.
+    pub channels: usize,
+    /// The keys in all of them.
+    pub keys: usize,
+    /// The widest angle, in degrees, by which dropping keys has turned one of the 21 joints in the world.
+    pub error: f64,
+}
+
+impl Pack {
+    /// Writes glTF with 16-bit rotations, whole or not at all and never over an input.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.character.write_with(path.as_ref(), &WriteOptions { quantize_rotations: true })
+    }
+}
+
+/// Puts every clip of every source, in order, on one skeleton: rotations and the hips' travel, for hips 1 m high.
+pub fn pack(clips: &[Character], options: &PackOptions) -> Result<Pack> {
+    if !(0.0..=10.0).contains(&options.tolerance) {
+        let cause = format!("a tolerance of {} is out of range", options.tolerance);
+        return Err(Error::usage(cause).next("give degrees from 0 to 10"));
+    }
+    require_clips(clips)?;
+    let mut pack = Pack { character: skeleton(clips), clips: Vec::new(), warnings: Vec::new() };
+    let (mut names, mut packed) = (UniqueNames::new(str::to_owned), Vec::new());
+    for source in clips {
+        let pack_one = |clip| pack_clip(Played::new(source, clip), &pack.character, options.tolerance);
+        for done in source.scene.clips.par_iter().map(pack_one).collect::<Vec<_>>() {
+            let (mut clip, error, warnings) = done?;
+            pack.warnings.extend(warnings);
+            claim_name(&mut clip, source, &mut names, &mut pack.warnings);
+            pack.clips.push(PackedClip::of(&clip, error));
+            packed.push(clip);
+        }
+        let (bones, morphs) = (moving_side_bones(source), moving_morphs(source));
+        pack.warnings.extend(left_behind(source, &bones, &morphs, "a pack holds only what all characters share"));
+        pack.character.inputs.extend_from_slice(&source.inputs);
+    }
+    pack.character.scene.clips = packed;
+    pack.character.names = options.names.clone();
+    Ok(pack)
+}
+
+/// The clip, the error of its keys in degrees, and what to tell the user.
+fn pack_clip(from: Played, skeleton: &Character, tolerance: f64) -> Result<(Clip, f64, Vec<Warning>)> {
+    let mut warnings = Vec::new();
+    require_motion(from, &mut warnings)?;
+    let (floor, warning) = Footing::of(from, &frame_times(from.clip)).misplaced_floor(&from.clip.name).unzip();
+    warnings.extend(warning);
+    let mut clip = transfer(from, skeleton, Scaling::by_hips(from.body, skeleton, floor.unwrap_or(0.0)));
+    // Not every engine resets a joint that the next clip does not key.
+    for (_, joint) in skeleton.joints.set().filter(|(slot, _)| covers(from.clip, Some(*slot))) {
+        tracks_mut(&mut clip, joint).rotation.get_or_insert_with(|| Track::constant(DQuat::IDENTITY));
+    }
+    let error = reduce::reduce(skeleton, &mut clip, tolerance.to_radians());
+    // On the source, whose own legs made its footsteps.
+    clip.extras.insert(extras::MOTION.into(), measured(from, floor.is_some()));
+    Ok((clip, error.to_degrees(), warnings))
+}
+
+fn measured(from: Played, is_moved_to_the_floor: bool) -> serde_json::Value {
+    let mut motion = motion_extras(from.body, from.clip);
+    if let Some(figures) = motion.as_object_mut().filter(|_| is_moved_to_the_floor) {
+        figures.shift_remove("floor");
+    }
+    motion
+}
+
+/// The 21 slots, and the extras that some clip turns.
+fn skeleton(sources: &[Character]) -> Character {
+    let mut places = PerSlot::<Option<DVec3>>::default();
+    for slot in Slot::all().filter(|&slot| !slot.is_extra() || sources.iter().any(|source| turns(source, slot))) {
+        let parent = slot.ancestors().find(|&above| places[above].is_some());
+        let offset = |body: &Character| {
+            (body.rest(slot) - parent.map_or(DVec3::ZERO, |parent| body.rest(parent))) / body.hips_height()
+        };
+        let offsets: Vec<DVec3> = sources.iter().filter(|body| body.joints[slot].is_some()).map(offset).collect();
+        let mean = offsets.iter().sum::<DVec3>() / offsets.len() as f64;
+        places[slot] = Some(places.first(parent).unwrap_or_default() + mean.map(rounded));
+    }
+    Character::skeleton("pack", &places)
+}
+
+fn turns(body: &Character, slot: Slot) -> bool {
+    let tracks = body.scene.clips.iter().filter_map(|clip| rotation_of(clip, body.joints[slot]?));
+    tracks.into_iter().any(|track| !track.stays_at(&DQuat::IDENTITY, 1e-4))
+}
+
+impl PackedClip {
+    fn of(clip: &Clip, error: f64) -> Self {
+        Self {
+            name: clip.name.clone(),
+            seconds: rounded(clip.duration),
+            channels: clip.channels().count(),
+            keys: clip.channels().map(<[f64]>::len).sum(),
+            error: rounded(error),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Copying rotation keys as they are, from each source bone to the target's bone in the same slot.
+
+use crate::avatar::Slot;
+use crate::motion::tracks::{mapped, rotation_of, tracks_mut};
+use crate::scene::{Clip, polar};
+use crate::{Character, Warning, WarningKind};
+use glam::DQuat;
+
+/// Two exports of one rig differ by less than this.
+const SAME_DEGREES: f64 = 5.0;
+
+/// Changes a clip that was carried through the T-poses into one in which the rigs' own bones have the same keys.
+pub(super) fn keep_keys(from: &Character, to: &Character, clip: &mut Clip) {
+    let change = |slot: Slot| bone_axes(from, slot) * bone_axes(to, slot).inverse();
+    for (slot, joint) in to.joints.set() {
+        let Some(turns) = rotation_of(clip, joint) else { continue };
+        let parents = slot.ancestors().find(|&above| to.is_mapped(above)).map_or(DQuat::IDENTITY, change);
+        let own = change(slot);
+        tracks_mut(clip, joint).rotation = Some(mapped(turns, |turn| parents.inverse() * *turn * own));
+    }
+}
+
+/// How the rig's own bone in a slot is turned in the T-pose.
+fn bone_axes(body: &Character, slot: Slot) -> DQuat {
+    let joint = body.joint(slot);
+    let own = body.origins.iter().find(|origin| origin.joint == joint);
+    own.map_or(DQuat::IDENTITY, |origin| polar(origin.joint_from_bone.matrix3))
+}
+
+/// How a slot was turned from the T-pose when the mesh was bound.
+fn bound_turn(body: &Character, slot: Slot) -> DQuat {
+    let skin = &body.scene.skins[0];
+    let index = skin.joints.iter().position(|&joint| joint == body.joint(slot));
+    index.map_or(DQuat::IDENTITY, |index| polar(skin.joint_from_mesh[index].matrix3))
+}
+
+/// Where the two rigs are not the same.
+pub(super) fn differences(from: &Character, to: &Character) -> Vec<Warning> {
+    let widest = |what: &str, turn: fn(&Character, Slot) -> DQuat| {
+        let shared = Slot::core().iter().filter(|&&slot| from.is_mapped(slot) && to.is_mapped(slot));
+        let gaps = shared.map(|&slot| (slot, turn(from, slot).angle_between(turn(to, slot)).to_degrees()));
+        let (slot, degrees) = gaps.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|gap| gap.1 > SAME_DEGREES)?;
+        let message = format!(
+            "the {what} of {} and {} differ, by {degrees:.0}° at {slot}; if copied keys look wrong, use --mode pose",
+            from.name, to.name
+        );
+        Some(Warning::new(WarningKind::RigsDiffer, slot.name(), message))
+    };
+    // A file with no mesh has no bind pose to compare.
+    let have_rests = !from.scene.parts.is_empty() && !to.scene.parts.is_empty();
+    let rests = widest("rest poses", bound_turn).filter(|_| have_rests);
+    widest("bone axes", bone_axes).into_iter().chain(rests).collect()
+}
