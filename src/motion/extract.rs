@@ -82,7 +82,9 @@ pub fn extract_own(
 ) -> Result<Extracted> {
     if edits.needs_a_body() {
         let next = "drop --keep-skeleton, or use `rigmap retarget FILE --to FILE --keep-skeleton --no-mesh`";
-        return Err(Error::usage("on a file's own bones, clips can only be trimmed in seconds and resampled").next(next));
+        return Err(
+            Error::usage("on a file's own bones, clips can only be trimmed in seconds and resampled").next(next)
+        );
     }
     let (mut scenes, mut warnings) = (Vec::new(), Vec::new());
     for model in models {
@@ -119,7 +121,8 @@ fn write_each(
     let mut stems = UniqueNames::new(str::to_lowercase);
     for (scene, inputs) in &scenes {
         for clip in &scene.clips {
-            require_channels(clip, scene).map_err(|error| inputs.iter().fold(error, |error, file| error.in_file(file)))?;
+            require_channels(clip, scene)
+                .map_err(|error| inputs.iter().fold(error, |error, file| error.in_file(file)))?;
             let output = free_path(clip, folder, options, &mut stems, &mut done.warnings)?;
             refuse_overwrite(&output, scenes.iter().flat_map(|(_, inputs)| inputs))?;
             let (name, seconds, channels) = (clip.name.clone(), rounded(clip.duration), clip.channels().count());

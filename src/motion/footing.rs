@@ -111,7 +111,8 @@ impl Footing {
         let place = if self.floor < 0.0 { "below" } else { "above" };
         let metres = self.floor.abs();
         let message = format!("clip {clip:?} stands {metres:.2} m {place} the floor, and is moved onto it");
-        (metres > NEAR_ZERO * self.hips_height).then(|| (self.floor, Warning::new(WarningKind::Repaired, clip, message)))
+        (metres > NEAR_ZERO * self.hips_height)
+            .then(|| (self.floor, Warning::new(WarningKind::Repaired, clip, message)))
     }
 
     fn lower_side(&self, frame: usize) -> usize {

@@ -80,6 +80,18 @@ pub(super) fn is_shared(body: &Character, node: NodeId) -> bool {
     node == Character::ROOT || slot_at(body, node).is_some()
 }
 
+/// The slot whose source bone the node stands for: the slot's joint, or its child that takes the bone's stretch.
+pub(super) fn slot_for(body: &Character, node: NodeId) -> Option<Slot> {
+    let name = &body.scene.node(node).name;
+    slot_over(body, node).filter(|&slot| body.joint(slot) == node || name.starts_with(&format!("{slot}_stretch")))
+}
+
+/// The node that places a side bone: itself, or the outer of two nested nodes if some clip shears it.
+pub(super) fn outer_node(body: &Character, node: NodeId) -> NodeId {
+    let own = body.scene.node(node);
+    own.parent.filter(|&parent| body.scene.node(parent).name == format!("{}_shear", own.name)).unwrap_or(node)
+}
+
 /// The length of the two long bones of a limb, from the slots at its three joints.
 pub(super) fn limb_length(body: &Character, [upper, lower, end]: [Slot; 3]) -> f64 {
     body.rest(upper).distance(body.rest(lower)) + body.rest(lower).distance(body.rest(end))

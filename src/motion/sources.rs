@@ -1,7 +1,7 @@
 //! What retargeting and packing ask of the clips that they are given.
 
 use super::between::Between;
-use super::played::{Played, is_shared};
+use super::played::{Played, is_shared, outer_node, slot_for};
 use crate::scene::{Clip, NodeId};
 use crate::text::{UniqueNames, count};
 use crate::{Character, Error, Result, Warning, WarningKind};
@@ -65,7 +65,11 @@ pub(super) fn claim_name(clip: &mut Clip, source: &Character, names: &mut Unique
 /// The side bones that some clip of the character visibly turns, but for those between its slots.
 pub(super) fn moving_side_bones(body: &Character) -> Vec<NodeId> {
     const VISIBLE_DEGREES: f64 = 5.0;
-    let tracks = body.scene.clips.iter().flat_map(|clip| &clip.nodes).filter(|tracks| !is_shared(body, tracks.node));
+    let is_its_own_bone = |node: NodeId| {
+        let is_sheared = name(body, node).ends_with("_shear") || outer_node(body, node) != node;
+        !is_shared(body, node) && slot_for(body, node).is_none() && !is_sheared
+    };
+    let tracks = body.scene.clips.iter().flat_map(|clip| &clip.nodes).filter(|tracks| is_its_own_bone(tracks.node));
     let turning = tracks.filter(|tracks| {
         tracks.rotation.as_ref().is_some_and(|rotation| !rotation.is_constant(VISIBLE_DEGREES.to_radians()))
     });
@@ -84,7 +88,8 @@ pub(super) fn moving_morphs(body: &Character) -> Vec<&str> {
     let mut names = Vec::new();
     for morph in body.scene.clips.iter().flat_map(|clip| &clip.morphs) {
         let Some(part) = body.scene.parts.iter().find(|part| part.node == morph.node) else { continue };
-        let changes = |target: usize| morph.weights.values.iter().any(|key| key.get(target) != part.morph_weights.get(target));
+        let changes =
+            |target: usize| morph.weights.values.iter().any(|key| key.get(target) != part.morph_weights.get(target));
         names.extend(part.mesh.morph_names.iter().enumerate().filter(|name| changes(name.0)).map(|name| &**name.1));
     }
     names.sort_unstable();
@@ -99,8 +104,13 @@ pub(super) fn left_behind(body: &Character, bones: &[NodeId], morphs: &[&str], b
     let warn = |(names, noun): (&[&str], &str)| {
         let first: Vec<_> = names.iter().take(NAMED).map(|name| format!("{name:?}")).collect();
         let list = first.join(", ") + if names.len() > NAMED { ", …" } else { "" };
-        let message = format!("{}: the motion of {} ({list}) is left out, as {because}", body.name, count(names.len(), noun));
+        let message =
+            format!("{}: the motion of {} ({list}) is left out, as {because}", body.name, count(names.len(), noun));
         Warning::new(WarningKind::Dropped, &body.name, message)
     };
-    [(&bones[..], "side bone"), (morphs, "morph target")].into_iter().filter(|lost| !lost.0.is_empty()).map(warn).collect()
+    [(&bones[..], "side bone"), (morphs, "morph target")]
+        .into_iter()
+        .filter(|lost| !lost.0.is_empty())
+        .map(warn)
+        .collect()
 }

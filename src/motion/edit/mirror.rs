@@ -27,7 +27,8 @@ pub(super) fn mirror(body: &Character, clip: &mut Clip) -> Option<Warning> {
     clip.nodes.dedup_by_key(|tracks| tracks.node);
     let first = &body.scene.node(*lone.first()?).name;
     let nodes = count(lone.len(), "node");
-    let message = format!("mirroring clip {:?} stills {nodes} with no twin on the other side, such as {first:?}", clip.name);
+    let message =
+        format!("mirroring clip {:?} stills {nodes} with no twin on the other side, such as {first:?}", clip.name);
     Some(Warning::new(WarningKind::Dropped, &clip.name, message))
 }
 

@@ -122,7 +122,8 @@ pub(super) fn edit_clip(
 fn add_events(clip: &mut Clip, events: &[Event]) -> Result<()> {
     /// A time that was read off a table is rounded.
     const SLACK_SECONDS: f64 = 0.005;
-    if let Some(Event { name, time }) = events.iter().find(|e| !(0.0..=clip.duration + SLACK_SECONDS).contains(&e.time)) {
+    if let Some(Event { name, time }) = events.iter().find(|e| !(0.0..=clip.duration + SLACK_SECONDS).contains(&e.time))
+    {
         let cause = format!("the event {name:?} is at {time} s, but clip {:?} lasts {:.2} s", clip.name, clip.duration);
         return Err(Error::usage(cause).next("give seconds from the start of the untrimmed clip"));
     }

@@ -30,7 +30,9 @@ impl FromStr for Trim {
         let usage = || "give START:END in seconds, like 0.4:1.2 or 0.4:, or the word jump or slide".to_owned();
         let seconds = |typed: &str, if_empty: f64| match typed.trim().trim_end_matches('s').trim() {
             "" => Ok(if_empty),
-            typed => typed.replace(',', ".").parse().ok().filter(|s: &f64| s.is_finite() && *s >= 0.0).ok_or_else(usage),
+            typed => {
+                typed.replace(',', ".").parse().ok().filter(|s: &f64| s.is_finite() && *s >= 0.0).ok_or_else(usage)
+            }
         };
         match text.trim().to_lowercase().as_str() {
             "jump" => Ok(Self::Jump),
@@ -69,7 +71,9 @@ impl Trim {
             Self::Seconds(start, end) if (0.0..=clip.duration).contains(&start) && start <= end => Ok((start, end)),
             Self::Seconds(start, _) => {
                 let Clip { name, duration, .. } = clip;
-                let cause = format!("clip {name:?} comes out empty: it lasts {duration:.2} s, and the trim starts at {start} s");
+                let cause = format!(
+                    "clip {name:?} comes out empty: it lasts {duration:.2} s, and the trim starts at {start} s"
+                );
                 Err(Error::usage(cause).next("give the trim in seconds, not frames"))
             }
         }

@@ -77,7 +77,8 @@ impl Manifest {
             let (body, clips) = match opened.entry(entry.file.clone()) {
                 Occupied(known) => known.into_mut(),
                 Vacant(unknown) => {
-                    let at_its_line = |error: Error| if error.line().is_some() { error } else { entry.line.blame(&error) };
+                    let at_its_line =
+                        |error: Error| if error.line().is_some() { error } else { entry.line.blame(&error) };
                     let mut body = open(&entry.file, options).map_err(at_its_line)?;
                     body.inputs.push(entry.line.manifest.clone());
                     let clips = std::mem::take(&mut body.scene.clips);
@@ -85,7 +86,8 @@ impl Manifest {
                 }
             };
             let mut character = body.clone();
-            character.scene.clips = entry.choose(clips).map_err(|error| entry.line.blame(&error.in_file(&entry.file)))?;
+            character.scene.clips =
+                entry.choose(clips).map_err(|error| entry.line.blame(&error.in_file(&entry.file)))?;
             sources.push(Source { character, edits: entry.edits, entry: Some(entry.line) });
         }
         Ok(sources)
@@ -95,7 +97,8 @@ impl Manifest {
 /// An avatar has no `clips`, and a pose file's are a mapping from their names.
 fn is_manifest(top: &Yaml) -> bool {
     let has = |map: &Yaml, key: &str| map.entries().is_ok_and(|all| all.iter().any(|entry| fold(entry.key()) == key));
-    let lists_files = |entry: &Yaml| fold(entry.key()) == "clips" && !entry.is_null() && (!entry.is_map() || has(entry, "file"));
+    let lists_files =
+        |entry: &Yaml| fold(entry.key()) == "clips" && !entry.is_null() && (!entry.is_map() || has(entry, "file"));
     has(top, "defaults") || top.entries().is_ok_and(|entries| entries.iter().any(lists_files))
 }
 

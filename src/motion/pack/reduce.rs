@@ -31,7 +31,8 @@ pub(super) fn reduce(skeleton: &Character, clip: &mut Clip, tolerance: f64) -> f
             wanted.values.iter_mut().zip(&errors[parent]).for_each(|(turn, error)| *turn = *error * *turn);
         }
         let kept = smallest(&wanted, (share(slot) * tolerance - ROUNDING).max(1e-6), ROTATION_BYTES);
-        errors[slot] = times.iter().zip(&wanted.values).map(|(&time, turn)| kept.sample(time).inverse() * *turn).collect();
+        errors[slot] =
+            times.iter().zip(&wanted.values).map(|(&time, turn)| kept.sample(time).inverse() * *turn).collect();
         tracks_mut(clip, joint).rotation = Some(kept);
     }
     for tracks in &mut clip.nodes {

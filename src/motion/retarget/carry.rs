@@ -1,9 +1,9 @@
 //! Side bones and morph targets that both characters have under one name: a tail, a cape, a smile.
 
 use super::{Mode, Target};
-use crate::motion::played::{Played, is_shared, slot_over};
+use crate::motion::played::{Played, is_shared, outer_node, slot_for, slot_over};
 use crate::motion::sources::{left_behind, moving_morphs, moving_side_bones};
-use crate::motion::tracks::{mapped, tracks_mut};
+use crate::motion::tracks::{mapped, product, rotation_of, tracks_mut};
 use crate::scene::{Clip, MorphTrack, NodeId, Part, mean_scale, polar};
 use crate::text::fold;
 use crate::{Character, Warning};
@@ -39,8 +39,8 @@ impl<'a> Namesakes<'a> {
         let by_key: HashMap<_, _> = side_bones(to).filter(is_free).map(|node| (key(to, node), node)).collect();
         let [from_rest, to_rest] = [from, to].map(|body| body.scene.rest_pose().world_from_node);
         let pair = |source: NodeId| {
-            let &target = by_key.get(&key(from, source))?;
-            let from_parent = from_rest[from.scene.node(source).parent?.0];
+            let target = outer_node(to, *by_key.get(&key(from, source))?);
+            let from_parent = from_rest[from.scene.node(outer_node(from, source)).parent?.0];
             let to_parent = Some(to_rest[to.scene.node(target).parent?.0]).filter(|parent| mean_scale(parent) > 0.0)?;
             Some(Pair {
                 from: source,
@@ -56,10 +56,13 @@ impl<'a> Namesakes<'a> {
     pub fn carry(&self, from: Played, size: f64, clip: &mut Clip) -> bool {
         let channels_before = clip.channels().count();
         for pair in &self.pairs {
-            let Some(source) = from.clip.tracks_of(pair.from) else { continue };
-            let (from_rest, to_rest) = (from.body.scene.node(pair.from).rest, self.to.scene.node(pair.to).rest);
+            let outer = outer_node(from.body, pair.from);
+            let Some(source) = from.clip.tracks_of(outer) else { continue };
+            let (from_rest, to_rest) = (from.body.scene.node(outer).rest, self.to.scene.node(pair.to).rest);
             let axes = pair.from_axes_from_to;
             if let Some(turns) = &source.rotation {
+                let inner = rotation_of(from.clip, pair.from).filter(|_| outer != pair.from);
+                let turns = &inner.map_or_else(|| turns.clone(), |inner| product(turns, inner));
                 let before = to_rest.rotation * axes.inverse() * from_rest.rotation.inverse();
                 tracks_mut(clip, pair.to).rotation = Some(mapped(turns, |turn| before * *turn * axes));
             }
@@ -86,7 +89,10 @@ impl<'a> Namesakes<'a> {
 }
 
 fn side_bones(body: &Character) -> impl Iterator<Item = NodeId> {
-    body.scene.ids().filter(|&node| body.scene.node(node).is_bone && !is_shared(body, node))
+    body.scene.ids().filter(|&id| {
+        let node = body.scene.node(id);
+        node.is_bone && !is_shared(body, id) && slot_for(body, id).is_none() && !node.name.ends_with("_shear")
+    })
 }
 
 /// The weights of a part of the target, from the source's part that shares most morph names with it.

@@ -1,6 +1,7 @@
 //! Copying rotation keys as they are, from each source bone to the target's bone in the same slot.
 
 use crate::avatar::Slot;
+use crate::motion::played::{Played, slot_for};
 use crate::motion::tracks::{mapped, rotation_of, tracks_mut};
 use crate::scene::{Clip, polar};
 use crate::{Character, Warning, WarningKind};
@@ -22,9 +23,11 @@ pub(super) fn keep_keys(from: &Character, to: &Character, clip: &mut Clip) {
 
 /// How the rig's own bone in a slot is turned in the T-pose.
 fn bone_axes(body: &Character, slot: Slot) -> DQuat {
-    let joint = body.joint(slot);
-    let own = body.origins.iter().find(|origin| origin.joint == joint);
-    own.map_or(DQuat::IDENTITY, |origin| polar(origin.joint_from_bone.matrix3))
+    let own = body.origins.iter().find(|origin| slot_for(body, origin.joint) == Some(slot));
+    own.map_or(DQuat::IDENTITY, |origin| {
+        let slot_from_joint = Played::new(body, &Clip::default()).under(body.joint(slot), origin.joint, 0.0);
+        polar((slot_from_joint * origin.joint_from_bone).matrix3)
+    })
 }
 
 /// How a slot was turned from the T-pose when the mesh was bound.

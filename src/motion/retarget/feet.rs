@@ -118,7 +118,8 @@ impl Planter<'_> {
         for frame in 0..self.frames.count {
             fit.wish_value(frame, DVec3::ZERO, 0.02);
             for side in 0..2 {
-                let carries = self.hold(side, frame) * self.nearness(side, frame) * self.source.feet[side][frame].upright;
+                let carries =
+                    self.hold(side, frame) * self.nearness(side, frame) * self.source.feet[side][frame].upright;
                 fit.wish_value(frame, self.gap(side, frame), carries);
             }
         }

@@ -3,7 +3,7 @@
 use super::Retargeted;
 use crate::avatar::Slot;
 use crate::motion::extras::{self, covers};
-use crate::motion::played::{slot_at, slot_over};
+use crate::motion::played::{slot_for, slot_over};
 use crate::motion::strip::strip_scene;
 use crate::motion::tracks::{Rekey, Settle, dense_times};
 use crate::rig::Origin;
@@ -53,7 +53,7 @@ impl<'a> Baker<'a> {
         let (mut origins, rest) = (vec![None; scene.nodes.len()], scene.rest_pose().world_from_node);
         body.origins.iter().for_each(|origin| origins[origin.bone.0] = Some(*origin));
         // Root motion goes to the rig's top bone, or else to the node that holds the rig.
-        let hips = body.origins.iter().find(|origin| origin.joint == body.joint(Slot::Hips));
+        let hips = body.origins.iter().find(|origin| slot_for(body, origin.joint) == Some(Slot::Hips));
         let above: Vec<NodeId> = hips.into_iter().flat_map(|hips| scene.ancestors(hips.bone)).collect();
         if let Some(&bone) = above.iter().rfind(|&&node| scene.node(node).is_bone).or(above.first()) {
             origins[bone.0].get_or_insert(Origin { bone, joint: Character::ROOT, joint_from_bone: rest[bone.0] });
@@ -72,7 +72,8 @@ impl<'a> Baker<'a> {
         }
         let nodes = keyed.iter().filter_map(|(origin, keys)| self.tracks(origin, &times, keys)).collect();
         let morphs = clip.morphs.iter().filter_map(|morph| self.morph_track(morph)).collect();
-        let mut baked = Clip { name: clip.name.clone(), duration: clip.duration, nodes, morphs, extras: clip.extras.clone() };
+        let mut baked =
+            Clip { name: clip.name.clone(), duration: clip.duration, nodes, morphs, extras: clip.extras.clone() };
         Settle.apply(&mut baked);
         baked
     }
@@ -99,7 +100,7 @@ impl<'a> Baker<'a> {
         let node = self.scene.node(origin.bone);
         let metres_per_unit = node.parent.map_or(1.0, |parent| mean_scale(&self.rest[parent.0]));
         // A slot's bone is always keyed, so that no engine leaves it as the clip before had it.
-        let is_slot = slot_at(self.body, origin.joint).is_some();
+        let is_slot = slot_for(self.body, origin.joint).is_some();
         let tracks = NodeTracks {
             node: origin.bone,
             translation: track(times, keys, |key| key.translation)
