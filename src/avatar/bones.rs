@@ -65,11 +65,6 @@ impl<'a> Bones<'a> {
             spans: spans(scene),
         };
         bones.pose(scene.ids().map(|id| bind.at(id)).collect());
-        if !bind.has_skin()
-            && let Some(clip) = scene.clips.first()
-        {
-            bones.leave_a_zero_pose(clip);
-        }
         bones
     }
 
@@ -79,14 +74,6 @@ impl<'a> Bones<'a> {
         let size =
             live().reduce(DVec3::max).unwrap_or_default().distance(live().reduce(DVec3::min).unwrap_or_default());
         self.size = if size > 0.0 { size } else { 1.0 };
-    }
-
-    /// Motion capture may have every bone along one axis in its zero pose, which is no body. Its first frame is one.
-    fn leave_a_zero_pose(&mut self, clip: &crate::scene::Clip) {
-        let steps = || self.ids().filter_map(|id| (self.at[id.0] - self.at[self.parent(id)?.0]).try_normalize());
-        if steps().sum::<DVec3>().length() > 0.6 * steps().count() as f64 {
-            self.pose(self.scene.pose(clip, 0.0).world_from_node.iter().map(|world| world.translation).collect());
-        }
     }
 
     /// The usable nodes, parents first.

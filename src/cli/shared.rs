@@ -40,12 +40,12 @@ pub struct WriteArgs {
     /// Scale the body to this height
     #[arg(long, value_name = "METRES", value_parser = height)]
     height: Option<f64>,
-    /// The most skin weights that a vertex keeps
-    #[arg(long, value_enum, default_value = "4", ignore_case = true)]
-    influences: Influences,
-    /// The pose that the mesh is stored in; t-pose suits Blender, and moves vertices near bent joints
-    #[arg(long, value_enum, default_value = "source", ignore_case = true)]
-    bind: Bind,
+    /// The most skin weights that a vertex keeps [default: 4]
+    #[arg(long, value_enum, ignore_case = true)]
+    influences: Option<Influences>,
+    /// The pose that the mesh is stored in; t-pose suits Blender, and moves vertices near bent joints [default: source]
+    #[arg(long, value_enum, ignore_case = true)]
+    bind: Option<Bind>,
     /// Write the joints under other names
     #[arg(long, value_name = "mixamo|unreal|vrm|blender|FILE")]
     names: Option<PathBuf>,
@@ -67,15 +67,21 @@ enum Bind {
 }
 
 impl WriteArgs {
+    /// Changes the options that were typed, and no others.
     pub fn apply(&self, mut options: Options) -> rigmap::Result<Options> {
-        options.height = self.height;
+        options.height = self.height.or(options.height);
         options.influences = match self.influences {
-            Influences::Four => Some(4),
-            Influences::Eight => Some(8),
-            Influences::All => None,
+            Some(Influences::Four) => Some(4),
+            Some(Influences::Eight) => Some(8),
+            Some(Influences::All) => None,
+            None => options.influences,
         };
-        options.bind = if matches!(self.bind, Bind::TPose) { BindPose::TPose } else { BindPose::Source };
-        options.names = self.names.as_ref().map(Names::open).transpose()?.unwrap_or_default();
+        options.bind = match self.bind {
+            Some(Bind::Source) => BindPose::Source,
+            Some(Bind::TPose) => BindPose::TPose,
+            None => options.bind,
+        };
+        options.names = self.names.as_ref().map(Names::open).transpose()?.unwrap_or(options.names);
         Ok(options)
     }
 }

@@ -39,7 +39,11 @@ pub(crate) fn pair(path: &Path, options: &Options) -> Result<Paired> {
             match other_source(&avatar, path) {
                 None => return Ok(Paired { avatar: Some((place, avatar)), warnings: Vec::new(), ..paired }),
                 Some(other) => {
-                    let message = format!("{} is not used: its source is {}", place.display(), other.display());
+                    let message = format!(
+                        "{} is not used, since it belongs to another model, {}",
+                        place.display(),
+                        other.file_name().unwrap_or_default().display()
+                    );
                     paired.warnings.push(Warning::new(WarningKind::Ignored, place.to_string_lossy(), message));
                 }
             }

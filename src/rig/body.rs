@@ -1,6 +1,5 @@
 //! A mapped body in its three kinds of pose: bound, at rest, and in its clips.
 
-use super::takes::is_empty_take;
 use crate::avatar::{Avatar, BoneMap, PerSlot, Side, Slot, Stance};
 use crate::scene::{Bind, Scene, polar, visible};
 use glam::{DAffine3, DQuat, DVec3};
@@ -59,7 +58,7 @@ impl Figure {
         Slot::core().iter().filter_map(|&slot| length(slot)).sum()
     }
 
-    /// Whether it looks like a pose made for rigging: the same on both sides, on straight legs, with the arms out.
+    /// Whether it looks like a pose made for rigging: the same on both sides, and upright on straight legs.
     fn is_neutral(&self) -> bool {
         let (Some(stance), Some(hips)) = (self.stance, self.at[Slot::Hips]) else { return false };
         let mirror = |at: DVec3| at - 2.0 * (at - hips).dot(stance.left) * stance.left;
@@ -68,6 +67,7 @@ impl Figure {
         let bend = || Some((knee? - thigh?).try_normalize()?.angle_between((ankle? - knee?).try_normalize()?));
         let lean = || Some((thigh? - knee?).try_normalize()?.angle_between(stance.up));
         Slot::core().iter().filter_map(|&slot| lopsided(slot)).all(|gap| gap < MOST_ASYMMETRY * stance.length)
+            && self.at.first(Slot::TRUNK.into_iter().rev()).is_some_and(|top| (top - hips).dot(stance.up) >= 0.0)
             && [bend(), lean()].into_iter().flatten().all(|angle| angle.to_degrees() < MOST_KNEE_DEGREES)
     }
 }
@@ -94,7 +94,8 @@ impl<'a> Body<'a> {
         drivers[Slot::Hips] = Some(map.first(Slot::all())?);
         let bound = Figure::new(&drivers, &bind.bind_from_node);
         let has_shape = bind.has_skin() || bound.is_neutral();
-        let clips: Vec<_> = scene.clips.iter().filter(|clip| !is_empty_take(scene, clip)).take(MOST_CLIPS).collect();
+        // A still clip is often an exporter's leftover, in other units and axes than the rest.
+        let clips: Vec<_> = scene.clips.iter().filter(|clip| clip.moves()).take(MOST_CLIPS).collect();
         // With no bind pose, the clips are all that shows how the joints bend.
         let count = if has_shape { 9 } else { (120 / clips.len().max(1)).max(9) };
         let mut moments = Vec::new();
@@ -104,7 +105,10 @@ impl<'a> Body<'a> {
                 moments.push(Figure { starts_clip: index == 0, ..Figure::new(&drivers, &worlds) });
             }
         }
-        let rest = Figure::new(&drivers, &scene.worlds(scene.nodes.iter().map(|node| visible(node.rest))));
+        let rest = match bind.has_skin() {
+            true => Figure::new(&drivers, &scene.worlds(scene.nodes.iter().map(|node| visible(node.rest)))),
+            false => bound.clone(),
+        };
         Some(Self { source, drivers, bound, rest, moments, has_shape })
     }
 

@@ -44,11 +44,23 @@ pub(super) fn find(bind: &Bind, survey: &Survey, map: &BoneMap) -> Vec<Warning> 
             ));
         }
     }
+    faults.extend(Side::BOTH.into_iter().filter_map(|side| low_knee(survey, map, side)));
     faults.extend(outside_mesh(bind, survey, map));
     faults
         .into_iter()
         .map(|(slot, fault)| Warning::new(WarningKind::FaultyRig, slot.name(), format!("{fault}; {CURE}")))
         .collect()
+}
+
+/// A knee as low as its ankle leaves the shin lying along the foot, and the T-pose then stands the foot on its toes.
+fn low_knee(survey: &Survey, map: &BoneMap, side: Side) -> Option<(Slot, String)> {
+    let [hip, knee, ankle, _] =
+        side.leg().map(|slot| map[slot].and(survey.joints[slot]).map(|joint| joint.stored_from_joint.translation));
+    let (thigh, shin) = (hip? - knee?, knee? - ankle?);
+    let is_shin_short = shin.length() < LEAST_BONE_SHARE * (thigh.length() + shin.length());
+    let is_low = shin.y < 0.15 * (thigh.y + shin.y) && thigh.y > 0.0 && !is_shin_short && !survey.is_estimate;
+    let word = if side == Side::Left { "left" } else { "right" };
+    is_low.then(|| (side.leg()[1], format!("the {word} knee is at ankle height, so the leg bends in the wrong place")))
 }
 
 /// A limb's joint lies among the vertices of the two bones that it joins.

@@ -18,6 +18,8 @@ const MOST_ARM_ROLL_DEGREES: f64 = 100.0;
 const MOST_WRIST_DEGREES: f64 = 125.0;
 /// An estimate this near to a bone's own axes is taken to be them.
 const SNAP_DEGREES: f64 = 25.0;
+/// With its legs straight, a body whose head is further than this in front of its ankles would topple.
+const MOST_LEAN_DEGREES: f64 = 18.0;
 /// The weight of an estimate that is only better than none.
 const FAINT: f64 = 1e-6;
 
@@ -94,13 +96,29 @@ impl Moment<'_> {
             Slot::LeftUpperArm | Slot::LeftUpperLeg => self.upper_limb(slot, inherited),
             Slot::LeftHand => (self.hand(slot, inherited).unwrap_or(inherited), 1.0),
             _ if t_pose_direction(slot).is_some() => (self.aimed(slot, inherited), 1.0),
-            _ if self.is_bind_pose => (DQuat::IDENTITY, 1.0),
+            Slot::LeftFoot | Slot::LeftToes if self.is_bind_pose => (DQuat::IDENTITY, 1.0),
+            Slot::Hips if self.is_bind_pose => (DQuat::from_rotation_x(self.overbalance().unwrap_or(0.0)), 1.0),
+            _ if self.is_bind_pose => (inherited, 1.0),
             Slot::Hips | Slot::Spine | Slot::Chest => (self.trunk(slot, inherited).unwrap_or(inherited), 1.0),
             Slot::LeftShoulder => (self.collar(slot, inherited).unwrap_or(inherited), 1.0),
             Slot::LeftFoot => self.foot(slot, inherited).unwrap_or((inherited, FAINT)),
             Slot::LeftToes => (inherited, slot.parent().and_then(|foot| self.flatness(foot)).unwrap_or(FAINT)),
             _ => (inherited, 1.0),
         }
+    }
+
+    /// How far the trunk tips back at the hips, as one piece, once the crouch that balanced it is gone.
+    fn overbalance(&self) -> Option<f64> {
+        let [thigh, knee, ankle, _] = Side::Left.leg().map(|slot| self.figure.at[slot]);
+        let leg = thigh?.distance(knee?) + knee?.distance(ankle?);
+        let (hips, most) = (self.figure.at[Slot::Hips]?, MOST_LEAN_DEGREES.to_radians());
+        let (head, foot) = (self.figure.at[Slot::Head]? - hips, thigh? - hips);
+        let lean = |tip: f64| {
+            let line = DQuat::from_rotation_x(-tip) * (head - foot) + DVec3::Y * leg;
+            line.z.atan2(line.y)
+        };
+        // Further than this, the body is on all fours and stays so.
+        (0..=160).map(|quarter| (f64::from(quarter) / 4.0).to_radians()).find(|&tip| lean(tip) <= most)
     }
 
     /// From the slot's joint to the next joint of its chain, or else to the bone's end.

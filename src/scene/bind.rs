@@ -28,7 +28,13 @@ pub(crate) struct Bind {
 
 impl Bind {
     pub fn of(scene: &Scene) -> Self {
-        let locals: Vec<_> = scene.nodes.iter().map(|node| visible(node.rest)).collect();
+        let first_frame = scene.clips.first().filter(|_| has_zero_pose(scene)).map(|clip| scene.locals(clip, 0.0));
+        let is_moved = first_frame.is_some();
+        let locals: Vec<_> = first_frame
+            .unwrap_or_else(|| scene.nodes.iter().map(|node| node.rest).collect())
+            .into_iter()
+            .map(visible)
+            .collect();
         let rest = scene.worlds(locals.iter().copied());
         let weights = joint_weights(scene);
         let (mut known, mesh_spaces, first) = merge_skins(scene, &weights, &rest);
@@ -45,7 +51,7 @@ impl Bind {
             bind_from_node: fill(scene, known, &locals, &rest),
             bind_from_mesh: mesh_spaces.into_iter().map(|space| bind_from_first * space).collect(),
             is_bound,
-            is_rest,
+            is_rest: is_rest && !is_moved,
             modelled_from_bind,
             mass,
             cloud: Vec::new(),
@@ -65,6 +71,21 @@ impl Bind {
     pub fn points(&self) -> impl Iterator<Item = (DVec3, NodeId)> + '_ {
         self.cloud.iter().map(|&(point, node)| (point.as_dvec3(), NodeId(node as usize)))
     }
+}
+
+/// Motion capture may have every bone along one axis in its zero pose, which is no body. Its first frame is one.
+fn has_zero_pose(scene: &Scene) -> bool {
+    if !scene.skins.is_empty() || !scene.parts.is_empty() {
+        return false;
+    }
+    let worlds = scene.rest_pose().world_from_node;
+    let parent_bone = |id: NodeId| scene.node(id).parent.filter(|&parent| scene.node(parent).is_bone);
+    let step = |id: NodeId| {
+        let parent = parent_bone(id).filter(|&parent| parent_bone(parent).is_some())?;
+        Some(worlds[id.0].translation - worlds[parent.0].translation)
+    };
+    let steps = || scene.ids().filter_map(step);
+    steps().sum::<DVec3>().length() > 0.8 * steps().map(DVec3::length).sum::<f64>()
 }
 
 /// A node hidden by scale 0 has a size all the same.

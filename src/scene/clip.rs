@@ -168,6 +168,15 @@ impl Clip {
         self.nodes.binary_search_by_key(&node, |tracks| tracks.node).ok().map(|i| &self.nodes[i])
     }
 
+    /// Whether any node moves in the course of it.
+    pub fn moves(&self) -> bool {
+        let moves = |track: &Track<DVec3>| !track.is_constant(1e-4 * track.values[0].length());
+        let turns = |track: &Track<DQuat>| !track.is_constant(1e-4);
+        self.nodes.iter().any(|tracks| {
+            tracks.translation.iter().chain(&tracks.scale).any(moves) || tracks.rotation.iter().any(turns)
+        })
+    }
+
     /// The key times of every channel, morph channels too.
     pub fn channels(&self) -> impl Iterator<Item = &[f64]> {
         let morphs = self.morphs.iter().map(|morph| morph.weights.times.as_slice());

@@ -117,6 +117,7 @@ impl<'a> Evidence<'a> {
         let is_tip = bones.is_leaf(bone) && !self.moves_vertices(bone) && !self.is_named(slot, bone);
         let weight = match (bones.is_weighted, self.moves_vertices(bone)) {
             (true, true) => 0.0,
+            (true, false) if self.has_deforming_twin(slot, bone) => -2.5,
             (true, false) if bones.is_live(bone) => -0.45,
             (true, false) => -1.2,
             (false, _) => 0.0,
@@ -138,6 +139,16 @@ impl<'a> Evidence<'a> {
             _ => false,
         };
         ON_ITS_LINE + 0.7 * f64::from(is_landmark)
+    }
+
+    /// Whether the profile names another bone for the slot that does move vertices, as Rigify's `DEF-` is to its `ORG-`.
+    fn has_deforming_twin(&self, slot: Slot, bone: NodeId) -> bool {
+        let is_twin = |other: NodeId| {
+            self.rank(slot, other).is_some()
+                && self.moves_vertices(other)
+                && self.bones.distance(bone, other) < 0.01 * self.bones.size
+        };
+        self.rank(slot, bone).is_some() && self.bones.ids().any(is_twin)
     }
 
     /// Itself, or through a twist child.
