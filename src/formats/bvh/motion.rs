@@ -52,8 +52,44 @@ pub(super) fn read(mut words: Words, skeleton: &Skeleton, warnings: &mut Vec<War
     let frames = Frames { numbers, columns: skeleton.columns, seconds_each: seconds_each.abs() };
     let joints = skeleton.nodes.iter().zip(&skeleton.channels).enumerate();
     let tracks = joints.map(|(id, (node, channels))| frames.tracks(NodeId(id), &node.rest, channels));
-    let nodes = tracks.filter(|tracks| tracks.key_times().next().is_some()).collect();
+    let mut nodes: Vec<_> = tracks.collect();
+    if positions_are_shifts(skeleton, &frames) {
+        add_offsets(skeleton, &mut nodes);
+        let message = "its joints' positions are near zero, so they are added to the offsets and do not replace them";
+        warnings.push(Warning::new(WarningKind::Repaired, "OFFSET", message));
+    }
+    nodes.retain(|tracks| tracks.key_times().next().is_some());
     Ok(Some(Clip { duration, nodes, ..Clip::default() }))
+}
+
+/// Most tools write a joint's whole position, and MakeHuman its shift from the offset. Read the usual way, such a body
+/// would shrink to a point, so each joint below a root votes with its first frame.
+fn positions_are_shifts(skeleton: &Skeleton, frames: &Frames) -> bool {
+    /// One or two joints may really be at their parents' places, as hips under a root are.
+    const FEWEST_VOTES: usize = 3;
+    let (mut shifts, mut places) = (0, 0);
+    for (node, channels) in skeleton.nodes.iter().zip(&skeleton.channels).filter(|joint| joint.0.parent.is_some()) {
+        let (mut from_zero, mut from_offset) = (0.0, 0.0);
+        for channel in channels.iter().filter(|channel| channel.property == Property::Position) {
+            let position = frames.numbers[channel.column];
+            from_zero += position.abs();
+            from_offset += (position - node.rest.translation[channel.axis]).abs();
+        }
+        shifts += usize::from(from_zero < from_offset);
+        places += usize::from(from_zero > from_offset);
+    }
+    shifts >= FEWEST_VOTES && shifts > places
+}
+
+/// A root's position is its place in the world either way.
+fn add_offsets(skeleton: &Skeleton, nodes: &mut [NodeTracks]) {
+    for tracks in nodes {
+        let (node, channels) = (&skeleton.nodes[tracks.node.0], &skeleton.channels[tracks.node.0]);
+        let Some(track) = tracks.translation.as_mut().filter(|_| node.parent.is_some()) else { continue };
+        let is_keyed = |axis| channels.iter().any(|it| it.property == Property::Position && it.axis == axis);
+        let offset = DVec3::select([0, 1, 2].map(is_keyed).into(), node.rest.translation, DVec3::ZERO);
+        track.values.iter_mut().for_each(|position| *position += offset);
+    }
 }
 
 fn check_keys(frames: usize, skeleton: &Skeleton, line: usize) -> Result<()> {

@@ -50,6 +50,16 @@ fn positions_replace_offsets_and_the_first_rotation_is_outermost() {
 }
 
 #[test]
+fn positions_near_zero_on_most_joints_are_shifts_from_the_offsets() {
+    let joint = "a { OFFSET 0 10 0 CHANNELS 1 Yposition ";
+    let chain = format!("HIERARCHY\nROOT {joint}JOINT {joint}JOINT {joint}JOINT {joint}}}}}}}}}");
+    for (row, top, warned) in [("5 0 0 1", 36.0, 1), ("5 0 10 11", 26.0, 0)] {
+        let (scene, warnings) = parse(&format!("{chain}\nMOTION\nFrames: 1\nFrame Time: 1\n{row}\n"));
+        assert_eq!((scene.pose(&scene.clips[0], 0.0).world_from_node[3].translation.y, warnings.len()), (top, warned));
+    }
+}
+
+#[test]
 fn a_file_as_people_save_it_reads_as_a_clean_one() {
     let clean = format!("{:?}", parse(ARM));
     for saved in [
