@@ -9,7 +9,8 @@ use glam::DVec3;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-const KEYS: &[&str] = &["source", "rig", "scale", "height", "up", "forward", "reference", "slots", "extras", "offsets"];
+pub(super) const KEYS: &[&str] =
+    &["source", "rig", "scale", "height", "up", "forward", "reference", "slots", "extras", "offsets"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Avatar {

@@ -22,3 +22,6 @@ pub(crate) use stance::Stance;
 
 /// The source bone of each slot.
 pub(crate) type BoneMap = PerSlot<Option<crate::scene::NodeId>>;
+
+#[cfg(test)]
+mod tests;

@@ -6,6 +6,8 @@ use glam::DVec3;
 
 /// Two joints this close, as a share of the skeleton's size, are one joint made twice.
 const SAME_PLACE: f64 = 1e-3;
+/// A joint this near to a slot's bone, as a share of the skeleton's size, is in the body.
+const IN_BODY: f64 = 0.08;
 /// A twist bone is within this share of its limb bone's length from that bone's line.
 const ON_LIMB: f64 = 0.08;
 
@@ -28,6 +30,7 @@ pub(super) fn followed_slots(bones: &Bones, map: &BoneMap) -> Vec<Option<Slot>> 
         let (slot, is_passed_on) = match placed {
             None if is_weighted_bone && holds_a_slot[id.0] => (Some(Slot::Hips), false),
             None if is_weighted_bone => (nearest(&segments, bones.centre[id.0].unwrap_or(bones.at[id.0])), true),
+            None if scene.node(id).is_bone && !holds_a_slot[id.0] => (touched(bones, &segments, id), true),
             _ => (placed, true),
         };
         followed.push(slot);
@@ -62,6 +65,14 @@ fn segments(bones: &Bones, map: &BoneMap) -> Vec<Segment> {
 
 fn nearest(segments: &[Segment], point: DVec3) -> Option<Slot> {
     segments.iter().min_by(|a, b| a.nearest(point).1.total_cmp(&b.nearest(point).1)).map(|segment| segment.slot)
+}
+
+/// A flat rig's sockets and spare bones lie in the body, where its pole targets do not.
+fn touched(bones: &Bones, segments: &[Segment], id: NodeId) -> Option<Slot> {
+    let is_near = |slot: &Slot| {
+        segments.iter().any(|segment| segment.slot == *slot && segment.nearest(bones.at[id.0]).1 < IN_BODY * bones.size)
+    };
+    nearest(segments, bones.at[id.0]).filter(is_near)
 }
 
 /// Whether `slot` may take a bone from the slot that it would inherit: only one further out along the body may.

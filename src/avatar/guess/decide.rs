@@ -146,5 +146,6 @@ fn trunk_shape(bones: &Bones, evidence: &Evidence, picks: &Picks, thighs: DVec3,
         &|bone| 1.0 - height(bone).max(0.9),
         &head,
     ];
-    picks.iter().zip(terms).filter_map(|(pick, term)| pick.map(term)).sum()
+    let is_chest_alone = picks[1].is_none() && picks[2].is_some_and(|bone| !evidence.says_chest(bone));
+    picks.iter().zip(terms).filter_map(|(pick, term)| pick.map(term)).sum::<f64>() - 0.6 * f64::from(is_chest_alone)
 }

@@ -81,7 +81,15 @@ impl<'a> Evidence<'a> {
     }
 
     fn rank(&self, slot: Slot, bone: NodeId) -> Option<usize> {
-        self.profile.filter(|_| self.in_profile[bone.0])?.rank(slot, &self.names[bone.0])
+        let (profile, name) = (self.profile.filter(|_| self.in_profile[bone.0])?, &self.names[bone.0]);
+        // Some rigs count their spine up and some down, with the same names.
+        let other_end = match slot {
+            Slot::Spine => Some(Slot::Chest),
+            Slot::Chest => Some(Slot::Spine),
+            _ => None,
+        };
+        let counted_backwards = || Some(profile.rank(other_end.filter(|_| !profile.is_users())?, name)? + 1);
+        profile.rank(slot, name).or_else(counted_backwards)
     }
 
     fn name(&self, slot: Slot, bone: NodeId) -> f64 {
@@ -116,8 +124,8 @@ impl<'a> Evidence<'a> {
             || name == 0.0 && Slot::all().any(|other| self.is_named(other, bone));
         let is_tip = bones.is_leaf(bone) && !self.moves_vertices(bone) && !self.is_named(slot, bone);
         let weight = match (bones.is_weighted, self.moves_vertices(bone)) {
+            (true, _) if self.has_deforming_twin(slot, bone) => -2.5,
             (true, true) => 0.0,
-            (true, false) if self.has_deforming_twin(slot, bone) => -2.5,
             (true, false) if bones.is_live(bone) => -0.45,
             (true, false) => -1.2,
             (false, _) => 0.0,
@@ -130,25 +138,41 @@ impl<'a> Evidence<'a> {
 
     fn place(&self, slot: Slot, bone: NodeId) -> f64 {
         let line = self.line(slot);
-        if !line.contains(&bone) {
+        // A control rig has the deform bone beside its line, at the same place as a control.
+        let is_there = |on_line: &&NodeId| {
+            self.is_named(slot, bone)
+                && self.is_named(slot, **on_line)
+                && self.bones.distance(bone, **on_line) < 1e-3 * self.bones.size
+        };
+        let Some(&bone) = line.iter().find(|on_line| **on_line == bone).or_else(|| line.iter().find(is_there)) else {
             return 0.0;
-        }
+        };
         let is_landmark = match slot {
-            Slot::Chest => line.last() == Some(&bone),
+            Slot::Chest => line.last() == Some(&bone) && !self.is_only_spine_bone(line),
             Slot::LeftHand | Slot::RightHand => limbs::fork(&self.tree, line) == Some(bone),
             _ => false,
         };
         ON_ITS_LINE + 0.7 * f64::from(is_landmark)
     }
 
-    /// Whether the profile names another bone for the slot that does move vertices, as Rigify's `DEF-` is to its `ORG-`.
+    /// Whether the profile prefers another bone at the same place that moves vertices, as Rigify's `DEF-` is to its `ORG-`.
     fn has_deforming_twin(&self, slot: Slot, bone: NodeId) -> bool {
         let is_twin = |other: NodeId| {
-            self.rank(slot, other).is_some()
+            self.rank(slot, other).is_some_and(|rank| Some(rank) < self.rank(slot, bone))
                 && self.moves_vertices(other)
                 && self.bones.distance(bone, other) < 0.01 * self.bones.size
         };
         self.rank(slot, bone).is_some() && self.bones.ids().any(is_twin)
+    }
+
+    pub fn says_chest(&self, bone: NodeId) -> bool {
+        let meaning = &self.names[bone.0].meaning;
+        meaning.fit(Slot::Chest) >= meaning.fit(Slot::Spine)
+    }
+
+    /// A back of one bone goes by its name.
+    fn is_only_spine_bone(&self, line: &[NodeId]) -> bool {
+        matches!(line, [.., hips, _] if self.is_named(Slot::Hips, *hips))
     }
 
     /// Itself, or through a twist child.

@@ -1,1 +1,0 @@
-//! One test for each trap, on rigs built in code.
