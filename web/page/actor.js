@@ -1,0 +1,51 @@
+/** One character in a scene of its own, which is posed afresh for each cell that shows it. */
+
+/** @import { Object3D } from 'three' */
+/** @import { GLTF } from 'three/addons/loaders/GLTFLoader.js' */
+/** @import { Character } from './data.js' */
+
+import { Color, Fog, Scene } from 'three';
+import { Player } from '../player.js';
+import { BACKDROP, Gate, TILE, makeFloor, makeSun, sky } from './scenery.js';
+import { Skeleton } from './skeleton.js';
+
+export class Actor {
+  scene = new Scene();
+  fog = new Fog(BACKDROP);
+  hurdle = new Gate('#6cb6ff');
+  barrier = new Gate('#c79bff');
+  #floor = makeFloor();
+
+  /**
+   * @param {Character} character
+   * @param {GLTF} gltf
+   * @param {Object3D[]} nodes The GLB's nodes, by index.
+   * @param {GLTF | null} pack
+   */
+  constructor(character, gltf, nodes, pack) {
+    this.character = character;
+    this.body = gltf.scene;
+    this.player = pack && character.converted ? new Player(this.body, pack) : null;
+    this.skeleton = new Skeleton(character, nodes);
+    // A skinned mesh's bounds are those of its first pose.
+    this.body.traverse((node) => Object.assign(node, { castShadow: true, frustumCulled: false }));
+    Object.assign(this.scene, { background: new Color(BACKDROP), environment: sky, fog: this.fog });
+    this.scene.add(this.body, this.skeleton, this.#floor, makeSun(character.height), this.hurdle, this.barrier);
+  }
+
+  /**
+   * Shows the character as having gone this far, by moving the floor the other way.
+   * @param {number} x
+   * @param {number} z
+   */
+  moveFloor(x, z) {
+    this.#floor.position.set(-x % TILE, 0, -z % TILE);
+  }
+
+  /** Puts it back at the origin, with nothing in its way. */
+  clear() {
+    this.body.position.set(0, 0, 0);
+    this.hurdle.visible = this.barrier.visible = false;
+    this.moveFloor(0, 0);
+  }
+}

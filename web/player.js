@@ -1,0 +1,299 @@
+/**
+ * Plays a rigmap pack on any rigmap character in three.js. It imports nothing of three.js but types, so it uses the
+ * game's own copy.
+ */
+
+/** @import { AnimationClip, Interpolant, KeyframeTrack, Object3D, Quaternion, Vector3 } from 'three' */
+/** @import { GLTF } from 'three/addons/loaders/GLTFLoader.js' */
+/** @import { Action, Clip, Cue } from './moves.js' */
+
+import { clipNamed } from './moves.js';
+
+export { START, moveSet, nextCue } from './moves.js';
+
+/**
+ * @typedef {object} PlayOptions
+ * @property {number} [fade] Seconds of crossfade; 0.2 by default.
+ * @property {number} [rate] 1 by default.
+ * @property {number} [time] Where to start; 0 by default.
+ * @property {boolean} [loop] By default, whether the clip was made to loop. A clip that does not holds its end.
+ * @property {boolean} [inPlace] Takes the clip's travel out; by default, for walks and runs.
+ *
+ * @typedef {object} Passed An event that a step went past. Footsteps are called `left` and `right`.
+ * @property {'event' | 'footstep'} kind
+ * @property {string} name
+ * @property {string} clip
+ *
+ * @typedef {object} Voice One clip that is playing, or fading out under a later one.
+ * @property {Clip | null} clip With none, it fades to the rest pose, or as a layer to what is under it.
+ * @property {number} time
+ * @property {number} rate
+ * @property {number} weight Rises to 1, which hides the voices before it.
+ * @property {number} fade
+ * @property {boolean} loop
+ * @property {boolean} inPlace
+ * @property {Cue} [cue] Sets its time, in place of the clock.
+ *
+ * @typedef {{turns: Map<Object3D, Interpolant>, hips?: Interpolant}} Tracks
+ */
+
+const FADE_SECONDS = 0.2;
+/** A clip that starts more hips heights than this from the origin was recorded elsewhere on the stage. */
+const OFF_CENTRE = 0.5;
+
+/**
+ * The clips of a loaded pack, with what rigmap stored about them.
+ * @param {GLTF} pack
+ * @returns {Clip[]}
+ */
+export function clipsOf(pack) {
+  return pack.animations.map(({ name, duration }, i) => {
+    const { motion = {}, events = [], mask, loop } = pack.parser.json.animations[i].extras ?? {};
+    return { name, duration, motion, events, mask, loop: loop ?? motion.loops ?? false };
+  });
+}
+
+export class Player {
+  /** @type {Voice[]} */
+  #base = [];
+  /** @type {Voice[]} */
+  #upper = [];
+  /** @type {Map<Clip | null, Tracks>} */
+  #tracks = new Map([[null, { turns: new Map() }]]);
+  /** @type {Map<Object3D, {rest: Quaternion, isUpper: boolean}>} */
+  #joints = new Map();
+  #hips;
+  #hipsAtRest;
+  #scratch;
+
+  /**
+   * @param {Object3D} character A converted character in its rest pose, such as `gltf.scene`.
+   * @param {GLTF} pack What GLTFLoader gives for the output of `rigmap pack`. Many players may share it.
+   * @param {{hips?: string, spine?: string}} [names] The joints' names, if both were written with `--names`.
+   */
+  constructor(character, pack, { hips = 'Hips', spine = 'Spine' } = {}) {
+    this.#hips = hipsOf(character, hips, 'character');
+    this.#hipsAtRest = this.#hips.position.clone();
+    this.#scratch = { turn: this.#hips.quaternion.clone(), under: this.#hips.quaternion.clone(), place: this.#hipsAtRest.clone() };
+    /** How high the hips rest, in metres. @type {number} */
+    this.hipsHeight = this.#hipsAtRest.y;
+    /** @type {Clip[]} */
+    this.clips = clipsOf(pack);
+    if (Math.abs(hipsOf(pack.scene, hips, 'pack').position.y - 1) > 1e-3) {
+      throw new Error('this is no pack, whose hips rest 1 m high; make one with `rigmap pack`');
+    }
+    /** @type {Map<string, Object3D>} */
+    const byName = new Map();
+    this.#hips.traverse((joint) => byName.set(joint.name, joint));
+    const upper = new Set();
+    byName.get(spine)?.traverse((joint) => upper.add(joint));
+    this.clips.forEach((clip, i) => this.#tracks.set(clip, bind(pack.animations[i], byName, this.#hips)));
+    for (const joint of [...this.#tracks.values()].flatMap(({ turns }) => [...turns.keys()])) {
+      this.#joints.set(joint, { rest: joint.quaternion.clone(), isUpper: upper.has(joint) });
+    }
+  }
+
+  /**
+   * Crossfades the whole body to a clip, or with `null` to the rest pose.
+   * @param {string | null} name
+   * @param {PlayOptions} [options]
+   */
+  play(name, options = {}) {
+    this.#base.push(this.#voice(name, this.#base.length ? options : { ...options, fade: 0 }));
+  }
+
+  /**
+   * Plays a clip on the spine, head and arms, over whatever the body does. `null` fades it out, as does the end of a
+   * clip that does not loop.
+   * @param {string | null} name
+   * @param {PlayOptions} [options]
+   */
+  layer(name, options = {}) {
+    this.#upper.push(this.#voice(name, options));
+  }
+
+  /**
+   * Shows a cue of `nextCue` at the next `update`. The game moves the character, so the clip's travel is taken out,
+   * and so is a jump's rise.
+   * @param {Cue} cue
+   * @param {number} [fade] Seconds of crossfade when the clip changes.
+   */
+  follow(cue, fade = 0.12) {
+    if (this.#base.at(-1)?.cue?.take !== cue.take) {
+      const loop = cue.action !== 'jump' && cue.action !== 'slide';
+      this.play(cue.clip, { fade, loop, inPlace: true, time: cue.time });
+    }
+    Object.assign(this.#base[this.#base.length - 1], { cue, rate: cue.rate });
+  }
+
+  /**
+   * Moves time on and poses the character.
+   * @param {number} seconds
+   * @returns {Passed[]} The events and footsteps of the newest clip and layer in that time.
+   */
+  update(seconds) {
+    const passed = [...advance(this.#base, seconds), ...advance(this.#upper, seconds)];
+    const top = this.#upper.at(-1);
+    if (top?.clip && !top.loop && top.time >= top.clip.duration) this.layer(null, { fade: top.fade });
+    this.#hips.position.copy(this.#hipsAtRest);
+    for (const voice of this.#base) this.#hips.position.lerp(this.#hipsPlace(voice), eased(voice));
+    for (const [joint, { rest, isUpper }] of this.#joints) {
+      joint.quaternion.copy(rest);
+      this.#blend(joint, this.#base, rest, rest);
+      if (isUpper) this.#blend(joint, this.#upper, rest, this.#scratch.under.copy(joint.quaternion));
+    }
+    return passed;
+  }
+
+  /**
+   * @param {string | null} name
+   * @param {PlayOptions} options
+   * @returns {Voice}
+   */
+  #voice(name, { fade = FADE_SECONDS, rate = 1, time = 0, loop, inPlace }) {
+    const clip = name === null ? null : clipNamed(this.clips, name);
+    loop ??= clip?.loop ?? false;
+    inPlace ??= clip?.motion.locomotion ?? false;
+    return { clip, time, rate, weight: fade > 0 ? 0 : 1, fade, loop, inPlace };
+  }
+
+  /**
+   * @param {Object3D} joint
+   * @param {Voice[]} voices
+   * @param {Quaternion} rest What a clip with no track for the joint shows.
+   * @param {Quaternion} under What a voice with no clip shows.
+   */
+  #blend(joint, voices, rest, under) {
+    for (const voice of voices) {
+      const keys = this.#tracks.get(voice.clip)?.turns.get(joint);
+      const keyed = keys && this.#scratch.turn.fromArray(keys.evaluate(voice.time)).normalize();
+      joint.quaternion.slerp(keyed ?? (voice.clip ? rest : under), eased(voice));
+    }
+  }
+
+  /**
+   * @param {Voice} voice
+   * @returns {Vector3}
+   */
+  #hipsPlace({ clip, time, inPlace, cue }) {
+    const keys = this.#tracks.get(clip)?.hips;
+    if (!clip || !keys) return this.#hipsAtRest;
+    const place = this.#scratch.place.fromArray(keys.evaluate(time));
+    place.y -= clip.motion.floor ?? 0;
+    if (inPlace) holdInPlace(place, keys.sampleValues, clip, time, cue?.action);
+    return place.multiplyScalar(this.hipsHeight);
+  }
+}
+
+/**
+ * @param {Object3D} top
+ * @param {string} name
+ * @param {string} what
+ */
+function hipsOf(top, name, what) {
+  const hips = top.getObjectByName(name);
+  if (!hips?.parent?.userData.hips_height) {
+    throw new Error(`the ${what} has no joint "${name}" under rigmap's root; load a file that rigmap wrote`);
+  }
+  return hips;
+}
+
+/**
+ * A track for a joint that the character lacks, such as a finger, is passed over.
+ * @param {AnimationClip} clip
+ * @param {Map<string, Object3D>} byName
+ * @param {Object3D} hips
+ * @returns {Tracks}
+ */
+function bind(clip, byName, hips) {
+  /** @type {Tracks} */
+  const tracks = { turns: new Map() };
+  // three.js's types leave this method out.
+  for (const track of /** @type {(KeyframeTrack & {createInterpolant(): Interpolant})[]} */ (clip.tracks)) {
+    const [name, property] = track.name.split('.');
+    const joint = byName.get(name);
+    if (joint && property === 'quaternion') tracks.turns.set(joint, track.createInterpolant());
+    if (joint === hips && property === 'position') tracks.hips = track.createInterpolant();
+  }
+  return tracks;
+}
+
+/**
+ * A steady clip loses its mean travel and keeps its sway. A trick's travel is uneven, so it loses all of it.
+ * @param {Vector3} place
+ * @param {ArrayLike<number>} keys The hips track: X, Y and Z of each key.
+ * @param {Clip} clip
+ * @param {number} time
+ * @param {Action} [action]
+ */
+function holdInPlace(place, keys, clip, time, action) {
+  if (action === 'jump' || action === 'slide') {
+    place.set(0, action === 'jump' ? Math.min(place.y, 1) : place.y, 0);
+    return;
+  }
+  const share = clip.motion.ground_speed ? time / clip.duration : 0;
+  const recentre = Number(Math.hypot(keys[0], keys[2]) > OFF_CENTRE);
+  place.x -= recentre * keys[0] + share * (keys[keys.length - 3] - keys[0]);
+  place.z -= recentre * keys[2] + share * (keys[keys.length - 1] - keys[2]);
+}
+
+/**
+ * Moves the voices on, and drops those that are hidden.
+ * @param {Voice[]} voices
+ * @param {number} seconds
+ * @returns {Passed[]}
+ */
+function advance(voices, seconds) {
+  /** @type {Passed[]} */
+  let passed = [];
+  for (const voice of voices) {
+    voice.weight = voice.fade > 0 ? Math.min(1, voice.weight + seconds / voice.fade) : 1;
+    if (!voice.clip?.duration) continue;
+    const { clip, time, loop } = voice;
+    const isNewest = voice === voices.at(-1);
+    const end = isNewest && voice.cue ? unwrapped(voice.cue, voice, seconds) : time + seconds * voice.rate;
+    voice.time = loop ? end - Math.floor(end / clip.duration) * clip.duration : Math.max(0, Math.min(end, clip.duration));
+    if (isNewest) passed = between(clip, time, end, loop);
+  }
+  voices.splice(0, Math.max(0, voices.findLastIndex((voice) => voice.weight === 1)));
+  return passed;
+}
+
+/**
+ * A cue's time, counted on past the end of the clip if it has just gone round.
+ * @param {Cue} cue
+ * @param {Voice} voice
+ * @param {number} seconds
+ */
+function unwrapped(cue, { clip, time, loop }, seconds) {
+  if (!loop || !clip) return cue.time;
+  return cue.time + Math.round((time + seconds * cue.rate - cue.time) / clip.duration) * clip.duration;
+}
+
+/**
+ * What lies from `start` up to `end`, which may be laps later.
+ * @param {Clip} clip
+ * @param {number} start
+ * @param {number} end
+ * @param {boolean} loop
+ * @returns {Passed[]}
+ */
+function between(clip, start, end, loop) {
+  const { left = [], right = [] } = clip.motion.footsteps ?? {};
+  const isPassed = (/** @type {number} */ time) => {
+    if (loop) return Math.ceil((end - time) / clip.duration) > Math.ceil((start - time) / clip.duration);
+    return start < clip.duration && start <= time && (time < end || end >= clip.duration);
+  };
+  /** @type {(kind: Passed['kind'], name: string) => Passed} */
+  const named = (kind, name) => ({ kind, name, clip: clip.name });
+  return [
+    ...clip.events.filter(({ time }) => isPassed(time)).map(({ name }) => named('event', name)),
+    ...left.filter(isPassed).map(() => named('footstep', 'left')),
+    ...right.filter(isPassed).map(() => named('footstep', 'right')),
+  ];
+}
+
+/** @param {Voice} voice */
+function eased({ weight }) {
+  return weight * weight * (3 - 2 * weight);
+}
