@@ -1,10 +1,77 @@
 //! `rigmap preview`
 
+use super::analyze::RateArgs;
+use super::shared::ReadArgs;
 use super::{Console, Outcome};
+use rigmap::view::{PreviewOptions, Three, preview};
+use rigmap::{Model, Report, Result, author};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+const EXAMPLES: &str = "\
+Examples:
+  rigmap preview hero.fbx -o hero.html                           The hero with its own clips
+  rigmap preview cast/*.glb --clips moves/*.fbx -o cast.html     Every clip on every character
+  rigmap preview hero.avatar.yaml --three ../game -o bones.html  With the game's three.js in the page";
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Models or avatars
+    #[arg(required = true)]
+    characters: Vec<PathBuf>,
+    /// Models, packs or pose files whose clips to play [default: the characters' own]
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    clips: Vec<PathBuf>,
+    /// The page to write
+    #[arg(short, long, value_name = "OUT.html", value_parser = html_path)]
+    output: PathBuf,
+    /// Put the three.js of this folder in the page [default: that of a node_modules nearby, else a CDN's]
+    #[arg(long, value_name = "DIR")]
+    three: Option<PathBuf>,
+    /// Load three.js from a CDN even if it is nearby, for a page that is 3 MB smaller
+    #[arg(long, conflicts_with = "three")]
+    cdn: bool,
+    #[command(flatten)]
+    rates: RateArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+}
 
-pub fn run(_: Args, _: &mut Console) -> rigmap::Result<Outcome> {
-    Err(rigmap::Error::new(rigmap::ErrorKind::Usage, "this command is not built yet"))
+fn html_path(text: &str) -> Result<PathBuf, &'static str> {
+    let is_html = [".html", ".htm"].iter().any(|ending| text.to_lowercase().ends_with(ending));
+    is_html.then(|| text.into()).ok_or("give a file name that ends in .html")
+}
+
+impl Args {
+    fn preview_options(&self) -> Result<PreviewOptions> {
+        let mut options = PreviewOptions::default();
+        options.rates = self.rates.rates()?;
+        options.three = match &self.three {
+            Some(folder) => Three::Folder(folder.clone()),
+            None if self.cdn => Three::Cdn,
+            None => Three::Near(vec![self.output.parent().unwrap_or(Path::new(".")).into(), ".".into()]),
+        };
+        Ok(options)
+    }
+}
+
+pub fn run(args: Args, console: &mut Console) -> Result<Outcome> {
+    let (options, preview_options) = (args.read.options_for(&args.output), args.preview_options()?);
+    let models = args.characters.iter().map(|file| Model::open(file, &options)).collect::<Result<Vec<_>>>()?;
+    let stuck: Vec<Report> = models.iter().map(Model::report).filter(|it| it.needs_person()).cloned().collect();
+    let mut clips = Vec::new();
+    for file in &args.clips {
+        let source = author::open_clips(file, &options)?;
+        console.warn_in(file, source.warnings());
+        clips.push(source);
+    }
+    let page = preview(models, &clips, &preview_options)?;
+    console.warn(&page.warnings);
+    page.write(&args.output)?;
+    stuck.iter().flat_map(Report::errors).for_each(|error| console.error(&error));
+    console.wrote(&args.output);
+    console.data(&json!({ "output": args.output.to_string_lossy() }));
+    console.data(&page);
+    Ok(if stuck.is_empty() { Outcome::Done } else { Outcome::NeedsPerson })
 }

@@ -23,9 +23,10 @@ import { element } from './dom.js';
  * @property {string} rig
  * @property {number} height
  * @property {boolean} converted If not, it is shown on its own skeleton and plays nothing.
+ * @property {boolean} has_mesh
  * @property {Chip[]} chips
  * @property {Bone[]} bones
- * @property {string[]} warnings
+ * @property {{message: string}[]} warnings
  *
  * @typedef {object} Data
  * @property {Character[]} characters

@@ -38,7 +38,7 @@ export class SlotPanel {
     const [summary, list] = box('warnings').children;
     box('warnings').hidden = !warnings.length;
     summary.textContent = warnings.length === 1 ? '1 warning' : `${warnings.length} warnings`;
-    list.replaceChildren(...warnings.map((message) => make('li', '', message)));
+    list.replaceChildren(...warnings.map(({ message }) => make('li', '', message)));
     this.#offer(undefined, undefined, '', 'A name is spelled as the avatar file needs it.');
   }
 

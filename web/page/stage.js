@@ -108,7 +108,7 @@ export class Stage {
     Object.assign(actor.fog, { near: distance + 0.6 * height, far: distance + 4 * height });
     actor.clear();
     pose();
-    actor.skeleton.visible = input('skeleton').checked;
+    actor.skeleton.visible = input('skeleton').checked || !actor.character.has_mesh;
     if (actor.skeleton.visible) actor.skeleton.update(this.#panel.bone);
   }
 

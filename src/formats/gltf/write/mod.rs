@@ -21,6 +21,15 @@ pub(in crate::formats) fn write(scene: &Scene, path: &Path, options: &WriteOptio
     output::write_with(path, |out| encode(document, &buffer, out))
 }
 
+impl Scene {
+    /// The bytes that [`Self::write_with`] gives a `.glb` file.
+    pub(crate) fn to_glb(&self, options: &WriteOptions) -> io::Result<Vec<u8>> {
+        let (document, buffer) = plan(self, options);
+        let mut bytes = Vec::new();
+        write_binary(document, &buffer, &mut bytes).map(|()| bytes)
+    }
+}
+
 fn plan<'a>(scene: &'a Scene, options: &WriteOptions) -> (Document, Buffer<'a>) {
     let mut asset = Json::new();
     asset.extend(scene.asset.clone());
