@@ -105,7 +105,7 @@ export function moveSet(clips, hipsHeight, choices = {}) {
   return {
     idle: choices.idle ? named(choices.idle) : likeliestIdle(whole),
     gaits: gaitTable(gaits, hipsHeight, minRate, maxRate),
-    jumps: choices.jumps?.map(named) ?? whole.filter((clip) => clip.motion.jump),
+    jumps: choices.jumps?.map(named) ?? likeliestJumps(whole),
     slides: choices.slides?.map(named) ?? likeliestSlides(whole),
     fall: choices.fall ? named(choices.fall) : null,
   };
@@ -122,6 +122,15 @@ function likeliestIdle(clips) {
   const called = still.filter(({ name }) => /idle|stand|breath/i.test(name));
   called.sort((a, b) => a.name.length - b.name.length);
   return called[0] ?? still.find((clip) => clip.loop && !clip.motion.footsteps) ?? null;
+}
+
+/** A blow may have a hop in it, and half a jump never lands. @param {Clip[]} clips */
+function likeliestJumps(clips) {
+  const high = clips.filter(({ motion }) => motion.jump);
+  const called = high.filter(({ name }) => /jump|flip|leap|vault|hop(?<!chop)/i.test(name));
+  const kept = called.length ? called : high;
+  const whole = kept.filter(({ name }) => !/start|land|idle|loop|attack/i.test(name));
+  return whole.length ? whole : kept;
 }
 
 /** Falling over and sitting down drop the hips too, but stay down. @param {Clip[]} clips */

@@ -3,8 +3,8 @@
 use super::console::{BOLD, Cell, DIM, PLAIN, YELLOW, cell};
 use super::shared::ReadArgs;
 use super::{Console, Outcome};
-use rigmap::author;
-use rigmap::motion::{self, Analysis, GaitTable, Heading, Rates, SeamKind, Window};
+use rigmap::motion::{self, Analysis, GaitTable, Heading, Mode, Rates, RetargetOptions, SeamKind, Window};
+use rigmap::{Character, author};
 use serde::Serialize;
 use serde_json::json;
 use std::path::PathBuf;
@@ -24,6 +24,9 @@ pub struct Args {
     /// Retarget the clips to this character, and measure them there
     #[arg(long, value_name = "CHARACTER")]
     on: Option<PathBuf>,
+    /// Measure them there as a pack plays them, with no foot planting
+    #[arg(long, requires = "on")]
+    as_pack: bool,
     #[command(flatten)]
     rates: RateArgs,
     #[command(flatten)]
@@ -56,29 +59,42 @@ struct Measured<'a> {
     #[serde(flatten)]
     analysis: &'a Analysis,
     file: String,
-    hips_height: f64,
 }
 
 pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     let (rates, options) = (args.rates.rates()?, args.read.options());
-    let mut bodies = Vec::new();
+    let target = args.on.as_ref().map(|file| Character::open(file, &options)).transpose()?;
+    args.on.iter().zip(&target).for_each(|(file, target)| console.warn_in(file, target.warnings()));
+    let (mut files, mut clips) = (Vec::new(), Vec::new());
     for file in &args.files {
-        let body = author::open_clips(file, &options)?;
+        let (mut body, mut title) = (author::open_clips(file, &options)?, file.display().to_string());
         console.warn_in(file, body.warnings());
-        bodies.push((file, body));
+        if let Some(target) = target.as_ref().filter(|_| body.scene().clips().next().is_some()) {
+            let moved = motion::retarget(&[body], target, &args.retarget_options())?;
+            console.warn_in(file, &moved.warnings);
+            (body, title) = (moved.character, format!("{title} on {}", target.name()));
+        }
+        let found = motion::analyze(&body);
+        console.styled(format!("{title} (hips {:.2} m high)", body.hips_height()), BOLD);
+        show_clips(console, &found);
+        files.extend(found.iter().map(|_| file.to_string_lossy().into_owned()));
+        clips.extend(found);
     }
-    let found: Vec<_> = bodies.iter().map(|(_, body)| motion::analyze(body)).collect();
-    let mut measured = Vec::new();
-    for ((file, body), clips) in bodies.iter().zip(&found) {
-        let (file, hips_height) = (file.to_string_lossy(), body.hips_height());
-        console.styled(format!("{file} (hips {hips_height:.2} m high)"), BOLD);
-        show_clips(console, clips);
-        measured.extend(clips.iter().map(|analysis| Measured { analysis, file: file.to_string(), hips_height }));
-    }
-    let tables = motion::gait_tables(&found.concat(), rates);
+    let tables = motion::gait_tables(&clips, rates);
     tables.iter().for_each(|table| show_gaits(console, table, rates));
+    console.warn(tables.iter().flat_map(|table| &table.warnings));
+    let measured: Vec<_> = clips.iter().zip(files).map(|(analysis, file)| Measured { analysis, file }).collect();
     console.data(&json!({ "clips": measured, "rates": rates, "gait_tables": tables }));
     Ok(Outcome::Done)
+}
+
+impl Args {
+    fn retarget_options(&self) -> RetargetOptions {
+        let mut options = RetargetOptions::default();
+        options.mode = if self.as_pack { Mode::Pose } else { Mode::Ik };
+        options.no_mesh = true;
+        options
+    }
 }
 
 fn show_clips(console: &Console, clips: &[Analysis]) {

@@ -1,7 +1,7 @@
 //! Which locomotion clip to play at which speed. `web/moves.js` picks by the same rule.
 
 use super::{Analysis, rounded};
-use crate::{Error, Result};
+use crate::{Error, Result, Warning, WarningKind};
 use serde::Serialize;
 use std::fmt;
 
@@ -78,6 +78,9 @@ pub struct GaitTable {
     pub gaits: Vec<Gait>,
     /// The speeds below the top of the fastest band that no clip covers. The first starts at 0.
     pub gaps: Vec<[f64; 2]>,
+    /// Says so if the clips were measured on bodies of different sizes.
+    #[serde(skip)]
+    pub warnings: Vec<Warning>,
 }
 
 /// One row of a [`GaitTable`].
@@ -95,21 +98,21 @@ pub struct Gait {
     pub best: [f64; 2],
 }
 
-/// One table for each heading that has a locomotion clip. The clips should have been measured on one body.
+/// One table for each heading that has a locomotion clip.
 pub fn gait_tables(clips: &[Analysis], rates: Rates) -> Vec<GaitTable> {
     let table = |heading| {
         let goes = |clip: &&Analysis| clip.locomotion && clip.direction.map(Heading::of) == Some(heading);
-        let speeds = clips.iter().filter(goes).map(|clip| (clip.name.as_str(), clip.ground_speed));
-        GaitTable::new(heading, speeds.collect(), rates)
+        GaitTable::new(heading, clips.iter().filter(goes).collect(), rates)
     };
     Heading::ALL.into_iter().map(table).filter(|table| !table.gaits.is_empty()).collect()
 }
 
 impl GaitTable {
-    pub(super) fn new(heading: Heading, mut speeds: Vec<(&str, f64)>, rates: Rates) -> Self {
-        speeds.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let mut table = Self { heading, gaits: Vec::new(), gaps: Vec::new() };
-        for (name, ground_speed) in speeds {
+    fn new(heading: Heading, mut clips: Vec<&Analysis>, rates: Rates) -> Self {
+        clips.sort_by(|a, b| a.ground_speed.total_cmp(&b.ground_speed));
+        let warnings = mixed_sizes(&clips).into_iter().collect();
+        let mut table = Self { heading, gaits: Vec::new(), gaps: Vec::new(), warnings };
+        for &Analysis { ref name, ground_speed, .. } in clips {
             let band = [rates.min, rates.max].map(|rate| rounded(rate * ground_speed, 4));
             let mut best = band;
             match table.gaits.last_mut() {
@@ -124,4 +127,15 @@ impl GaitTable {
         }
         table
     }
+}
+
+fn mixed_sizes(clips: &[&Analysis]) -> Option<Warning> {
+    /// Speeds are not measured more closely than this.
+    const SAME_SIZE: f64 = 1.05;
+    let heights = || clips.iter().map(|clip| clip.hips_height);
+    let (low, high) = (heights().reduce(f64::min)?, heights().reduce(f64::max)?);
+    let message = format!(
+        "the gait table mixes bodies with hips from {low:.2} to {high:.2} m high; give --on CHARACTER to measure on one"
+    );
+    (high > SAME_SIZE * low).then(|| Warning::new(WarningKind::RigsDiffer, "gait table", message))
 }

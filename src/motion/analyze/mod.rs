@@ -3,6 +3,7 @@
 mod extras;
 mod feet;
 mod gaits;
+mod ground;
 mod seam;
 #[cfg(test)]
 mod tests;
@@ -53,6 +54,8 @@ pub struct Analysis {
     pub slide: Option<Window>,
     /// The height of the clip's own floor, in metres.
     pub floor: f64,
+    /// That of the body that it was measured on, in metres.
+    pub hips_height: f64,
 }
 
 /// The times at which each foot comes down, in seconds.
@@ -96,8 +99,10 @@ fn measure(character: &Character, clip: &Clip, unit: f64) -> Analysis {
     let loops = clip.extras.get("loop").and_then(|said| said.as_bool()).unwrap_or(seam.kind != SeamKind::Open);
     let trace = Trace::of(character, clip);
     let walk = Walk::of(&trace, loops);
-    let scaled = |window: Window| Window { height: length(window.height), ..window };
-    let (jump, slide) = (windows::jump(&trace, walk.floor).map(scaled), windows::slide(&trace, walk.floor).map(scaled));
+    let scaled =
+        |window: Window| (window.end > window.start).then(|| Window { height: length(window.height), ..window });
+    let (jump, slide) =
+        (windows::jump(&trace, &walk).and_then(scaled), windows::slide(&trace, walk.floor).and_then(scaled));
     let [left, right] = walk.footsteps.each_ref().map(|times| times.iter().map(|&time| rounded(time, 3)).collect());
     Analysis {
         name: clip.name.clone(),
@@ -113,6 +118,7 @@ fn measure(character: &Character, clip: &Clip, unit: f64) -> Analysis {
         jump,
         slide,
         floor: length(walk.floor.unwrap_or(0.0)),
+        hips_height: length(1.0),
     }
 }
 

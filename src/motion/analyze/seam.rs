@@ -57,11 +57,9 @@ impl Seam {
 
 /// Whether the step from the last pose to the first is like the frames on either side of it: no longer, and onwards.
 fn is_a_frame_short(character: &Character, clip: &Clip, first: &Posture, last: &Posture) -> bool {
-    /// Keys may have been thinned out, so the shortest gap between two is the frame, within the rates that people use.
-    const FRAME_SECONDS: (f64, f64) = (1.0 / 120.0, 1.0 / 24.0);
-    let shortest = clip.key_times().windows(2).map(|pair| pair[1] - pair[0]).fold(f64::INFINITY, f64::min);
-    let frame = shortest.clamp(FRAME_SECONDS.0, FRAME_SECONDS.1);
-    let [before, after] = [clip.duration - frame, frame].map(|time| Posture::at(character, clip, time));
+    /// The longest frame that people export.
+    const FRAME: f64 = 1.0 / 24.0;
+    let [before, after] = [clip.duration - FRAME, FRAME].map(|time| Posture::at(character, clip, time));
     let (gap, usual) = (last.distance(first), before.distance(last).max(first.distance(&after)));
     gap < 1.6 * usual
         && before.distance(first) > gap

@@ -1,5 +1,6 @@
 //! The part of a clip that is a jump's flight, or a slide's low stretch.
 
+use super::feet::Walk;
 use super::rounded;
 use super::trace::Trace;
 use serde::Serialize;
@@ -8,7 +9,7 @@ use serde::Serialize;
 const JUMP_SHARE: f64 = 0.3;
 /// The hips are in a slide's window below this share of their drop.
 const SLIDE_SHARE: f64 = 0.8;
-/// A run bounces by less than this.
+/// Most runs bounce by less than this.
 const LOWEST_JUMP: f64 = 0.15;
 /// Both feet are at least this far up at the top of a jump; getting up or standing on tiptoe is none.
 const LOWEST_FLIGHT: f64 = 0.12;
@@ -29,12 +30,15 @@ pub struct Window {
     pub height: f64,
 }
 
-pub(super) fn jump(trace: &Trace, floor: Option<f64>) -> Option<Window> {
-    let base = base(trace, floor);
+pub(super) fn jump(trace: &Trace, walk: &Walk) -> Option<Window> {
+    let base = base(trace, walk.floor);
     let rise: Vec<_> = trace.hips.iter().map(|hips| hips.y - base).collect();
     let top = highest(&rise);
-    let flies = trace.lowest(top) - floor.unwrap_or(0.0) > LOWEST_FLIGHT;
-    (flies && rise[top] > LOWEST_JUMP).then(|| around(&rise, top, JUMP_SHARE, trace.step))
+    let flies = rise[top] > LOWEST_JUMP && trace.lowest(top) - walk.floor.unwrap_or(0.0) > LOWEST_FLIGHT;
+    let level = (1.0 - JUMP_SHARE) * rise[top];
+    let leaps = rise.windows(2).filter(|pair| pair[0] <= level && pair[1] > level).count();
+    let is_bouncy_run = walk.is_gait() && leaps >= walk.footsteps.iter().map(Vec::len).sum();
+    (flies && !is_bouncy_run).then(|| around(&rise, top, JUMP_SHARE, trace.step))
 }
 
 pub(super) fn slide(trace: &Trace, floor: Option<f64>) -> Option<Window> {

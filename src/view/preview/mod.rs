@@ -85,7 +85,10 @@ pub fn preview(models: Vec<Model>, clips: &[Character], options: &PreviewOptions
     let pack = pack(sources, !clips.is_empty(), &mut warnings)?;
     let page = html::Page {
         cast: &cast,
-        pack: pack.as_ref().map(|pack| html::glb(&pack.scene, &WriteOptions { quantize_rotations: true })).transpose()?,
+        pack: pack
+            .as_ref()
+            .map(|pack| html::glb(&pack.scene, &WriteOptions { quantize_rotations: true }))
+            .transpose()?,
         sheet: contact_sheet(&cast, pack.as_ref())?,
         three: three.as_ref(),
         rates: options.rates,
@@ -109,8 +112,8 @@ fn pack(sources: &[Character], are_wanted: bool, warnings: &mut Vec<Warning>) ->
         return Ok(None);
     }
     let pack = motion::pack(&sources, &PackOptions::default())?;
-    warnings.extend(pack.warnings.iter().cloned());
-    Ok(Some(pack))
+    warnings.extend(pack.warnings);
+    Ok(Some(pack.character))
 }
 
 /// Each character at rest, and then the first clips on the first that can play them.
@@ -120,7 +123,7 @@ fn contact_sheet(cast: &[Member], pack: Option<&Character>) -> Result<Vec<u8>> {
         let (mut first_clips, mut hero) = (pack.clone(), hero.clone());
         first_clips.scene.clips.truncate(SHEET_CLIPS);
         hero.scene.clips.clear();
-        subjects.push(motion::retarget(&[first_clips], &hero, &RetargetOptions::default())?.into());
+        subjects.push(motion::retarget(&[first_clips], &hero, &RetargetOptions::default())?.character.into());
     }
     let options = SheetOptions { rows: SheetRows::Clips, moments: 3, size: Some(SHEET_PIXELS), ..Default::default() };
     Ok(sheet(subjects, &options)?.png)

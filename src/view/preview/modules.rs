@@ -74,7 +74,8 @@ mod tests {
 
     #[test]
     fn relative_imports_become_bare_and_nothing_else_changes() {
-        let source = "import { a } from '../utils/a.js';\r\n} from './b.js';\nimport c from 'three';\n * import d from './d.js'";
+        let source =
+            "import { a } from '../utils/a.js';\r\n} from './b.js';\nimport c from 'three';\n * import d from './d.js'";
         let linked = Linked::new("three/loaders/x.js", source);
         assert_eq!(linked.imports, ["three/utils/a.js", "three/loaders/b.js"]);
         assert!(linked.source.starts_with("import { a } from 'three/utils/a.js';\n} from 'three/loaders/b.js';\n"));

@@ -52,7 +52,8 @@ impl Three {
         match &found {
             Some(package) if package.version == VERSION => {}
             Some(Package { folder, version, .. }) => {
-                let message = format!("{} is three.js {version}, and the page is tested with {VERSION}", folder.display());
+                let message =
+                    format!("{} is three.js {version}, and the page is tested with {VERSION}", folder.display());
                 warnings.push(Warning::new(WarningKind::OutOfRange, "three.js", message));
             }
             None => {
@@ -70,11 +71,14 @@ impl Package {
         let places = [folder.to_owned(), folder.join("three"), folder.join("node_modules/three")];
         let found = places.iter().find_map(|place| Some(Self::read(place, version_in(place)?)));
         let package = found.unwrap_or_else(|| Err(Error::file("three.js is not in this folder").in_file(folder)));
-        package.map_err(|error| error.next(format!("run `npm install three@{VERSION}`, and give the folder you ran it in")))
+        package.map_err(|error| {
+            error.next(format!("run `npm install three@{VERSION}`, and give the folder you ran it in"))
+        })
     }
 
     fn near(folders: &[PathBuf], warnings: &mut Vec<Warning>) -> Option<Self> {
-        let folders: Vec<_> = folders.iter().filter_map(|it| std::path::absolute(Path::new(".").join(it)).ok()).collect();
+        let folders: Vec<_> =
+            folders.iter().filter_map(|it| std::path::absolute(Path::new(".").join(it)).ok()).collect();
         for place in folders.iter().flat_map(|folder| folder.ancestors()).map(|it| it.join("node_modules/three")) {
             match version_in(&place).map(|version| Self::read(&place, version)) {
                 Some(Ok(package)) => return Some(package),

@@ -1,0 +1,80 @@
+//! Where the ground is under a clip, and how it moves.
+
+use super::trace::Trace;
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+/// The floor is found from the feet within this time either way, so it may slope or have steps.
+const FLOOR_SECONDS: f64 = 0.75;
+/// The share of that time that the lower foot is taken to spend at or under the floor. Hand-keyed toes dig in, so the
+/// lowest point is too low; and a sprinter is in the air for more than half of the time.
+const FLOOR_SHARE: f64 = 0.25;
+/// A sole has no say in the ground's speed from this height up: about 4 cm on an adult.
+const NEAR_FLOOR: f64 = 0.045;
+/// With the hips nearer than this to the floor, the feet do not carry the body: it slides, rolls or lies.
+const LOWEST_STANCE: f64 = 0.4;
+/// A sole agrees with a velocity if its own is within this share of it.
+const AGREEMENT: f64 = 0.6;
+
+/// A foot's heel or ball, between two samples.
+#[derive(Clone, Copy)]
+pub(super) struct Point {
+    /// Infinite where the feet do not carry the body.
+    pub above_floor: f64,
+    pub velocity: DVec3,
+}
+
+/// The heel and ball of the left foot and of the right, in one span of a trace.
+pub(super) type Feet = [[Point; 2]; 2];
+
+pub(super) fn feet(trace: &Trace) -> Vec<Feet> {
+    let lowest: Vec<_> = (0..=trace.spans()).map(|sample| trace.lowest(sample)).collect();
+    let reach = ((FLOOR_SECONDS / trace.step) as usize).min(lowest.len());
+    let span = |i: usize| {
+        let near = &lowest[i.saturating_sub(reach)..lowest.len().min(i + reach + 1)];
+        let floor = quantile(near.to_vec(), FLOOR_SHARE).unwrap_or(0.0);
+        let stands = trace.hips[i].y - floor > LOWEST_STANCE;
+        let point = |from: DVec3, to: DVec3| Point {
+            above_floor: if stands { from.y.midpoint(to.y) - floor } else { f64::INFINITY },
+            velocity: (to - from) / trace.step,
+        };
+        [0, 1].map(|side| [0, 1].map(|end| point(trace.soles[i][side][end], trace.soles[i + 1][side][end])))
+    };
+    (0..trace.spans()).map(span).collect()
+}
+
+/// How the ground moves through the world, like a treadmill's belt: backwards under a clip that walks in place, and
+/// not at all under one that travels. It is the median velocity of the lowest point, which a scuffing foot does not
+/// sway. Feet that mostly disagree with it are only shuffling, on ground that is still.
+pub(super) fn belt_velocity(spans: &[Feet]) -> DVec2 {
+    let support = |feet: &Feet| {
+        let lowest = feet.as_flattened().iter().min_by(|a, b| a.above_floor.total_cmp(&b.above_floor))?;
+        let weight = (1.0 - lowest.above_floor / NEAR_FLOOR).min(1.0);
+        (weight > 0.0).then(|| (lowest.velocity.xz(), weight))
+    };
+    let votes: Vec<_> = spans.iter().filter_map(support).collect();
+    let belt = geometric_median(&votes);
+    let vote = |&(velocity, weight): &(DVec2, f64)| {
+        if velocity.distance(belt) < AGREEMENT * belt.length() { weight } else { -weight }
+    };
+    if votes.iter().map(vote).sum::<f64>() > 0.0 { belt } else { DVec2::ZERO }
+}
+
+/// Weiszfeld's iteration, from the mean. With no points it is zero.
+fn geometric_median(weighted: &[(DVec2, f64)]) -> DVec2 {
+    const ROUNDS: usize = 40;
+    let mean = |pull: &dyn Fn(DVec2) -> f64| {
+        let (mut sum, mut total) = (DVec2::ZERO, 0.0);
+        for &(point, weight) in weighted {
+            sum += point * weight * pull(point);
+            total += weight * pull(point);
+        }
+        if total > 0.0 { sum / total } else { DVec2::ZERO }
+    };
+    (0..ROUNDS).fold(mean(&|_| 1.0), |middle, _| mean(&|point| 1.0 / point.distance(middle).max(1e-4)))
+}
+
+/// The number that has this share of the others below it.
+pub(super) fn quantile(mut numbers: Vec<f64>, share: f64) -> Option<f64> {
+    let rank = (numbers.len() as f64 * share) as usize;
+    (rank < numbers.len()).then(|| *numbers.select_nth_unstable_by(rank, f64::total_cmp).1)
+}
