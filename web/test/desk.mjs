@@ -1,0 +1,23 @@
+// A temporary folder to run rigmap in, for the player's and the page's tests.
+
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const WEB = fileURLToPath(new URL('..', import.meta.url));
+const RIGMAP = resolve(process.env.RIGMAP ?? join(WEB, '../target/debug/rigmap'));
+const folder = mkdtempSync(join(tmpdir(), 'rigmap-web-'));
+process.on('exit', () => rmSync(folder, { recursive: true }));
+
+export const sample = (name) => join(WEB, '../examples/characters', name);
+export const onDesk = (name) => join(folder, name);
+
+/** Runs rigmap, asserts its exit code and gives its JSON. */
+export function rigmap(args, code = 0) {
+  const done = spawnSync(RIGMAP, [...args, '--json'], { cwd: folder, encoding: 'utf8' });
+  assert.equal(done.status, code, done.error ? `build rigmap, or set RIGMAP to its path: ${done.error}` : done.stderr);
+  return JSON.parse(done.stdout);
+}

@@ -1,0 +1,143 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { Vector3 } from 'three';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { Player, START, moveSet, nextCue } from '../player.js';
+import { momentOf } from '../page/course.js';
+import { onDesk, rigmap, sample } from './desk.mjs';
+
+rigmap(['pack', sample('moves.fbx'), '-o', 'pack.glb']);
+rigmap(['convert', sample('toddler.glb'), '-o', 'toddler.glb']);
+rigmap(['convert', sample('scout.fbx'), '-o', 'scout.glb']);
+
+function load(name) {
+  // Node cannot decode images.
+  const loader = new GLTFLoader().register(() => ({ name: 'no-textures', loadTexture: async () => null }));
+  return loader.parseAsync(new Uint8Array(readFileSync(onDesk(name))).buffer, '');
+}
+
+const pack = await load('pack.glb');
+
+async function cast(name = 'toddler.glb', clips = pack) {
+  const { scene } = await load(name);
+  const joint = (slot) => scene.getObjectByName(slot);
+  return { player: new Player(scene, clips), joint, at: (slot) => joint(slot).getWorldPosition(new Vector3()) };
+}
+
+/** The joint's rotation in a clip that plays alone. */
+async function turnIn(clip, time, slot) {
+  const { player, joint } = await cast();
+  player.play(clip);
+  player.update(time);
+  return joint(slot).quaternion;
+}
+
+const near = (got, wanted, within) => assert.ok(Math.abs(got - wanted) <= within, `${got} is not ${wanted}`);
+
+test('the hips are scaled to each character, whose feet stand on the floor', async () => {
+  for (const name of ['toddler.glb', 'scout.glb']) {
+    const { player, at } = await cast(name);
+    const [hips, toes] = [at('Hips').y, at('LeftToes').y];
+    player.play('Idle');
+    player.update(0.3);
+    near(at('Hips').y / hips, 0.987, 0.005);
+    near(at('LeftToes').y, toes, 0.01);
+  }
+});
+
+test('a walk stays in place unless it is asked to travel', async () => {
+  const { player, at } = await cast('scout.glb');
+  player.play('Walk');
+  player.update(0.9);
+  near(at('Hips').z, 0, 0.02);
+  player.play('Walk', { inPlace: false, fade: 0 });
+  player.update(0.9);
+  near(at('Hips').z, 0.9 * 1.3, 0.04);
+});
+
+test('a crossfade is halfway at half its time, and one that is interrupted does not pop', async () => {
+  const { player, joint } = await cast();
+  const arm = joint('RightUpperArm').quaternion;
+  player.play('Idle');
+  player.play('Wave', { time: 0.8, fade: 0.4 });
+  player.update(0.2);
+  const [from, to] = [await turnIn('Idle', 0.2, 'RightUpperArm'), await turnIn('Wave', 1, 'RightUpperArm')];
+  assert.ok(from.angleTo(to) > 1);
+  near(arm.angleTo(from.clone().slerp(to, 0.5)), 0, 1e-3);
+  const before = arm.clone();
+  player.play('Run');
+  player.update(0.001);
+  near(arm.angleTo(before), 0, 0.02);
+});
+
+test('a layer takes the upper body alone, and gives it back at its end', async () => {
+  const { player, joint } = await cast();
+  const shows = async (clip, time, slot) => near(joint(slot).quaternion.angleTo(await turnIn(clip, time, slot)), 0, 1e-3);
+  player.play('Run');
+  player.layer('Wave', { loop: false });
+  player.update(1);
+  await shows('Wave', 1, 'RightUpperArm');
+  await shows('Run', 1, 'LeftUpperLeg');
+  player.update(1.1);
+  player.update(0.3);
+  await shows('Run', 2.4, 'RightUpperArm');
+});
+
+test('each footstep and event is reported once, at any frame rate', async () => {
+  const marked = await load('pack.glb');
+  marked.parser.json.animations.find(({ name }) => name === 'Wave').extras.events = [{ name: 'hello', time: 0 }, { name: 'bye', time: 2 }];
+  for (const fps of [7, 60, 500]) {
+    const { player } = await cast('toddler.glb', marked);
+    player.play('Walk', { time: 0.2 });
+    player.layer('Wave', { loop: false });
+    const names = Array.from({ length: 3 * fps }, () => player.update(1 / fps)).flat().map(({ name }) => name);
+    assert.deepEqual(names.filter((name) => name === 'left' || name === 'right'), Array(3).fill(['right', 'left']).flat());
+    assert.deepEqual(names.filter((name) => name !== 'left' && name !== 'right'), ['hello', 'bye']);
+  }
+});
+
+test('following cues, a planted foot keeps pace with the ground at any speed', async () => {
+  for (const speed of [0.9, 1.9, 2.5, 5]) {
+    const { player, at } = await cast('scout.glb');
+    const moves = moveSet(player.clips, player.hipsHeight);
+    const [rest, slips] = [at('LeftToes').y, []];
+    for (let [cue, frame] = [START, 0]; frame < 120; frame++) {
+      const before = at('LeftToes');
+      cue = nextCue(moves, cue, { speed }, 1 / 60);
+      player.follow(cue);
+      player.update(1 / 60);
+      if (Math.max(before.y, at('LeftToes').y) < rest + 0.006) slips.push(Math.abs((at('LeftToes').z - before.z) * 60 + speed));
+    }
+    assert.ok(slips.length > 10);
+    near(slips.sort((a, b) => a - b)[slips.length >> 1], 0, 0.06 * speed);
+  }
+});
+
+test('a cued jump leaves the rise to the game', async () => {
+  const { player, at } = await cast();
+  const state = { speed: 0, airborne: true, launches: 1, airTime: 0.66 };
+  const cue = nextCue(moveSet(player.clips, player.hipsHeight), START, state, 0.33);
+  player.follow(cue);
+  player.update(0.33);
+  near(cue.time, 0.85, 0.01);
+  near(at('Hips').y, player.hipsHeight, 1e-6);
+});
+
+test('the wrong file or clip is an error that says what to do', async () => {
+  await assert.rejects(cast('toddler.glb', await load('scout.glb')), /rigmap pack/);
+  const { player, joint } = await cast();
+  assert.throws(() => new Player(joint('Head'), pack), /no joint "Hips"/);
+  assert.throws(() => player.play('Wlak'), /it has Idle, Walk/);
+});
+
+test('the hurdle passes at the top of the jump, and the barrier in the middle of the slide', () => {
+  const rules = { speed: 4, airTime: 0.66, jumpHeight: 0.9, slideTime: 0.8 };
+  const moments = Array.from({ length: 4400 }, (_, i) => momentOf(rules, i / 1000));
+  const [flight, slide] = [moments.filter((it) => it.airborne), moments.filter((it) => it.sliding)];
+  near(flight.length, 660, 1);
+  near(flight[330].height, 0.9, 0.001);
+  near(flight[330].hurdle, 0, 0.01);
+  near(slide[400].barrier, 0, 0.01);
+  near(slide[0].barrier, 1.6, 0.01);
+});
