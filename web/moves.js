@@ -14,7 +14,6 @@
  * @property {boolean} [locomotion]
  * @property {[number, number]} [jump]
  * @property {[number, number]} [slide]
- * @property {number} [floor]
  *
  * @typedef {object} Clip
  * @property {string} name

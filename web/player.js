@@ -179,7 +179,6 @@ export class Player {
     const keys = this.#tracks.get(clip)?.hips;
     if (!clip || !keys) return this.#hipsAtRest;
     const place = this.#scratch.place.fromArray(keys.evaluate(time));
-    place.y -= clip.motion.floor ?? 0;
     if (inPlace) holdInPlace(place, keys.sampleValues, clip, time, cue?.action);
     return place.multiplyScalar(this.hipsHeight);
   }

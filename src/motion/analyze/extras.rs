@@ -6,9 +6,6 @@ use crate::motion::SeamKind;
 use crate::scene::Clip;
 use serde_json::{Value, json};
 
-/// Feet that are keyed a little above or below the floor do not mean that the floor is elsewhere.
-const OWN_FLOOR: f64 = 0.25;
-
 /// A clip's `extras.motion`, with lengths in hips heights. What is absent, false or zero is left out, but for the speed.
 pub(crate) fn motion_extras(character: &Character, clip: &Clip) -> Value {
     let found = measure(character, clip, 1.0);
@@ -25,7 +22,6 @@ pub(crate) fn motion_extras(character: &Character, clip: &Clip) -> Value {
         "locomotion": found.locomotion.then_some(true),
         "jump": found.jump.map(window),
         "slide": found.slide.map(window),
-        "floor": (found.floor.abs() > OWN_FLOOR).then(|| short(found.floor)),
     });
     if let Some(fields) = extras.as_object_mut() {
         fields.retain(|_, value| !value.is_null());
