@@ -89,13 +89,13 @@ export function clipNamed(clips, name) {
 }
 
 /**
- * Sorts a pack's clips into roles, for a character whose hips rest `hipsHeight` high.
+ * Sorts a pack's clips into roles, for one character.
  * @param {Clip[]} clips
- * @param {number} hipsHeight
+ * @param {number} strideScale Its player's; with no player, its hips height is near enough.
  * @param {Choices} [choices]
  * @returns {Moves}
  */
-export function moveSet(clips, hipsHeight, choices = {}) {
+export function moveSet(clips, strideScale, choices = {}) {
   const { minRate = 0.6, maxRate = 1.6 } = choices;
   if (!(minRate > 0 && minRate <= maxRate)) throw new Error(`${minRate} to ${maxRate} is no range of play rates`);
   const named = (/** @type {string} */ name) => clipNamed(clips, name);
@@ -103,7 +103,7 @@ export function moveSet(clips, hipsHeight, choices = {}) {
   const gaits = choices.gaits?.map(named) ?? whole.filter(goesForwards);
   return {
     idle: choices.idle ? named(choices.idle) : likeliestIdle(whole),
-    gaits: gaitTable(gaits, hipsHeight, minRate, maxRate),
+    gaits: gaitTable(gaits, strideScale, minRate, maxRate),
     jumps: choices.jumps?.map(named) ?? likeliestJumps(whole),
     slides: choices.slides?.map(named) ?? likeliestSlides(whole),
     fall: choices.fall ? named(choices.fall) : null,
@@ -143,13 +143,13 @@ function likeliestSlides(clips) {
 /**
  * The same table as `rigmap analyze` prints. In a gap between two bands, the nearer gait plays at the end of its band.
  * @param {Clip[]} clips
- * @param {number} hipsHeight
+ * @param {number} strideScale
  * @param {number} minRate
  * @param {number} maxRate
  * @returns {Gait[]}
  */
-function gaitTable(clips, hipsHeight, minRate, maxRate) {
-  const paced = clips.map((clip) => ({ clip, speed: (clip.motion.ground_speed ?? 0) * hipsHeight }));
+function gaitTable(clips, strideScale, minRate, maxRate) {
+  const paced = clips.map((clip) => ({ clip, speed: (clip.motion.ground_speed ?? 0) * strideScale }));
   paced.sort((a, b) => a.speed - b.speed);
   if (paced[0]?.speed === 0) throw new Error(`"${paced[0].clip.name}" has no ground speed, so it cannot be a gait`);
   return paced.map(({ clip, speed }, i) => {

@@ -74,17 +74,21 @@ export class Player {
   constructor(character, pack, { hips = 'Hips', spine = 'Spine' } = {}) {
     this.#hips = hipsOf(character, hips, 'character');
     this.#hipsAtRest = this.#hips.position.clone();
-    this.#scratch = { turn: this.#hips.quaternion.clone(), under: this.#hips.quaternion.clone(), place: this.#hipsAtRest.clone() };
+    const { quaternion, position } = this.#hips;
+    this.#scratch = { turn: quaternion.clone(), under: quaternion.clone(), place: position.clone() };
     /** How high the hips rest, in metres. @type {number} */
     this.hipsHeight = this.#hipsAtRest.y;
     /** @type {Clip[]} */
     this.clips = clipsOf(pack);
-    if (Math.abs(hipsOf(pack.scene, hips, 'pack').position.y - 1) > 1e-3) {
+    const packHips = hipsOf(pack.scene, hips, 'pack');
+    if (Math.abs(packHips.position.y - 1) > 1e-3) {
       throw new Error('this is no pack, whose hips rest 1 m high; make one with `rigmap pack`');
     }
     /** @type {Map<string, Object3D>} */
     const byName = new Map();
     this.#hips.traverse((joint) => byName.set(joint.name, joint));
+    /** Metres on this character for one of the pack's hips heights of stride or speed. @type {number} */
+    this.strideScale = legRatio(packHips, spine, byName) || this.hipsHeight;
     const upper = new Set();
     byName.get(spine)?.traverse((joint) => upper.add(joint));
     this.clips.forEach((clip, i) => this.#tracks.set(clip, bind(pack.animations[i], byName, this.#hips)));
@@ -195,6 +199,21 @@ function hipsOf(top, name, what) {
     throw new Error(`the ${what} has no joint "${name}" under rigmap's root; load a file that rigmap wrote`);
   }
   return hips;
+}
+
+/**
+ * How much longer the character's legs are than the pack's. Strides go by this, not by the hips: a toddler's hips sit
+ * high above its short legs.
+ * @param {Object3D} packHips
+ * @param {string} spine
+ * @param {Map<string, Object3D>} byName The character's joints.
+ */
+function legRatio(packHips, spine, byName) {
+  const knees = packHips.children.filter(({ name }) => name !== spine).flatMap(({ children }) => children);
+  const joints = knees.flatMap((knee) => [knee, ...knee.children]);
+  const length = (/** @type {(Object3D | undefined)[]} */ joints) =>
+    joints.reduce((sum, joint) => sum + (joint?.position.length() ?? 0), 0);
+  return length(joints.map(({ name }) => byName.get(name))) / length(joints);
 }
 
 /**

@@ -85,7 +85,7 @@ export class ClipShow {
     const { frame, note } = makeFrame(actor, clip?.name ?? 'Rest pose');
     const now = mark('now', 0);
     if (clip && actor.player) {
-      note.textContent = describe(clip, actor.player.hipsHeight);
+      note.textContent = describe(clip, actor.player.strideScale);
       frame.append(make('div', 'strip', ...marks(clip), now));
     }
     const pose = () => {
@@ -127,19 +127,19 @@ function keepUp(actor, clip, clock) {
     actor.moveFloor(hips.position.x, hips.position.z);
     return;
   }
-  const gone = (clip.motion.ground_speed ?? 0) * (actor.player?.hipsHeight ?? 0) * clock;
+  const gone = (clip.motion.ground_speed ?? 0) * (actor.player?.strideScale ?? 0) * clock;
   const heading = ((clip.motion.direction ?? 0) * Math.PI) / 180;
   actor.moveFloor(gone * Math.sin(heading), gone * Math.cos(heading));
 }
 
 /**
  * @param {Clip} clip
- * @param {number} hipsHeight
+ * @param {number} strideScale
  */
-function describe({ motion, mask }, hipsHeight) {
+function describe({ motion, mask }, strideScale) {
   const stretch = (/** @type {number[]} */ times) => `${times.map((time) => time.toFixed(2)).join('–')} s`;
   const facts = [
-    motion.ground_speed && `${(motion.ground_speed * hipsHeight).toFixed(2)} m/s`,
+    motion.ground_speed && `${(motion.ground_speed * strideScale).toFixed(2)} m/s`,
     motion.jump && `jump ${stretch(motion.jump)}`,
     motion.slide && `slide ${stretch(motion.slide)}`,
     mask && `${mask} body`,

@@ -48,7 +48,7 @@ export function makeFloor() {
 export function makeSun(height) {
   const sun = new DirectionalLight('#fff6ea', 1.9);
   const reach = 1.6 * height;
-  sun.position.set(-1.2, 4, 2).multiplyScalar(height);
+  sun.position.set(0.5, 4, 2.5).multiplyScalar(height);
   sun.castShadow = true;
   Object.assign(sun.shadow.camera, { left: -reach, right: reach, top: reach, bottom: -reach, near: 0, far: 8 * height });
   sun.shadow.radius = 2;

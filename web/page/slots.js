@@ -56,7 +56,7 @@ export class SlotPanel {
   /** @param {Chip} chip */
   #row(chip) {
     const word = make('span', `chip ${chip.status}`, WORDS[chip.status] + (chip.weak ? '?' : ''));
-    const row = make('button', 'row', word, chip.slot, make('span', 'name', chip.bone ?? ''));
+    const row = make('button', 'row', word, chip.slot, make('span', 'name', make('bdi', '', chip.bone ?? '')));
     row.title = `${chip.bone ?? chip.slot}: ${chip.reason}`;
     if (chip.status === 'missing' || chip.status === 'invalid') {
       row.append(make('span', 'why', [chip.reason, chip.next_step].filter(Boolean).join('; ')));

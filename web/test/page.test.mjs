@@ -135,7 +135,7 @@ test('the game picks and paces the gait, and stretches the jump over its air tim
   await slide(page, '#speed', 4.2);
   const [tooFast, matched] = await captions(page, 'note');
   assert.match(tooFast, /^1\.60× · no clip covers/);
-  assert.match(matched, /^1\.1\d×$/);
+  assert.match(matched, /^1\.[12]\d×$/);
   await slide(page, '#air-time', 0.9);
   await slide(page, '#scrub', 1.45);
   assert.deepEqual([await captions(page, 'name'), await captions(page, 'note')], [['Jump', 'Jump'], ['0.50×', '0.50×']]);

@@ -36,13 +36,16 @@ async function turnIn(clip, time, slot) {
 const near = (got, wanted, within) => assert.ok(Math.abs(got - wanted) <= within, `${got} is not ${wanted}`);
 
 test('the hips are scaled to each character, whose feet stand on the floor', async () => {
+  const track = pack.animations.find(({ name }) => name === 'Jump').tracks.find(({ name }) => name === 'Hips.position');
   for (const name of ['toddler.glb', 'scout.glb']) {
     const { player, at } = await cast(name);
     const [hips, toes] = [at('Hips').y, at('LeftToes').y];
     player.play('Idle');
     player.update(0.3);
-    near(at('Hips').y / hips, 0.987, 0.005);
-    near(at('LeftToes').y, toes, 0.01);
+    near(at('LeftToes').y, toes, 0.025 * hips);
+    player.play('Jump', { fade: 0 });
+    player.update(0.85);
+    near(at('Hips').y / hips, track.createInterpolant().evaluate(0.85)[1], 1e-6);
   }
 });
 
@@ -97,27 +100,27 @@ test('each footstep and event is reported once, at any frame rate', async () => 
   }
 });
 
-test('following cues, a planted foot keeps pace with the ground at any speed', async () => {
-  for (const speed of [0.9, 1.9, 2.5, 5]) {
-    const { player, at } = await cast('scout.glb');
-    const moves = moveSet(player.clips, player.hipsHeight);
-    const [rest, slips] = [at('LeftToes').y, []];
+test('following cues, a planted foot keeps pace with the ground at any speed, on long legs and short', async () => {
+  for (const [name, speed] of [['scout.glb', 0.9], ['scout.glb', 2.5], ['scout.glb', 5], ['toddler.glb', 0.6], ['toddler.glb', 1.4]]) {
+    const { player, at } = await cast(name);
+    const moves = moveSet(player.clips, player.strideScale);
+    const steps = [];
     for (let [cue, frame] = [START, 0]; frame < 120; frame++) {
       const before = at('LeftToes');
       cue = nextCue(moves, cue, { speed }, 1 / 60);
       player.follow(cue);
       player.update(1 / 60);
-      if (Math.max(before.y, at('LeftToes').y) < rest + 0.006) slips.push(Math.abs((at('LeftToes').z - before.z) * 60 + speed));
+      if (frame > 0) steps.push({ height: before.y + at('LeftToes').y, pace: (before.z - at('LeftToes').z) * 60 });
     }
-    assert.ok(slips.length > 10);
-    near(slips.sort((a, b) => a - b)[slips.length >> 1], 0, 0.06 * speed);
+    const lowest = steps.sort((a, b) => a.height - b.height).slice(0, 25);
+    near(lowest.map(({ pace }) => pace).sort((a, b) => a - b)[12], speed, 0.04 * speed);
   }
 });
 
 test('a cued jump leaves the rise to the game', async () => {
   const { player, at } = await cast();
   const state = { speed: 0, airborne: true, launches: 1, airTime: 0.66 };
-  const cue = nextCue(moveSet(player.clips, player.hipsHeight), START, state, 0.33);
+  const cue = nextCue(moveSet(player.clips, player.strideScale), START, state, 0.33);
   player.follow(cue);
   player.update(0.33);
   near(cue.time, 0.85, 0.01);

@@ -107,13 +107,16 @@ fn cycle_seconds(footsteps: &[Vec<f64>; 2], duration: f64, loops: bool) -> Optio
 }
 
 /// The hips' speed over the belt, from cycle to cycle: that follows a bend, and leaves out the sway of each step.
+/// Shuffling to and fro covers no ground, so it is measured from end to end.
 fn path_speed(trace: &Trace, belt: DVec2, cycle: Option<f64>) -> f64 {
     let legs = cycle.map_or(1, |seconds| (trace.duration() / seconds + 0.01) as usize).clamp(1, trace.spans());
     let corner = |leg: usize| {
         let sample = leg * trace.spans() / legs;
         trace.hips[sample].xz() - belt * (sample as f64 * trace.step)
     };
-    (0..legs).map(|leg| corner(leg).distance(corner(leg + 1))).sum::<f64>() / trace.duration()
+    let path: f64 = (0..legs).map(|leg| corner(leg).distance(corner(leg + 1))).sum();
+    let strides = path / legs as f64 > SHORTEST_STRIDE;
+    (if strides { path } else { corner(0).distance(corner(legs)) }) / trace.duration()
 }
 
 /// The mean speed over the ground of each planted foot's stiller end, less the sixth of each stance in which it

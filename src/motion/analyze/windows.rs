@@ -15,6 +15,8 @@ const LOWEST_JUMP: f64 = 0.15;
 const LOWEST_FLIGHT: f64 = 0.12;
 /// The crouch before a jump or a blow is shallower than this.
 const SHALLOWEST_SLIDE: f64 = 0.35;
+/// A shorter dip is a bounce.
+const SHORTEST_SLIDE_SECONDS: f64 = 0.1;
 /// Hips this near their rest height are standing.
 const STANDING: f64 = 0.15;
 
@@ -45,7 +47,8 @@ pub(super) fn slide(trace: &Trace, floor: Option<f64>) -> Option<Window> {
     let base = base(trace, floor);
     let drop: Vec<_> = trace.hips.iter().map(|hips| base - hips.y).collect();
     let deepest = Some(drop[highest(&drop)]).filter(|&deepest| deepest > SHALLOWEST_SLIDE)?;
-    let first = drop.iter().position(|&drop| drop > SLIDE_SHARE * deepest)?;
+    let samples = (SHORTEST_SLIDE_SECONDS / trace.step).ceil() as usize;
+    let first = drop.windows(samples).position(|stretch| stretch.iter().all(|&drop| drop > SLIDE_SHARE * deepest))?;
     Some(around(&drop, first, SLIDE_SHARE, trace.step))
 }
 
