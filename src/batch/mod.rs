@@ -1,1 +1,87 @@
-//! Converting whole sets of models.
+//! A whole set of models in one run: [`crate::auto`] for each, in parallel, with a report.
+//!
+//! ```
+//! use rigmap::batch::{self, Set};
+//!
+//! # let folder = tempfile::tempdir().unwrap();
+//! # let output = folder.path();
+//! let mut set = Set::default();
+//! set.inputs.push("examples/characters/toddler.glb".into());
+//! set.output = Some(output.into());
+//! let report = batch::run(&set, |_| {})?;
+//! assert!(!report.needs_person());
+//! assert!(report.models[0].heads_tall.is_some_and(|heads| heads < 5.0));
+//! # Ok::<(), rigmap::Error>(())
+//! ```
+
+mod archive;
+mod convert;
+mod find;
+mod heads;
+mod lineup;
+mod memory;
+mod merge;
+mod places;
+mod plan;
+mod recipe;
+mod report;
+mod set;
+mod set_file;
+mod stamp;
+mod workers;
+
+pub use report::{BatchReport, Chips, Problem, Row, Verdict};
+pub use set::{Set, Target};
+pub use workers::Progress;
+
+use crate::{Error, Result, Warning, WarningKind, output};
+use convert::Converter;
+use memory::Memory;
+use recipe::Recipe;
+use std::path::Path;
+use workers::Workers;
+
+const REPORT_FILE: &str = "report.json";
+const SHEET_FILE: &str = "sheet.png";
+
+/// Converts each model of the set that has changed, and writes `report.json`. `progress` is called from any thread.
+///
+/// A model that fails gets its row in the report and stops nothing else. An error is about the set as a whole.
+pub fn run(set: &Set, progress: impl Fn(Progress) + Sync) -> Result<BatchReport> {
+    let folder = set.output.as_deref().ok_or_else(|| {
+        Error::usage("there is no output folder").next("give one with -o DIR, or with `output` in the set file")
+    })?;
+    let workers = Workers::new(set.jobs, &progress)?;
+    let mut warnings = Vec::new();
+    let recipe = Recipe::new(set, &mut warnings)?;
+    let listed = find::list(set, folder, &recipe.clips_alone(), &mut warnings)?;
+    let memory = Memory::open(folder)?;
+    let (sources, mut models) = find::unpack(listed, &memory, &workers, &mut warnings);
+    let jobs = plan::jobs(sources, set, &memory, &workers)?;
+    memory.remove_partial_files(jobs.iter().map(|job| job.folder.as_path()));
+    let converter = Converter::new(set, &recipe, &memory, &jobs);
+    models.splice(..0, workers.each("converting", &jobs, |job| job.bytes, |job| converter.row(job)));
+    let mut report =
+        BatchReport { models, sheet: None, warnings, file: folder.join(REPORT_FILE), is_avatar_unused: false };
+    if let Some(avatar) = &set.options.avatar {
+        check_avatar_is_used(avatar, &mut report);
+    }
+    let drawn = set.sheet.then(|| lineup::draw(&jobs, &mut report, &memory, &workers));
+    write_if_changed(&report.file, &report.to_json())?;
+    drawn.transpose().map(|_| report)
+}
+
+/// A slip in one bone's name makes the avatar fit no model at all.
+fn check_avatar_is_used(avatar: &Path, report: &mut BatchReport) {
+    report.is_avatar_unused = !report.models.iter().any(|row| row.avatar.as_deref() == Some(avatar));
+    if report.is_avatar_unused {
+        let message = format!("{0} fits no model of the set; see why with: rigmap check {0}", avatar.display());
+        report.warnings.push(Warning::new(WarningKind::Ignored, avatar.to_string_lossy(), message));
+    }
+}
+
+/// Leaves the file's date alone if it can, so that nothing that watches the folder wakes.
+fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<()> {
+    let is_same = path.is_file() && std::fs::read(path).is_ok_and(|old| old == bytes);
+    if is_same { Ok(()) } else { output::write(path, bytes) }
+}

@@ -4,17 +4,20 @@ use super::shared::ReadArgs;
 use super::{Console, Outcome};
 use clap::ValueEnum;
 use rayon::prelude::*;
+use rigmap::author::{Grips, open_clips};
+use rigmap::motion::{RetargetOptions, retarget};
 use rigmap::view::{SheetOptions, SheetRows, Subject, sheet};
-use rigmap::{Model, Options, Result};
+use rigmap::{Character, Error, Model, Options, Result, Warning};
 use serde_json::json;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
   rigmap sheet hero.fbx -o hero.png                          The T-pose and every clip, front and side
   rigmap sheet cast/*.glb --true-scale -o cast.png           Many characters side by side
   rigmap sheet hero.fbx --clips walk.fbx --yaw 30 -o w.png   Another file's clips, from an angle
-  rigmap sheet hero.avatar.yaml --bones -o bones.png         The bones with their names and chips";
+  rigmap sheet hero.avatar.yaml --bones -o bones.png         The bones with their names and chips
+  rigmap sheet hero.fbx --grips grips.yaml -o props.png      Its props in every clip, from three sides";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -25,6 +28,12 @@ pub struct Args {
     /// The picture to write
     #[arg(short, long, value_name = "OUT.png", value_parser = png_path)]
     output: PathBuf,
+    /// Play the clips of these files on each character, in place of its own
+    #[arg(long, value_name = "FILES", num_args = 1.., conflicts_with_all = ["rest", "keep_skeleton"])]
+    clips: Vec<PathBuf>,
+    /// Mount the props of this grips file, and draw them in every clip from the front and both sides
+    #[arg(long, value_name = "FILE", conflicts_with = "keep_skeleton")]
+    grips: Option<PathBuf>,
     /// Draw only this clip, or those with this in their name; may be given more than once
     #[arg(long, value_name = "NAME")]
     clip: Vec<String>,
@@ -88,6 +97,10 @@ fn png_path(text: &str) -> Result<PathBuf, String> {
 impl Args {
     fn sheet_options(&self) -> SheetOptions {
         let mut options = SheetOptions::default();
+        if self.grips.is_some() {
+            options.yaws = [View::Front, View::Side, View::Right].map(View::yaw).to_vec();
+            (options.rows, options.moments) = (SheetRows::Clips, 3);
+        }
         if !self.views.is_empty() || !self.yaw.is_empty() {
             options.yaws = self.views.iter().map(|view| view.yaw()).chain(self.yaw.iter().copied()).collect();
         }
@@ -101,27 +114,78 @@ impl Args {
         (options.size, options.bones, options.true_scale) = (self.size, self.bones, self.true_scale);
         options
     }
+}
 
-    fn subject(&self, file: &Path, options: &Options) -> Result<Subject> {
-        let model = Model::open(file, options)?;
+/// What is put on each character before it is drawn.
+struct Outfit {
+    clips: Vec<Character>,
+    grips: Option<Grips>,
+}
+
+/// A file, ready to be drawn.
+struct Prepared {
+    subject: Subject,
+    /// The names of the clips that were played on it.
+    played: Vec<String>,
+    warnings: Vec<Warning>,
+    /// Why the clips or props are not on it.
+    refusal: Option<Error>,
+}
+
+impl Outfit {
+    fn open(args: &Args, options: &Options, console: &mut Console) -> Result<Self> {
+        let clips = args.clips.iter().map(|file| open_clips(file, options)).collect::<Result<Vec<_>>>()?;
+        args.clips.iter().zip(&clips).for_each(|(file, clips)| console.warn_in(file, clips.warnings()));
+        let grips = args.grips.as_ref().map(|file| Grips::open(file, options)).transpose()?;
+        console.warn(grips.iter().flat_map(Grips::warnings));
+        Ok(Self { clips, grips })
+    }
+
+    fn prepare(&self, model: Model, keep_skeleton: bool) -> Result<Prepared> {
         let report = model.report().clone();
-        if self.keep_skeleton || report.needs_person() {
-            return Subject::unconverted(model);
-        }
-        Ok(Subject::from(model.convert()?).with_report(&report))
+        let (mut played, mut warnings, mut refusal) = (Vec::new(), Vec::new(), None);
+        let subject = if keep_skeleton || report.needs_person() {
+            if !self.clips.is_empty() || self.grips.is_some() {
+                refusal = model.clone().convert().err();
+            }
+            Subject::unconverted(model)?
+        } else {
+            let mut character = model.convert()?;
+            if !self.clips.is_empty() {
+                let baked = retarget(&self.clips, &character, &RetargetOptions::default())?;
+                played = baked.clips.into_iter().map(|clip| clip.name).collect();
+                (character, warnings) = (baked.character, baked.warnings);
+            }
+            Subject::from(self.grips.iter().fold(character, |character, grips| grips.mount(character)))
+                .with_report(&report)
+        };
+        warnings.splice(..0, subject.warnings().iter().cloned());
+        Ok(Prepared { subject, played, warnings, refusal })
     }
 }
 
 pub fn run(args: Args, console: &mut Console) -> Result<Outcome> {
-    let options = args.read.options_for(&args.output);
-    let subjects: Vec<_> = args.files.par_iter().map(|file| args.subject(file, &options)).collect();
-    let subjects = subjects.into_iter().collect::<Result<Vec<_>>>()?;
-    args.files.iter().zip(&subjects).for_each(|(file, subject)| console.warn_in(file, subject.warnings()));
-    let drawn = sheet(subjects, &args.sheet_options())?;
+    let (options, mut sheet_options) = (args.read.options_for(&args.output), args.sheet_options());
+    let outfit = Outfit::open(&args, &options, console)?;
+    let prepare = |file| outfit.prepare(Model::open(file, &options)?, args.keep_skeleton);
+    let prepared: Vec<_> = args.files.par_iter().map(prepare).collect();
+    let prepared = prepared.into_iter().collect::<Result<Vec<_>>>()?;
+    let mut outcome = Outcome::Done;
+    for (file, Prepared { played, warnings, refusal, .. }) in args.files.iter().zip(&prepared) {
+        console.warn_in(file, warnings);
+        if let Some(error) = refusal {
+            console.error(error);
+            outcome = Outcome::NeedsPerson;
+        }
+        if sheet_options.clip_names.is_empty() {
+            sheet_options.clip_names.clone_from(played);
+        }
+    }
+    let drawn = sheet(prepared.into_iter().map(|prepared| prepared.subject), &sheet_options)?;
     console.warn(&drawn.warnings);
     drawn.write(&args.output)?;
     console.wrote(&args.output);
     console.data(&json!({ "output": args.output.to_string_lossy() }));
     console.data(&drawn);
-    Ok(Outcome::Done)
+    Ok(outcome)
 }

@@ -3,7 +3,7 @@
 use crate::avatar::BoneMap;
 use crate::scene::{NodeId, Scene, joint_weights};
 use crate::text::count;
-use crate::{Character, Chip, Model, Report, Result, Slot, Status, Warning};
+use crate::{Character, Chip, Model, Report, Result, Slot, Status, Warning, WarningKind};
 use std::path::PathBuf;
 
 /// Something to draw on a sheet. A [`Character`] converts into one, and so does any [`Model`].
@@ -39,9 +39,12 @@ impl Subject {
     /// The model with its own bones and its own rest pose, upright and in metres. This is how to draw one that has a
     /// red slot or is no humanoid.
     pub fn unconverted(model: Model) -> Result<Self> {
-        let (report, joints, mut inputs) = (model.report.clone(), model.map.clone(), model.inputs.clone());
-        inputs.extend(report.avatar.clone());
-        let (scene, warnings) = model.keep_skeleton()?;
+        let (report, joints, inputs) = (model.report.clone(), model.map.clone(), model.inputs());
+        let (scene, mut warnings) = model.keep_skeleton()?;
+        for error in report.errors() {
+            let message = format!("{}; {}", error.cause(), error.next_step().unwrap_or_default());
+            warnings.push(Warning::new(WarningKind::FaultyRig, "slots", message));
+        }
         let name = report.source.file_stem().unwrap_or_default().to_string_lossy();
         Ok(Self { inputs, warnings, ..Self::new(scene, &name, joints) }.with_report(&report))
     }

@@ -1,0 +1,152 @@
+//! One job: what `auto` does, unless nothing has changed since it was last done.
+
+use super::memory::{Inputs, Memory, Record};
+use super::plan::Job;
+use super::recipe::Recipe;
+use super::stamp::{self, Stamp};
+use super::workers::contained;
+use super::{Row, SHEET_FILE, Set, merge, places};
+use crate::avatar::{Avatar, BoneNames};
+use crate::model::lookup::Paired;
+use crate::output::{folder_of, same_file};
+use crate::scene::Scene;
+use crate::{Error, ErrorKind, Model, Options, Result, Warning, WarningKind, motion};
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+pub(super) struct Converter<'a> {
+    set: &'a Set,
+    recipe: &'a Recipe,
+    memory: &'a Memory<'a>,
+    /// The [`places::key`] of each job's own avatar.
+    claimed: HashSet<String>,
+    /// For each folder, a digest of the names of the images in and below it.
+    images: Mutex<HashMap<PathBuf, u64>>,
+}
+
+impl<'a> Converter<'a> {
+    pub fn new(set: &'a Set, recipe: &'a Recipe, memory: &'a Memory, jobs: &[Job]) -> Self {
+        let claimed = jobs.iter().map(|job| places::key(&job.avatar())).collect();
+        Self { set, recipe, memory, claimed, images: Mutex::default() }
+    }
+
+    pub fn row(&self, job: &Job) -> Row {
+        let row = contained(|| self.update(job)).unwrap_or_else(|error| Row::failed(&error));
+        row.placed(job, self.memory.folder, self.set.strict)
+    }
+
+    /// A failure is not remembered: its cause, such as a full disk, may be in no input.
+    fn update(&self, job: &Job) -> Result<Row> {
+        let (folder, output, old) = (self.memory.folder, job.output(), self.memory.record(&job.output()));
+        let avatar = if self.set.options.remap { None } else { places::find_avatar(job, self.memory, &self.claimed)? };
+        // The stamps are taken first, so that a file that is saved meanwhile is converted again next time.
+        let mut inputs = self.inputs(job, avatar.as_deref(), old.as_ref().map(|old| &old.inputs));
+        let is_current = |old: &Record| {
+            old.inputs == inputs && old.output.is_none_or(|written| stamp::written(&output) == Some(written))
+        };
+        let record = match old.filter(|old| !self.set.force && !self.set.options.remap && is_current(old)) {
+            Some(old) => Record { inputs, row: self.in_todays_words(old.row, avatar), ..old },
+            None => {
+                let (row, side_files) = self.convert(job, avatar)?;
+                if row.avatar == Some(job.avatar()) && inputs.avatar.is_none() {
+                    inputs.avatar = Some(Stamp::new(folder, &job.avatar(), []));
+                }
+                inputs.side_files = side_files.iter().map(|file| Stamp::new(folder, file, [])).collect();
+                let misses_file = row.warnings.iter().any(|warning| warning.kind == WarningKind::MissingFile);
+                inputs.images = misses_file.then(|| self.images_near(job));
+                Record { inputs, output: row.is_new.then(|| stamp::written(&output)).flatten(), row }
+            }
+        };
+        self.memory.keep_record(&output, &record)?;
+        Ok(record.row)
+    }
+
+    fn inputs(&self, job: &Job, avatar: Option<&Path>, old: Option<&Inputs>) -> Inputs {
+        let stamp = |file: &Path| {
+            Stamp::new(self.memory.folder, file, old.iter().flat_map(|old| old.sources.iter().chain(&old.avatar)))
+        };
+        Inputs {
+            recipe: stamp::digest(&(self.recipe.digest, self.height(job))),
+            sources: job.sources.iter().map(|source| stamp(&source.path)).collect(),
+            avatar: avatar.map(stamp),
+            side_files: old
+                .iter()
+                .flat_map(|old| &old.side_files)
+                .map(|file| file.renewed(self.memory.folder))
+                .collect(),
+            images: old.and_then(|old| old.images).map(|_| self.images_near(job)),
+        }
+    }
+
+    /// A remembered row has its avatar's path as it was typed then, perhaps from another folder.
+    fn in_todays_words(&self, mut row: Row, own: Option<PathBuf>) -> Row {
+        let is_refused = row.warnings.iter().any(|warning| warning.subject == SHARED_AVATAR);
+        let now = self.set.options.avatar.clone().filter(|_| !is_refused).or(own);
+        for problem in row.problems.iter_mut().filter(|problem| problem.file.is_some() && problem.file == row.avatar) {
+            problem.file.clone_from(&now);
+        }
+        Row { avatar: now, ..row }
+    }
+
+    fn height(&self, job: &Job) -> Option<f64> {
+        job.target.height.or(self.set.options.height)
+    }
+
+    /// Gives the side files too.
+    fn convert(&self, job: &Job, avatar: Option<PathBuf>) -> Result<(Row, Vec<PathBuf>)> {
+        let mut model = self.open(job, avatar)?;
+        if model.report.avatar.is_none() {
+            model.write_avatar(&job.avatar())?;
+        }
+        let (row, side_files) = (Row::mapped(&model), model.inputs[1..].to_vec());
+        let mut character = match model.convert() {
+            Err(error) if error.kind() == ErrorKind::Rig => return Ok((row.refused(&error), side_files)),
+            converted => converted?,
+        };
+        if !self.recipe.clips.is_empty() {
+            let baked = motion::retarget(&self.recipe.clips, &character, &self.set.retarget)?;
+            character = baked.character;
+            character.warnings.extend(baked.warnings);
+        }
+        character.write(job.output())?;
+        Ok((row.converted(&character), side_files))
+    }
+
+    fn open(&self, job: &Job, own: Option<PathBuf>) -> Result<Model> {
+        let options = Options { height: self.height(job), ..self.set.options.clone() };
+        let loaded = merge::load(&job.sources, &options.assets)?;
+        let mut paired = Paired { source: job.sources[0].path.clone(), avatar: None, warnings: Vec::new() };
+        if let Some((path, shared)) = &self.recipe.avatar {
+            match absent_bone(shared, &loaded.scene) {
+                None => paired.avatar = Some((path.clone(), shared.clone())),
+                Some(bone) => {
+                    let message = format!("{} is not applied, since the model has no bone {bone:?}", path.display());
+                    paired.warnings.push(Warning::new(WarningKind::Ignored, SHARED_AVATAR, message));
+                }
+            }
+        }
+        if let Some(own) = own.filter(|_| paired.avatar.is_none()) {
+            paired.avatar = Some((own.clone(), Avatar::read(&own)?));
+        }
+        Model::new(paired, loaded, &options)
+    }
+
+    /// A lost texture is looked for by its name, so any new image near the model may be the one.
+    fn images_near(&self, job: &Job) -> u64 {
+        let sheet = self.memory.folder.join(SHEET_FILE);
+        let folders =
+            [folder_of(&job.sources[0].path)].into_iter().chain(self.set.options.assets.iter().map(|it| &**it));
+        let mut known = self.images.lock().unwrap_or_else(PoisonError::into_inner);
+        let of = |folder: &Path| *known.entry(folder.into()).or_insert_with(|| stamp::image_names(folder, &sheet));
+        stamp::digest(&folders.map(of).collect::<Vec<_>>())
+    }
+}
+
+/// The subject of the warning that the shared avatar does not fit a model.
+const SHARED_AVATAR: &str = "--avatar";
+
+fn absent_bone<'a>(avatar: &'a Avatar, scene: &Scene) -> Option<&'a str> {
+    let names = BoneNames::new(scene);
+    avatar.slots.iter().filter_map(|(_, entry)| entry.bone.as_deref()).find(|bone| names.find(bone).is_empty())
+}

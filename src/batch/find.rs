@@ -1,0 +1,188 @@
+//! From inputs to model files: through folders, zips and avatars.
+
+use super::archive::{self, is_zip};
+use super::memory::Memory;
+use super::workers::{Workers, contained};
+use super::{Row, Set};
+use crate::model::lookup::{self, OUTPUT_ENDING, is_model, is_yaml};
+use crate::output::same_file;
+use crate::{Error, Options, Result, Warning, WarningKind};
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// A model's file, or a zip that is yet to be unpacked.
+#[derive(Clone, Debug)]
+pub(super) struct Source {
+    pub path: PathBuf,
+    /// The path as its user knows it: for a file from a zip, through the zip.
+    pub label: PathBuf,
+    /// Where its outputs go, below the output folder.
+    pub mirror: PathBuf,
+    /// The avatar that was given in its place.
+    pub avatar: Option<PathBuf>,
+}
+
+impl Source {
+    fn new(path: &Path, mirror: &Path) -> Self {
+        Self { path: path.to_owned(), label: path.to_owned(), mirror: mirror.to_owned(), avatar: None }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.path.metadata().map_or(0, |facts| facts.len())
+    }
+}
+
+/// What a search has found so far.
+#[derive(Default)]
+pub(super) struct Listed {
+    sources: Vec<Source>,
+    failures: Vec<Row>,
+    /// The real paths of the files and folders met, so that none counts twice and links cannot make a loop.
+    seen: HashSet<PathBuf>,
+}
+
+pub(super) fn is_hidden(name: &str) -> bool {
+    name.starts_with('.') || name == "__MACOSX"
+}
+
+fn is_output(path: &Path) -> bool {
+    path.to_string_lossy().to_lowercase().ends_with(OUTPUT_ENDING)
+}
+
+/// The models and zips in the inputs' order, but for the `skipped` files.
+pub(super) fn list(set: &Set, output: &Path, skipped: &[&Path], warnings: &mut Vec<Warning>) -> Result<Listed> {
+    let mut listed = Listed::default();
+    listed.seen.extend(skipped.iter().flat_map(fs::canonicalize));
+    if !set.inputs.iter().any(|input| same_file(input, output)) {
+        listed.seen.extend(fs::canonicalize(output));
+    }
+    for input in &set.inputs {
+        let facts = input.metadata().map_err(|error| Error::reading(input, &error))?;
+        if facts.is_dir() {
+            listed.walk(input, Path::new(""));
+        } else if is_yaml(input) {
+            listed.add_avatar(input);
+        } else if is_zip(input) || is_model(input) && !is_output(input) {
+            listed.add(Source::new(input, Path::new("")));
+        } else {
+            let why = if is_output(input) { "rigmap wrote it" } else { "it is not named as a model or a zip is" };
+            let message = format!("{} is skipped: {why}", input.display());
+            warnings.push(Warning::new(WarningKind::Ignored, input.to_string_lossy(), message));
+        }
+    }
+    if listed.sources.is_empty() && listed.failures.is_empty() {
+        let next = "give FBX, glTF, VRM or BVH files, or zips or folders that hold them; a *.rig.glb is no input";
+        let error = Error::usage("there is no model to convert").next(next);
+        return Err(if let [only] = &set.inputs[..] { error.in_file(only) } else { error });
+    }
+    Ok(listed)
+}
+
+impl Listed {
+    fn is_new(&mut self, path: &Path) -> bool {
+        self.seen.insert(fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()))
+    }
+
+    fn add(&mut self, source: Source) {
+        if self.is_new(&source.path) {
+            self.sources.push(source);
+        }
+    }
+
+    /// It counts even if its model was met before, or its edits would be passed over.
+    fn add_avatar(&mut self, avatar: &Path) {
+        match lookup::pair(avatar, &Options::default()) {
+            Ok(paired) => {
+                if !self.is_new(&paired.source) {
+                    self.sources.retain(|met| met.avatar.is_some() || !same_file(&met.path, &paired.source));
+                }
+                if self.is_new(avatar) {
+                    self.sources
+                        .push(Source { avatar: Some(avatar.into()), ..Source::new(&paired.source, Path::new("")) });
+                }
+            }
+            Err(error) => self.failures.push(Row::unreadable(avatar, &error)),
+        }
+    }
+
+    fn walk(&mut self, folder: &Path, mirror: &Path) {
+        if !self.is_new(folder) {
+            return;
+        }
+        let names = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
+        let mut names: Vec<_> = match names {
+            Ok(names) => names,
+            Err(error) => {
+                let error = Error::file(format!("cannot be listed: {error}")).next("check its permissions");
+                return self.failures.push(Row::unreadable(folder, &error));
+            }
+        };
+        names.sort();
+        for name in names.iter().filter(|name| !is_hidden(&name.to_string_lossy())) {
+            let path = folder.join(name);
+            if path.is_dir() {
+                self.walk(&path, &mirror.join(name));
+            } else if is_zip(&path) || is_model(&path) && !is_output(&path) {
+                self.add(Source::new(&path, mirror));
+            }
+        }
+    }
+}
+
+/// Puts each zip's models in its place. Gives the rows of what could not be read too.
+pub(super) fn unpack(
+    listed: Listed,
+    memory: &Memory,
+    workers: &Workers,
+    warnings: &mut Vec<Warning>,
+) -> (Vec<Source>, Vec<Row>) {
+    let Listed { sources: listed, mut failures, .. } = listed;
+    archive::forget_gone(memory);
+    let zips: Vec<_> = listed.iter().filter(|source| is_zip(&source.path)).collect();
+    let unpack = |zip: &&Source| contained(|| archive::unpack(&zip.path, memory));
+    let mut folders = workers.each("unpacking", &zips, |zip| zip.bytes(), unpack).into_iter();
+    let mut sources = Vec::new();
+    for source in listed {
+        match is_zip(&source.path).then(|| folders.next()).flatten() {
+            None => sources.push(source),
+            Some(Ok(folder)) => sources.extend(models_of_zip(&source, &folder, warnings)),
+            Some(Err(error)) => failures.push(Row::unreadable(&source.label, &error)),
+        }
+    }
+    (sources, failures)
+}
+
+/// A zip stands for a folder of its name. The folders that hold all of its models are not mirrored.
+fn models_of_zip(zip: &Source, folder: &Path, warnings: &mut Vec<Warning>) -> Vec<Source> {
+    let mut inside = Listed::default();
+    inside.walk(folder, Path::new(""));
+    inside.sources.iter_mut().for_each(|source| {
+        source.label = zip.label.join(source.path.strip_prefix(folder).unwrap_or(&source.path));
+    });
+    let (zips, mut models): (Vec<_>, Vec<_>) = inside.sources.into_iter().partition(|source| is_zip(&source.path));
+    let mut skip = |label: &Path, why: &str| {
+        let message = format!("{} is skipped: {why}", label.display());
+        warnings.push(Warning::new(WarningKind::Ignored, label.to_string_lossy(), message));
+    };
+    zips.iter().for_each(|inner| skip(&inner.label, "a zip in a zip is not opened; unpack the outer one"));
+    if models.is_empty() {
+        skip(&zip.label, "it holds no model");
+    }
+    let (shared, top) = (shared_folder(&models), zip.mirror.join(folder_name(&zip.path)));
+    for model in &mut models {
+        model.mirror = top.iter().chain(model.mirror.iter().skip(shared.iter().count())).collect();
+    }
+    models
+}
+
+/// A zip's name, less its ending. One called `...zip` must not become `..`.
+fn folder_name(zip: &Path) -> String {
+    crate::text::file_stem(&zip.file_stem().unwrap_or_default().to_string_lossy())
+}
+
+/// The deepest folder that holds the mirrors of them all.
+pub(super) fn shared_folder(sources: &[Source]) -> PathBuf {
+    let holds_all = |folder: &&Path| sources.iter().all(|source| source.mirror.starts_with(folder));
+    sources.first().and_then(|first| first.mirror.ancestors().find(holds_all)).map(Into::into).unwrap_or_default()
+}

@@ -1,0 +1,127 @@
+//! Giving each job a name of its own, which it keeps from run to run whatever joins the set.
+
+use super::Set;
+use super::memory::Memory;
+use super::plan::{Job, at_target};
+use super::stamp::Way;
+use crate::avatar::Avatar;
+use crate::model::lookup::{AVATAR_ENDING, OUTPUT_ENDING, named, other_source};
+use crate::output::same_file;
+use crate::{Error, Result};
+use std::collections::HashSet;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+/// Whose a name is, by what earlier runs left.
+#[derive(Clone, Copy, PartialEq)]
+enum Owner {
+    ThisJob,
+    Another,
+    Nobody,
+}
+
+/// Names differ in more than case, or they would be one file on Windows and macOS.
+pub(super) fn key(path: &Path) -> String {
+    path.to_string_lossy().to_lowercase()
+}
+
+/// The set's own names come first, then the names that jobs had before, and then the free ones.
+pub(super) fn assign(jobs: &mut [Job], set: &Set, memory: &Memory) -> Result<()> {
+    let mut taken = HashSet::new();
+    let (fixed, mut open): (Vec<_>, Vec<_>) = jobs.iter_mut().partition(|job| job.target.name.is_some());
+    for job in fixed {
+        let refuse = |cause: String, next: &str| Err(at_target(Error::usage(cause).next(next), &job.target, set));
+        if !taken.insert(key(&job.output())) {
+            return refuse(format!("two models are named {:?}", job.stem), "give each its own name");
+        } else if avatar_owner(job, &job.stem) == Some(Owner::Another) {
+            let cause = format!("{} is the avatar of another model", job.avatar().display());
+            return refuse(cause, "choose another name, delete that avatar, or change its `source`");
+        }
+    }
+    for wanted in [Owner::ThisJob, Owner::Nobody] {
+        open.retain_mut(|job| {
+            let output = |stem: &OsStr| key(&named(&job.folder, stem, OUTPUT_ENDING));
+            let fits = |stem: &OsString| !taken.contains(&output(stem)) && owner(job, stem, memory) == wanted;
+            let Some(stem) = candidates(job, memory).find(fits) else { return true };
+            taken.insert(output(&stem));
+            job.stem = stem;
+            false
+        });
+    }
+    let refuse = |job: &&mut Job| {
+        let error = Error::usage("every name for its output is another model's").next("choose another folder with -o");
+        Err(error.in_file(&job.sources[0].label))
+    };
+    open.first().map_or(Ok(()), refuse)
+}
+
+/// `hero`; `hero.glb` beside a `hero.fbx`, as `auto` has it; `kids_hero`, after its folder; and `hero_` with a digest.
+fn candidates(job: &Job, memory: &Memory) -> impl Iterator<Item = OsString> {
+    let first = &job.sources[0];
+    let with_ending = || {
+        let others = ["fbx", "glb", "gltf", "vrm", "vrma", "bvh"].map(|ending| first.path.with_extension(ending));
+        let has_twin = job.sources.len() == 1 && others.iter().any(|other| *other != first.path && other.exists());
+        first.path.file_name().filter(|_| has_twin).map(OsString::from)
+    };
+    let with_folder = || {
+        let folder = std::path::absolute(&first.label).ok()?.parent()?.file_name()?.to_owned();
+        Some(OsString::from_iter([
+            crate::text::file_stem(&folder.to_string_lossy()).as_ref(),
+            OsStr::new("_"),
+            &job.wanted,
+        ]))
+    };
+    let with_digest = || {
+        let digest = format!("_{:08x}", Way::new(memory.folder, &first.path).digest() >> 32);
+        OsString::from_iter([&job.wanted, OsStr::new(&digest)])
+    };
+    let others = std::iter::once_with(with_ending).chain(std::iter::once_with(with_folder)).flatten();
+    [job.wanted.clone()].into_iter().chain(others).chain(std::iter::once_with(with_digest))
+}
+
+fn is_own(avatar: &Avatar, job: &Job) -> bool {
+    job.sources.iter().any(|source| other_source(avatar, &source.path).is_none())
+}
+
+/// `None` if there is no avatar that says.
+fn avatar_owner(job: &Job, stem: &OsStr) -> Option<Owner> {
+    let avatar =
+        Avatar::read(&named(&job.folder, stem, AVATAR_ENDING)).ok().filter(|avatar| avatar.source.is_some())?;
+    Some(if is_own(&avatar, job) { Owner::ThisJob } else { Owner::Another })
+}
+
+fn owner(job: &Job, stem: &OsStr, memory: &Memory) -> Owner {
+    avatar_owner(job, stem).unwrap_or_else(|| {
+        let record = memory.record(&named(&job.folder, stem, OUTPUT_ENDING));
+        let stamps = record.iter().flat_map(|record| &record.inputs.sources);
+        let before: Vec<_> = stamps.map(|stamp| stamp.way.from(memory.folder)).filter(|path| path.exists()).collect();
+        match before.iter().any(|path| job.sources.iter().any(|source| same_file(path, &source.path))) {
+            true => Owner::ThisJob,
+            false if before.is_empty() => Owner::Nobody,
+            false => Owner::Another,
+        }
+    })
+}
+
+/// The job's avatar: the one given, the one under its name, or one where `auto` would look. `claimed` has the [`key`]
+/// of each job's own place, which another thread may be writing.
+pub(super) fn find_avatar(job: &Job, memory: &Memory, claimed: &HashSet<String>) -> Result<Option<PathBuf>> {
+    let given = job.sources.iter().find_map(|source| source.avatar.clone());
+    if let Some(found) = given.or_else(|| Some(job.avatar()).filter(|own| own.exists())) {
+        return Ok(Some(found));
+    }
+    for source in &job.sources {
+        let options = crate::Options { output_folder: Some(memory.folder.join(&source.mirror)), ..Default::default() };
+        let places = crate::model::lookup::places(&source.path, &options).into_iter().filter(|place| place.exists());
+        for place in places {
+            match Avatar::read(&place) {
+                Ok(avatar) if is_own(&avatar, job) && (avatar.source.is_some() || !claimed.contains(&key(&place))) => {
+                    return Ok(Some(place));
+                }
+                Err(error) if !claimed.contains(&key(&place)) => return Err(error),
+                _ => {}
+            }
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,109 @@
+//! From model files to jobs: which files make one character, and what the set asks of each.
+
+use super::find::{Source, shared_folder};
+use super::memory::Memory;
+use super::workers::Workers;
+use super::{Set, Target, merge, places};
+use crate::model::lookup::{AVATAR_ENDING, OUTPUT_ENDING, avatar_stem, named};
+use crate::text::{did_you_mean, file_stem, nearest};
+use crate::{Error, Result};
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+/// One character to write.
+pub(super) struct Job {
+    /// One file, or those that are merged.
+    pub sources: Vec<Source>,
+    /// Their size, as a guess of the work.
+    pub bytes: u64,
+    /// Where its outputs go.
+    pub folder: PathBuf,
+    /// What they are called.
+    pub stem: OsString,
+    /// What they would be called, if that name were free.
+    pub wanted: OsString,
+    pub target: Target,
+}
+
+impl Job {
+    pub fn output(&self) -> PathBuf {
+        named(&self.folder, &self.stem, OUTPUT_ENDING)
+    }
+
+    pub fn avatar(&self) -> PathBuf {
+        named(&self.folder, &self.stem, AVATAR_ENDING)
+    }
+
+    fn is_meant_by(&self, target: &Target) -> bool {
+        target.means(self.wanted.as_ref()) || self.sources.iter().any(|source| target.means(&source.label))
+    }
+}
+
+/// No two of them have the same outputs.
+pub(super) fn jobs(sources: Vec<Source>, set: &Set, memory: &Memory, workers: &Workers) -> Result<Vec<Job>> {
+    let groups = if set.merge {
+        merge::group(sources, &set.options.assets, memory, workers)
+    } else {
+        sources.into_iter().map(|source| vec![source]).collect()
+    };
+    let mut jobs: Vec<_> = groups.into_iter().map(|sources| job(sources, memory)).collect();
+    for target in &set.targets {
+        apply(target, &mut jobs, memory).map_err(|error| at_target(error, target, set))?;
+    }
+    places::assign(&mut jobs, set, memory)?;
+    Ok(jobs)
+}
+
+fn job(sources: Vec<Source>, memory: &Memory) -> Job {
+    let wanted: OsString = match &sources[..] {
+        [Source { avatar: Some(avatar), .. }] => avatar_stem(avatar).into(),
+        [only] => only.path.file_stem().unwrap_or_default().into(),
+        _ => merge::name(&sources).into(),
+    };
+    Job {
+        bytes: sources.iter().map(Source::bytes).sum(),
+        folder: memory.folder.iter().chain(&shared_folder(&sources)).collect(),
+        stem: wanted.clone(),
+        wanted,
+        sources,
+        target: Target::default(),
+    }
+}
+
+fn apply(target: &Target, jobs: &mut [Job], memory: &Memory) -> Result<()> {
+    let meant: Vec<_> = (0..jobs.len()).filter(|&index| jobs[index].is_meant_by(target)).collect();
+    let model = &target.model;
+    if meant.is_empty() && !model.is_empty() {
+        let files = jobs.iter().flat_map(|job| &job.sources).filter_map(|source| source.label.file_name()?.to_str());
+        let next = did_you_mean(&nearest(model, files, 2)).unwrap_or("add it to `inputs`, or remove it here".into());
+        return Err(Error::usage(format!("no input is called {model:?}")).next(next));
+    }
+    if let Some(name) = &target.name {
+        if meant.len() > 1 {
+            let cause = format!("{model:?} means {} models, which cannot all be named {name:?}", meant.len());
+            return Err(
+                Error::usage(cause).next("give more of one model's path, or `merge: true` if they are one body")
+            );
+        } else if file_stem(name) != *name {
+            let next = format!("use a plain name, such as {:?}", file_stem(name));
+            return Err(Error::usage(format!("{name:?} cannot be a file's name")).next(next));
+        }
+    }
+    for index in meant {
+        let job = &mut jobs[index];
+        job.target = std::mem::take(&mut job.target).then(target);
+        if let Some(name) = &target.name {
+            let stem = name.strip_suffix(OUTPUT_ENDING).or(name.strip_suffix(".glb")).unwrap_or(name);
+            (job.folder, job.stem) = (memory.folder.into(), stem.into());
+        }
+    }
+    Ok(())
+}
+
+/// Points an error at the target's line of the set file.
+pub(super) fn at_target(error: Error, target: &Target, set: &Set) -> Error {
+    match (&set.file, target.line) {
+        (Some(file), Some(line)) => error.in_file(file).at_line(line),
+        _ => error,
+    }
+}

@@ -1,0 +1,95 @@
+//! What a batch is asked to do.
+
+use crate::Options;
+use crate::motion::RetargetOptions;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+/// A set of models, and what is done with them. A set file holds the same: see [`Set::open`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Set {
+    /// Models, avatars, zips and folders of them.
+    pub inputs: Vec<PathBuf>,
+    /// The folder to write in, which mirrors the contents of each input folder.
+    pub output: Option<PathBuf>,
+    /// How each model is converted. [`Options::avatar`] is applied to every model that has its bones.
+    pub options: Options,
+    /// Files whose clips are baked onto every model.
+    pub clips: Vec<PathBuf>,
+    /// How they are baked.
+    pub retarget: RetargetOptions,
+    /// Makes the files that hold the same body into one character with all their clips.
+    pub merge: bool,
+    /// Draws `sheet.png`: the whole set side by side, at one scale.
+    pub sheet: bool,
+    /// Converts even the models that have not changed.
+    pub force: bool,
+    /// Makes a model that is outside its ranges need a person. By default it is only flagged.
+    pub strict: bool,
+    /// How many models are converted at once. The default is one a core.
+    pub jobs: Option<usize>,
+    /// What is asked of some or all of the models. Where two ask the same of one model, the later one counts.
+    pub targets: Vec<Target>,
+    /// The set file, for messages.
+    pub(super) file: Option<PathBuf>,
+}
+
+/// What is asked of one model, or of many.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Target {
+    /// A model's name, the end of its path, or a folder or zip that holds it, in any case. Empty means every model.
+    pub model: String,
+    /// What its outputs are called, at the top of the output folder.
+    pub name: Option<String>,
+    /// The height to scale it to, in metres.
+    pub height: Option<f64>,
+    /// How many heads tall it should be.
+    pub heads_tall: Option<RangeInclusive<f64>>,
+    /// How many triangles it should have.
+    pub triangles: Option<RangeInclusive<usize>>,
+    /// Its line in the set file.
+    pub(super) line: Option<usize>,
+}
+
+impl Target {
+    /// Whether it means the model at this path.
+    pub(super) fn means(&self, path: &Path) -> bool {
+        let steps = |path: &str| -> Vec<String> {
+            path.split(['/', '\\']).filter(|step| !["", ".", ".."].contains(step)).map(str::to_lowercase).collect()
+        };
+        let is_named = |(step, typed): (&String, &String)| {
+            step == typed || step.rsplit_once('.').is_some_and(|(stem, _)| stem == typed)
+        };
+        let typed = steps(&self.model);
+        typed.is_empty()
+            || steps(&path.to_string_lossy()).windows(typed.len()).any(|run| run.iter().zip(&typed).all(is_named))
+    }
+
+    /// This target, with whatever `later` asks in its place.
+    pub(super) fn then(self, later: &Self) -> Self {
+        let Self { model, name, height, heads_tall, triangles, line } = later.clone();
+        Self {
+            model,
+            line: if name.is_some() { line } else { self.line },
+            name: name.or(self.name),
+            height: height.or(self.height),
+            heads_tall: heads_tall.or(self.heads_tall),
+            triangles: triangles.or(self.triangles),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_target_names_a_model_by_whole_steps_of_its_path() {
+        let means =
+            |model: &str| Target { model: model.into(), ..Target::default() }.means(Path::new("cast/Ann.zip/walk.glb"));
+        assert_eq!(["walk", "WALK.glb", "ann", r".\cast\ann.zip", "cast/", ""].map(means), [true; 6]);
+        assert_eq!(["wal", "walk.fbx", "cast/walk.glb", "glb"].map(means), [false; 4]);
+    }
+}
