@@ -1,5 +1,82 @@
-//! How many heads tall a body is.
-use crate::Character;
-pub(super) fn heads_tall(_character: &Character, _height: f64) -> Option<f64> {
-    None
+//! How many heads tall a body is, from its mesh.
+//!
+//! The head's joint will not do: riggers put it anywhere from the throat to the ears. Nor will the lowest vertex that
+//! follows it, which is often in the hair or far down the neck.
+
+use crate::scene::{NodeId, Part, Primitive, Scene};
+use crate::{Character, Slot};
+use glam::{DAffine3, DVec3};
+
+/// A vertex with this much of its weight on the head, or on bones under it, is part of the head.
+const HEAD_SHARE: f64 = 0.5;
+/// A face that looks at least 30° down is an underside. A throat looks forwards, and a chest up.
+const LEAST_DOWNWARD: f64 = 0.5;
+
+/// A vertex in the T-pose.
+#[derive(Clone, Copy, Default)]
+struct Point {
+    at: DVec3,
+    head_share: f64,
+}
+
+/// The height over that of the head, from the chin to the top of its hair or hat. `None` if no mesh follows the head.
+///
+/// The chin is the lowest underside of the head on the face's middle line. A head that has none starts at its joint.
+pub(super) fn heads_tall(character: &Character, height: f64) -> Option<f64> {
+    let (scene, joint) = (&character.scene, character.rest(Slot::Head));
+    let (is_head, pose) = (under_head(character), scene.rest_pose());
+    let (mut crown, mut chin) = (f64::NEG_INFINITY, f64::INFINITY);
+    for part in &scene.parts {
+        let follows_head = joints_of(scene, part).iter().map(|node| is_head[node.0]).collect::<Vec<_>>();
+        let palette = scene.palette(part, &pose.world_from_node);
+        for primitive in part.mesh.primitives.iter().filter(|_| follows_head.contains(&true)) {
+            let points = points(primitive, &palette, &follows_head);
+            let of_head = points.iter().filter(|point| point.head_share >= HEAD_SHARE);
+            crown = of_head.map(|point| point.at.y).fold(crown, f64::max);
+            let corners = primitive.triangles().iter().map(|triangle| triangle.map(|vertex| points[vertex as usize]));
+            chin = corners.filter_map(|corners| underside(corners, joint)).fold(chin, f64::min);
+        }
+    }
+    // An underside in the upper half is a hat's brim or a nose.
+    let chin = if chin < joint.y.midpoint(crown) { chin } else { joint.y };
+    (crown > chin).then(|| height / (crown - chin))
+}
+
+/// For each node, whether it is the head or hangs from it.
+fn under_head(character: &Character) -> Vec<bool> {
+    let (scene, head) = (&character.scene, character.joint(Slot::Head));
+    let mut is_head = vec![false; scene.nodes.len()];
+    for id in scene.ids() {
+        is_head[id.0] = id == head || scene.node(id).parent.is_some_and(|parent| is_head[parent.0]);
+    }
+    is_head
+}
+
+fn joints_of<'a>(scene: &'a Scene, part: &'a Part) -> &'a [NodeId] {
+    part.skin.map_or(std::slice::from_ref(&part.node), |skin| &scene.skins[skin].joints)
+}
+
+fn points(primitive: &Primitive, palette: &[DAffine3], follows_head: &[bool]) -> Vec<Point> {
+    let point = |vertex| {
+        let on_head = primitive.influences.of(vertex).filter(|influence| follows_head[influence.0]);
+        let head_share = if primitive.influences.width == 0 { 1.0 } else { on_head.map(|influence| influence.1).sum() };
+        Point { at: primitive.position(vertex, palette, &[]), head_share }
+    };
+    (0..primitive.positions.len()).map(point).collect()
+}
+
+/// If the triangle is an underside of the head, the lowest height at which it crosses the middle in front of `joint`.
+fn underside([a, b, c]: [Point; 3], joint: DVec3) -> Option<f64> {
+    /// The middle line is cut this far to one side, where a mirrored mesh has no seam.
+    const OFF_MIDDLE_METRES: f64 = 1e-4;
+    let middle = joint.x + OFF_MIDDLE_METRES;
+    let crossing = |(from, to): (Point, Point)| {
+        let share =
+            ((from.at.x > middle) != (to.at.x > middle)).then(|| (middle - from.at.x) / (to.at.x - from.at.x))?;
+        let (at, head_share) =
+            (from.at.lerp(to.at, share), from.head_share + (to.head_share - from.head_share) * share);
+        (head_share >= HEAD_SHARE && at.z >= joint.z).then_some(at.y)
+    };
+    let lowest = [(a, b), (b, c), (c, a)].into_iter().filter_map(crossing).reduce(f64::min)?;
+    ((b.at - a.at).cross(c.at - a.at).normalize_or_zero().y <= -LEAST_DOWNWARD).then_some(lowest)
 }

@@ -73,7 +73,7 @@ fn render(shown: &[(&Row, &Path)], path: &Path, workers: &Workers) -> Result<Vec
         let ((row, output), (details, alert)) = (shown[index], words(shown[index].0));
         let scene = formats::read(output, &[])?.scene;
         tick();
-        Ok(Subject::written(scene, &row.name, details, alert))
+        Ok(Subject::written(scene, &row.name, row.height, details, alert))
     };
     let sheet = workers.install(|| sheet_in_turn(shown.len(), load, &options))?;
     sheet.write(path)?;

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rigmap::author::{Grips, open_clips};
 use rigmap::motion::{RetargetOptions, retarget};
 use rigmap::view::{SheetOptions, SheetRows, Subject, sheet};
-use rigmap::{Character, Error, Model, Options, Result, Warning};
+use rigmap::{Character, Error, Model, Options, Result, Warning, WarningKind};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -154,7 +154,11 @@ impl Outfit {
             if !self.clips.is_empty() {
                 let baked = retarget(&self.clips, &character, &RetargetOptions::default())?;
                 played = baked.clips.into_iter().map(|clip| clip.name).collect();
-                (character, warnings) = (baked.character, baked.warnings);
+                // Its own clips are not drawn, so it is no news that one was replaced.
+                let is_own = |name: &str| character.scene().clips().any(|clip| clip.0 == name);
+                warnings = baked.warnings;
+                warnings.retain(|warning| warning.kind != WarningKind::Dropped || !is_own(&warning.subject));
+                character = baked.character;
             }
             Subject::from(self.grips.iter().fold(character, |character, grips| grips.mount(character)))
                 .with_report(&report)

@@ -163,10 +163,12 @@ fn mix<T: std::ops::Mul<f32, Output = T> + std::ops::Add<Output = T>>([a, b, c]:
 
 /// A linear colour under the lamps, as sRGB. The highlight shows the shape of what is black.
 fn light(color: Vec3, normal: Vec3) -> Vec3 {
-    let sky = 0.22 + 0.08 * normal.y;
-    let lamps = 0.74 * normal.dot(KEY_LIGHT).max(0.0) + 0.2 * normal.dot(FILL_LIGHT).max(0.0);
+    let sky = 0.26 + 0.08 * normal.y;
+    let lamps = 0.7 * normal.dot(KEY_LIGHT).max(0.0) + 0.2 * normal.dot(FILL_LIGHT).max(0.0);
     let highlight = 0.03 * normal.dot(HIGHLIGHT).max(0.0).powi(12);
-    let linear = (color * (sky + lamps) + highlight).clamp(Vec3::ZERO, Vec3::ONE);
+    // A dark rim parts a limb from the body behind it, and a pale body from the sky.
+    let rim = 0.45 + 0.55 * (normal.z.abs() * 2.0).min(1.0);
+    let linear = (color * (sky + lamps) * rim + highlight).clamp(Vec3::ZERO, Vec3::ONE);
     // Within 1% of the sRGB curve, and far cheaper than its power.
     let root = linear.map(f32::sqrt);
     (root * 0.94 + root.map(f32::sqrt) * 0.15 - linear * 0.09).min(linear * 12.92)

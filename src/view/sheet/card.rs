@@ -12,10 +12,10 @@ use super::{SheetOptions, Subject, labels};
 use glam::Vec2;
 use std::ops::Range;
 
-/// Darker than a white body's lit side, and far lighter than a black one.
-const SKY: Color = [226, 231, 238];
-const GRID: Color = [211, 217, 227];
-const GROUND: Color = [200, 205, 214];
+/// Darker than a white body, and far lighter than a black one.
+const SKY: Color = [209, 217, 229];
+const GRID: Color = [195, 204, 218];
+const GROUND: Color = [184, 191, 203];
 const FLOOR: Color = [92, 99, 112];
 /// How much of the body shows under its bones.
 const BODY_UNDER_BONES: f32 = 0.5;
@@ -50,7 +50,7 @@ pub(super) fn draw(
 
 /// The least round length whose lines have room for their numbers.
 fn ruler_step(frame: &Frame) -> f64 {
-    let least = (f64::from(frame.size) / 9.0).max(24.0) / frame.pixels_per_metre;
+    let least = (f64::from(frame.size) / 9.0).clamp(24.0, 60.0) / frame.pixels_per_metre;
     let power = 10f64.powf(least.log10().floor());
     [1.0, 2.0, 5.0].map(|digit| digit * power).into_iter().find(|&step| step >= least).unwrap_or(10.0 * power)
 }
@@ -65,18 +65,18 @@ fn multiples(step: f64, range: Range<f64>) -> impl Iterator<Item = (i64, f64)> {
 
 impl Card<'_> {
     fn heading(&mut self) {
+        let Row { name, clip, details, .. } = self.row;
+        let clip = clip.as_ref().map(|clip| clip.1.as_str()).filter(|clip| clip != name);
+        self.words(17.0, LARGE, [(clip.unwrap_or_default(), INK), (name, if clip.is_some() { GREY } else { INK })]);
+        self.words(32.0, SMALL, [(self.subject.alert.as_deref().unwrap_or_default(), RED), (details, GREY)]);
+    }
+
+    /// One line of the heading, cut to the row's width.
+    fn words(&mut self, baseline: f32, size: f32, words: [(&str, Color); 2]) {
         const GAP: f32 = 10.0;
-        let clip = self.row.clip.as_ref().map(|clip| clip.1.as_str()).filter(|&clip| clip != self.row.name);
-        let alert = self.subject.alert.as_deref().unwrap_or_default();
-        let mut pen = Vec2::new(self.frame.ruler as f32 + 2.0, HEADER as f32 - 7.0);
-        let words = [
-            (self.row.name.as_str(), LARGE, if clip.is_some() { GREY } else { INK }, 0.6),
-            (clip.unwrap_or_default(), LARGE, INK, 0.8),
-            (alert, SMALL, RED, 1.0),
-            (&self.row.details, SMALL, GREY, 1.0),
-        ];
-        for (text, size, color, share) in words.into_iter().filter(|word| !word.0.is_empty()) {
-            let room = (self.frame.width as f32 - pen.x - GAP / 2.0) * share;
+        let mut pen = Vec2::new(self.frame.ruler as f32 + 1.0, baseline);
+        for (text, color) in words.into_iter().filter(|word| !word.0.is_empty()) {
+            let room = self.frame.width as f32 - pen.x;
             if room > 2.0 * size {
                 pen = self.canvas.text(pen, &legible(text, size, room), size, color) + Vec2::X * GAP;
             }

@@ -2,7 +2,7 @@
 
 use super::Subject;
 use super::camera::Camera;
-use super::canvas::{Canvas, GREY, INK, SMALL, legible, text_width};
+use super::canvas::{Canvas, Color, GREY, INK, SMALL, legible, text_width};
 use super::skeleton::{Skeleton, chip_color};
 use super::subject::Mark;
 use crate::Status;
@@ -108,11 +108,11 @@ fn draw_column(canvas: &mut Canvas, mut pointers: Vec<Pointer>, edge: f32, rows:
     let wanted = |pointer: &Pointer| pointer.1.map_or(rows.start, |joint| joint.y);
     pointers.sort_by(|a, b| wanted(a).total_cmp(&wanted(b)));
     let heights = spread(&pointers.iter().map(wanted).collect::<Vec<_>>(), rows);
-    let ends: Vec<_> = heights.into_iter().map(|y| Vec2::new(edge, y)).collect();
+    let ends: Vec<_> = heights.into_iter().map(|y| Vec2::new(edge, y.floor() + 0.5)).collect();
     uncross(&mut pointers, &ends);
     for ((label, joint), end) in pointers.into_iter().zip(ends) {
         let color = chip_color(label.status);
-        joint.into_iter().for_each(|joint| canvas.line(end, joint, 1.0, color, 0.45));
+        joint.into_iter().for_each(|joint| leader(canvas, joint, end, color));
         let gap = if label.slot.is_empty() || label.bone.is_empty() { 0.0 } else { GAP };
         let left = if is_right { edge + GAP } else { edge - label.width() + GAP - gap };
         let pen = canvas.text(Vec2::new(left, end.y + SMALL * 0.3), label.slot, SMALL, color);
@@ -123,6 +123,14 @@ fn draw_column(canvas: &mut Canvas, mut pointers: Vec<Pointer>, edge: f32, rows:
             if label.status == Some(Status::Ok) { INK } else { color },
         );
     }
+}
+
+/// A line that leaves its joint on a slant. Straight ones to the joints of a level arm could not be told apart.
+fn leader(canvas: &mut Canvas, joint: Vec2, end: Vec2, color: Color) {
+    let way = end - joint;
+    let corner = Vec2::new(joint.x + way.y.abs().min(way.x.abs()).copysign(way.x), end.y);
+    canvas.line(joint, corner, 1.0, color, 0.55);
+    canvas.line(corner, end, 1.0, color, 0.55);
 }
 
 /// The heights nearest to the rising `wanted` ones that are a line apart (pooling adjacent violators).

@@ -3,17 +3,18 @@
 use super::rows::{Row, Span};
 use super::{SheetOptions, labels};
 use crate::{Error, Result};
+use std::ops::Range;
 
-/// Above a row's pictures, for its name.
-pub(super) const HEADER: u32 = 26;
+/// Above a row's pictures, for its name and a line of details.
+pub(super) const HEADER: u32 = 38;
 /// Below them, for the view and the time.
 pub(super) const FOOTER: u32 = 20;
 /// To their left, for the heights.
-const RULER: u32 = 44;
+const RULER: u32 = 36;
 const MARGIN: u32 = 10;
 /// A picture has room for its caption, and a row for its name.
 const NARROWEST_PICTURE: u32 = 64;
-const NARROWEST_ROW: u32 = 240;
+const NARROWEST_ROW: u32 = 200;
 /// Rows stand side by side up to this width, and past it as far as keeps the page square.
 const PAGE_WIDTH: f64 = 1900.0;
 /// Past this many pixels the default size shrinks.
@@ -84,20 +85,29 @@ impl Layout {
     fn at_size(subjects: &[Vec<Row>], size: u32, options: &SheetOptions) -> Self {
         let rows: Vec<&Row> = subjects.iter().flatten().collect();
         let mut frames: Vec<Frame> = if options.true_scale {
-            vec![fit(&rows, size, 3.0); rows.len()]
+            let pixels_per_metre = true_scale(&rows, size);
+            vec![Frame { pixels_per_metre, ..Frame::default() }; rows.len()]
         } else {
             subjects.iter().flat_map(|rows| fit_subject(rows, size)).collect()
         };
-        set_widths(&rows, &mut frames, options);
-        let (width, height) = flow(&rows, &mut frames, options.true_scale);
+        set_widths(&rows, &mut frames, size, options);
+        let (mut width, mut height) = (0, MARGIN);
+        for line in lines(&rows, &frames, size) {
+            let (rows, frames) = (&rows[line.clone()], &mut frames[line]);
+            if options.true_scale {
+                share_floor(rows, frames, size);
+            }
+            width = place(frames, height, options.true_scale).max(width);
+            height = height.saturating_add(frames[0].height() + MARGIN);
+        }
         let mut frames = frames.into_iter();
         let frames = subjects.iter().map(|rows| frames.by_ref().take(rows.len()).collect()).collect();
         Self { width, height, size, frames }
     }
 }
 
-/// The largest scale at which all the rows fit pictures that are at most `widest` times as wide as high.
-fn fit(rows: &[&Row], size: u32, widest: f64) -> Frame {
+/// The heights that a picture must show for these rows, and the width of the widest pose, in metres.
+fn extent(rows: &[&Row]) -> (Span, f64) {
     /// A floor that is more than this many bodies away is left out of the picture.
     const FARTHEST_FLOOR: f64 = 3.0;
     const SMALLEST_METRES: f64 = 1e-6;
@@ -105,66 +115,111 @@ fn fit(rows: &[&Row], size: u32, widest: f64) -> Frame {
     let widths = rows.iter().flat_map(|row| &row.moments).flat_map(|moment| &moment.across).map(|span| span.length());
     let width = widths.fold(SMALLEST_METRES, f64::max);
     let with_floor = Span::of([body.low, body.high, 0.0]);
-    let heights =
-        if with_floor.length() <= (1.0 + FARTHEST_FLOOR) * body.length().max(width) { with_floor } else { body };
-    let (padding, room) = (f64::from(size) * PADDING, f64::from(size) * (1.0 - 2.0 * PADDING));
-    let pixels_per_metre = room / heights.length().max(width / widest);
-    let floor = f64::from(size) - padding + heights.low * pixels_per_metre;
+    (if with_floor.length() <= (1.0 + FARTHEST_FLOOR) * body.length().max(width) { with_floor } else { body }, width)
+}
+
+fn padding(size: u32) -> f64 {
+    f64::from(size) * PADDING
+}
+
+/// The largest scale at which all the rows fit one picture.
+fn fit(rows: &[&Row], size: u32) -> Frame {
+    /// A picture is at most this many times as wide as it is high.
+    const WIDEST: f64 = 1.25;
+    let (heights, width) = extent(rows);
+    let pixels_per_metre = (f64::from(size) - 2.0 * padding(size)) / heights.length().max(width / WIDEST);
+    let floor = f64::from(size) - padding(size) + heights.low * pixels_per_metre;
     Frame { size, pixels_per_metre, floor, ..Frame::default() }
+}
+
+/// The scale of each row alone, from the smallest.
+fn scales<'a>(rows: impl Iterator<Item = &'a Row>, size: u32) -> Vec<f64> {
+    let mut scales: Vec<_> = rows.map(|row| fit(&[row], size).pixels_per_metre).collect();
+    scales.sort_by(f64::total_cmp);
+    scales
 }
 
 /// A subject's rows share one scale, but for those that leap or sprawl far beyond the others.
 fn fit_subject(rows: &[Row], size: u32) -> Vec<Frame> {
     /// What the usual row may shrink to, so that others can share its scale.
     const LEAST_SHARE: f64 = 0.85;
-    const WIDEST: f64 = 1.25;
-    let alone: Vec<_> = rows.iter().map(|row| fit(&[row], size, WIDEST)).collect();
-    let mut scales: Vec<_> = alone.iter().map(|frame| frame.pixels_per_metre).collect();
-    scales.sort_by(f64::total_cmp);
-    let is_usual = |frame: &Frame| frame.pixels_per_metre >= LEAST_SHARE * scales[scales.len() / 2];
-    let usual: Vec<_> = rows.iter().zip(&alone).filter(|pair| is_usual(pair.1)).map(|pair| pair.0).collect();
-    let shared = fit(&usual, size, WIDEST);
-    alone.into_iter().map(|frame| if is_usual(&frame) { shared.clone() } else { frame }).collect()
+    let least = LEAST_SHARE * scales(rows.iter(), size)[rows.len() / 2];
+    let is_usual = |row: &&Row| fit(&[row], size).pixels_per_metre >= least;
+    let shared = fit(&rows.iter().filter(is_usual).collect::<Vec<_>>(), size);
+    rows.iter().map(|row| if is_usual(&row) { shared.clone() } else { fit(&[row], size) }).collect()
+}
+
+/// One giant must not make specks of the rest, so its line of the page grows instead, up to a point.
+fn true_scale(rows: &[&Row], size: u32) -> f64 {
+    const LEAST_SHARE: f64 = 0.75;
+    const MOST_GROWTH: f64 = 4.0;
+    let scales = scales(rows.iter().copied(), size);
+    (LEAST_SHARE * scales[(scales.len() - 1) / 2]).clamp(scales[0], MOST_GROWTH * scales[0])
+}
+
+/// Stands the rows of a line on one floor, in pictures that are high enough for the tallest.
+fn share_floor(rows: &[&Row], frames: &mut [Frame], size: u32) {
+    /// Past this many usual heights, what is far above or below the floor is cut off.
+    const HIGHEST: u32 = 8;
+    let (heights, _) = extent(rows);
+    for frame in frames {
+        let needed = heights.length() * frame.pixels_per_metre + 2.0 * padding(size);
+        frame.size = (needed.round() as u32).clamp(size, HIGHEST * size);
+        frame.floor = f64::from(frame.size) - padding(size) + heights.low * frame.pixels_per_metre;
+    }
 }
 
 /// Rows of one kind get pictures of one width, so that their columns line up. A line-up is packed instead.
-fn set_widths(rows: &[&Row], frames: &mut [Frame], options: &SheetOptions) {
-    let needed = |row: &Row, frame: &Frame, view: usize| {
-        let padding = 2.0 * PADDING * f64::from(frame.size);
-        ((row.width(view) * frame.pixels_per_metre + padding).ceil() as u32).max(NARROWEST_PICTURE)
-    };
+fn set_widths(rows: &[&Row], frames: &mut [Frame], size: u32, options: &SheetOptions) {
     let views = 0..options.yaws.len();
     let mut widest = [vec![0; views.len()], vec![0; views.len()]];
     for (row, frame) in rows.iter().zip(frames.iter_mut()) {
-        frame.pictures = views.clone().map(|view| needed(row, frame, view)).collect();
+        let needed = |view| (row.width(view) * frame.pixels_per_metre + 2.0 * padding(size)).ceil() as u32;
+        frame.pictures = views.clone().map(|view| needed(view).max(NARROWEST_PICTURE)).collect();
         let kind = &mut widest[usize::from(row.clip.is_some())];
         kind.iter_mut().zip(&frame.pictures).for_each(|(widest, &width)| *widest = width.max(*widest));
     }
+    let names = rows.iter().map(|row| labels::column_width(&row.labels)).max().unwrap_or(0);
     for (row, frame) in rows.iter().zip(frames) {
         if row.clip.is_some() || !options.true_scale {
             frame.pictures.clone_from(&widest[usize::from(row.clip.is_some())]);
         }
-        frame.names = labels::column_width(&row.labels);
-        frame.width =
-            (frame.pictures.iter().sum::<u32>() * row.moments.len() as u32 + 2 * frame.names).max(NARROWEST_ROW);
+        let moments = row.moments.len() as u32;
+        let short = NARROWEST_ROW.saturating_sub(frame.pictures.iter().sum::<u32>() * moments);
+        frame.pictures.iter_mut().for_each(|width| *width += short.div_ceil(moments * views.len() as u32));
+        frame.names = if row.labels.is_empty() { 0 } else { names };
+        frame.width = frame.pictures.iter().sum::<u32>() * moments + 2 * frame.names;
     }
 }
 
-/// Places the rows as words on a page, and gives the page's size. Rest poses and clips never share a line.
-fn flow(rows: &[&Row], frames: &mut [Frame], shares_ruler: bool) -> (u32, u32) {
-    let area: f64 = frames.iter().map(|frame| f64::from(frame.width + RULER) * f64::from(frame.height())).sum();
+/// Breaks the rows into lines, as words on a page. Rest poses and clips never share a line.
+fn lines(rows: &[&Row], frames: &[Frame], size: u32) -> Vec<Range<usize>> {
+    let area: f64 = frames.iter().map(|frame| f64::from(frame.width + RULER) * f64::from(HEADER + size + FOOTER)).sum();
     let limit = area.sqrt().max(PAGE_WIDTH) as u32;
-    let (mut left, mut top, mut page) = (MARGIN, MARGIN, (0, 0));
-    for (index, frame) in frames.iter_mut().enumerate() {
-        let changes_kind = index > 0 && rows[index - 1].clip.is_some() != rows[index].clip.is_some();
-        if left > MARGIN && (changes_kind || left + RULER + frame.width > limit) {
-            (left, top) = (MARGIN, page.1);
+    let (mut lines, mut used) = (Vec::<Range<usize>>::new(), 0);
+    for (index, frame) in frames.iter().enumerate() {
+        used += RULER + frame.width;
+        match lines.last_mut() {
+            Some(line) if used <= limit && rows[line.start].clip.is_some() == rows[index].clip.is_some() => {
+                line.end += 1
+            }
+            _ => {
+                lines.push(index..index + 1);
+                used = RULER + frame.width;
+            }
         }
+    }
+    lines
+}
+
+/// Sets the rows of a line side by side, and gives the width of page that they need.
+fn place(frames: &mut [Frame], top: u32, shares_ruler: bool) -> u32 {
+    let mut left = MARGIN;
+    for frame in frames {
         frame.ruler = if shares_ruler && left > MARGIN { 0 } else { RULER };
         frame.width += frame.ruler;
         (frame.left, frame.top) = (left, top);
-        left += frame.width;
-        page = (page.0.max(left + MARGIN), top.saturating_add(frame.height() + MARGIN));
+        left += frame.width + MARGIN;
     }
-    page
+    left
 }

@@ -143,9 +143,10 @@ fn measure(subject: &Subject, clip: Option<usize>, options: &SheetOptions) -> Ro
     }
     let heights = Span::of(heights);
     let details = match played {
-        Some(clip) => format!("{:.2} s", clip.duration),
+        Some(clip) => format!("{:.2} s long", clip.duration),
         None => {
-            let height = subject.has_mesh().then(|| format!("{:.2} m", heights.length()));
+            let height =
+                subject.height.or(subject.has_mesh().then(|| heights.length())).map(|metres| format!("{metres:.2} m"));
             height.into_iter().chain(subject.details.iter().cloned()).collect::<Vec<_>>().join(" · ")
         }
     };

@@ -116,7 +116,8 @@ impl<'a> Skeleton<'a> {
         let pixels = |metres: f64| (metres * camera.pixels_per_metre) as f32;
         let limb = self.hips_height().map_or(3.0, |height| pixels(LIMB_WIDTH * height).max(2.0));
         let mut strokes = Vec::new();
-        for joint in &self.joints {
+        let is_in_head = |joint: &&Joint| self.head(pose).is_some() && joint.parent == self.subject.joints[Slot::Head];
+        for joint in self.joints.iter().filter(|joint| !is_in_head(joint)) {
             let color = match joint.slot.and_then(Slot::side) {
                 Some(Side::Left) => LEFT,
                 Some(Side::Right) => RIGHT,

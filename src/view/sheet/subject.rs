@@ -12,7 +12,9 @@ pub struct Subject {
     /// In metres and upright.
     pub(super) scene: Scene,
     pub(super) name: String,
-    /// A few words after the name.
+    /// Of the body alone, without what it holds or stands among.
+    pub(super) height: Option<f64>,
+    /// A few words under the name.
     pub(super) details: Vec<String>,
     /// What a person must see to, which is printed in red.
     pub(super) alert: Option<String>,
@@ -50,9 +52,15 @@ impl Subject {
     }
 
     /// A file that rigmap wrote, as it is.
-    pub(crate) fn written(scene: Scene, name: &str, details: Vec<String>, alert: Option<String>) -> Self {
+    pub(crate) fn written(
+        scene: Scene,
+        name: &str,
+        height: Option<f64>,
+        details: Vec<String>,
+        alert: Option<String>,
+    ) -> Self {
         let joints = Character::joints_of(&scene).unwrap_or_default();
-        Self { details, alert, is_on_shared_skeleton: true, ..Self::new(scene, name, joints) }
+        Self { height, details, alert, is_on_shared_skeleton: true, ..Self::new(scene, name, joints) }
     }
 
     fn new(scene: Scene, name: &str, joints: BoneMap) -> Self {
@@ -60,6 +68,7 @@ impl Subject {
             weights: weights(&scene),
             scene,
             name: name.into(),
+            height: None,
             details: Vec::new(),
             alert: None,
             is_on_shared_skeleton: false,
@@ -115,8 +124,9 @@ impl From<Character> for Subject {
     fn from(character: Character) -> Self {
         let status = |slot| if character.is_mapped(slot) { Status::Ok } else { Status::Unset };
         let marks = character.joints.set().map(|(slot, _)| Mark { slot, status: status(slot), bone: None }).collect();
+        let height = Some(character.height());
         let Character { scene, name, joints, inputs, warnings, .. } = character;
-        Self { marks, inputs, warnings, is_on_shared_skeleton: true, ..Self::new(scene, &name, joints) }
+        Self { height, marks, inputs, warnings, is_on_shared_skeleton: true, ..Self::new(scene, &name, joints) }
     }
 }
 
