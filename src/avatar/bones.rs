@@ -3,6 +3,7 @@
 use super::Slot;
 use crate::scene::{Bind, NodeId, Scene};
 use glam::DVec3;
+use std::cell::OnceCell;
 
 /// With fewer bones than hips, head and four limbs, plain nodes must be the skeleton.
 const FEWEST_BONES: usize = 6;
@@ -26,6 +27,7 @@ pub(crate) struct Bones<'a> {
     pub is_weighted: bool,
     /// The diagonal of the box around the usable bones; never zero.
     pub size: f64,
+    moments: OnceCell<Vec<Vec<DVec3>>>,
     /// The first and last place of each node's subtree in a depth-first walk.
     spans: Vec<(usize, usize)>,
 }
@@ -62,6 +64,7 @@ impl<'a> Bones<'a> {
             centre: sums.into_iter().map(|(sum, count)| (count > 0.0 && is_weighted).then(|| sum / count)).collect(),
             is_weighted,
             size: 1.0,
+            moments: OnceCell::new(),
             spans: spans(scene),
         };
         bones.pose(scene.ids().map(|id| bind.at(id)).collect());
@@ -74,6 +77,28 @@ impl<'a> Bones<'a> {
         let size =
             live().reduce(DVec3::max).unwrap_or_default().distance(live().reduce(DVec3::min).unwrap_or_default());
         self.size = if size > 0.0 { size } else { 1.0 };
+    }
+
+    /// Where every node is at some moments of the clips that move.
+    pub fn moments(&self) -> &[Vec<DVec3>] {
+        self.moments.get_or_init(|| {
+            let clips: Vec<_> = self.scene.clips.iter().filter(|clip| clip.moves()).take(8).collect();
+            let poses = clips
+                .iter()
+                .flat_map(|clip| clip.moments((24 / clips.len()).max(6)).map(|time| self.scene.pose(clip, time)));
+            poses.map(|pose| pose.world_from_node.iter().map(|world| world.translation).collect()).collect()
+        })
+    }
+
+    /// How much a run of joints bends in the clips: the change in its span, as a share of its length.
+    pub fn bend(&self, run: &[NodeId]) -> f64 {
+        let straightness = |at: &Vec<DVec3>| {
+            let length: f64 = run.windows(2).map(|pair| at[pair[0].0].distance(at[pair[1].0])).sum();
+            Some(at[run.first()?.0].distance(at[run.last()?.0]) / length).filter(|share| share.is_finite())
+        };
+        let shares = self.moments().iter().filter_map(straightness);
+        let (least, most) = shares.fold((1f64, 0f64), |span, share| (span.0.min(share), span.1.max(share)));
+        (most - least).max(0.0)
     }
 
     /// The usable nodes, parents first.

@@ -43,19 +43,22 @@ impl Stance {
 /// How surely the feet point along `forward`, from -1 to 1.
 pub(super) fn feet_agreement(bones: &Bones, map: &BoneMap, forward: DVec3) -> f64 {
     let foot = |side: Side| {
-        let [_, _, foot, toes] = side.leg().map(|slot| map[slot]);
+        let [hip, _, foot, toes] = side.leg().map(|slot| map[slot]);
         let tip = toes.map(|toes| bones.at[toes.0]).or_else(|| bones.tip(foot?))?;
-        Some((tip - bones.at[foot?.0]).normalize_or_zero().dot(forward))
+        // An auto-rigger may put the ankle at the toes, where only the whole leg shows which way they point.
+        let lead = hip.map_or(0.0, |hip| (tip - bones.at[hip.0]).normalize_or_zero().dot(forward));
+        Some(((tip - bones.at[foot?.0]).normalize_or_zero().dot(forward) + 2.0 * lead).clamp(-1.0, 1.0))
     };
     Side::BOTH.into_iter().filter_map(foot).sum::<f64>() / 2.0
 }
 
-/// How surely knees stick out along `forward` and elbows against it, from -1 to 1.
-pub(super) fn hinge_agreement(bones: &Bones, map: &BoneMap, forward: DVec3) -> f64 {
+/// How surely knees stick out forwards and elbows backwards in this pose, from -1 to 1.
+pub(super) fn hinge_agreement(map: &BoneMap, at: &[DVec3]) -> f64 {
     /// A joint this far off its limb's line, as a share of the limb, is bent beyond doubt.
     const CLEAR_BEND: f64 = 0.05;
+    let forward = Stance::of(map, |bone| at[bone.0]).map_or(DVec3::ZERO, |stance| stance.forward());
     let bend = |limb: &[Slot]| {
-        let [a, b, c] = [map[limb[0]]?, map[limb[1]]?, map[limb[2]]?].map(|bone| bones.at[bone.0]);
+        let [a, b, c] = [map[limb[0]]?, map[limb[1]]?, map[limb[2]]?].map(|bone| at[bone.0]);
         let off_line = (b - a).reject_from_normalized((c - a).try_normalize()?);
         Some((off_line.dot(forward) / (CLEAR_BEND * a.distance(c))).clamp(-1.0, 1.0))
     };
@@ -80,10 +83,7 @@ pub(super) fn not_humanoid(bones: &Bones, map: &BoneMap) -> Option<String> {
     let mut leans = vec![lean(map, |bone| bones.at[bone.0], |bone| bones.tip(bone))?];
     if !bones.is_bind_pose {
         // The only pose may be a frame of sitting or crawling.
-        for clip in bones.scene.clips.iter().take(8) {
-            let poses = clip.moments(9).map(|time| bones.scene.pose(clip, time).world_from_node);
-            leans.extend(poses.filter_map(|pose| lean(map, |bone| pose[bone.0].translation, |_| None)));
-        }
+        leans.extend(bones.moments().iter().filter_map(|at| lean(map, |bone| at[bone.0], |_| None)));
     }
     let least = leans.into_iter().fold(f64::INFINITY, f64::min);
     (least > MOST_LEAN_DEGREES)

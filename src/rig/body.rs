@@ -93,7 +93,9 @@ impl<'a> Body<'a> {
         let mut drivers = map.clone();
         drivers[Slot::Hips] = Some(map.first(Slot::all())?);
         let bound = Figure::new(&drivers, &bind.bind_from_node);
-        let has_shape = bind.has_skin() || bound.is_neutral();
+        // With no mesh, a skin that only repeats the default pose says nothing more than that pose.
+        let is_bound = bind.has_skin() && (!bind.is_rest || scene.parts.iter().any(|part| part.skin.is_some()));
+        let has_shape = is_bound || bound.is_neutral();
         // A still clip is often an exporter's leftover, in other units and axes than the rest.
         let clips: Vec<_> = scene.clips.iter().filter(|clip| clip.moves()).take(MOST_CLIPS).collect();
         // With no bind pose, the clips are all that shows how the joints bend.

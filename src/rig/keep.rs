@@ -3,7 +3,7 @@
 use super::skin::MovedMeshes;
 use super::survey::Survey;
 use crate::Result;
-use crate::scene::{Bind, Header, Scene, Trs, mean_scale, polar, visible};
+use crate::scene::{Bind, Header, Scene, Skin, Trs, mean_scale, polar, visible};
 use glam::{DAffine3, DQuat, DVec3};
 
 /// The factor that each node's own space is scaled by, so that bones and top nodes rest at a scale of 1 in metres.
@@ -74,6 +74,12 @@ pub(crate) fn keep_skeleton(mut scene: Scene, bind: &Bind, survey: &Survey) -> R
             scene.clips.iter_mut().for_each(|clip| clip.nodes.retain(|tracks| tracks.node != part.node));
         }
         scene.parts.push(part);
+    }
+    // Without a skin, Godot and Blender see no skeleton.
+    let joints: Vec<_> = scene.ids().filter(|&id| scene.node(id).is_bone).collect();
+    if scene.skins.is_empty() && !joints.is_empty() {
+        scene.skins.push(Skin { joints, joint_from_mesh: Vec::new() });
+        super::weights::bind_skin_at_rest(&mut scene);
     }
     scene.header = Header { humanoid: scene.header.humanoid, ..Header::default() };
     Ok(scene)

@@ -2,6 +2,7 @@
 
 use super::{NodeId, Scene, Skin, Trs, polar};
 use glam::{DAffine3, DMat3, DQuat, DVec3, Vec3};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A joint this far from its bound place, as a share of the skeleton's size, is posed.
 const POSED_SHARE: f64 = 0.02;
@@ -38,6 +39,9 @@ impl Bind {
         let rest = scene.worlds(locals.iter().copied());
         let weights = joint_weights(scene);
         let (mut known, mesh_spaces, first) = merge_skins(scene, &weights, &rest);
+        if is_moved {
+            known.fill(None);
+        }
         let is_bound: Vec<_> = known.iter().map(Option::is_some).collect();
         let mass = masses(scene, &weights);
         let (bind_from_first, is_rest) = place(&known, &rest, &mass);
@@ -75,7 +79,7 @@ impl Bind {
 
 /// Motion capture may have every bone along one axis in its zero pose, which is no body. Its first frame is one.
 fn has_zero_pose(scene: &Scene) -> bool {
-    if !scene.skins.is_empty() || !scene.parts.is_empty() {
+    if !scene.parts.is_empty() {
         return false;
     }
     let worlds = scene.rest_pose().world_from_node;
@@ -85,7 +89,9 @@ fn has_zero_pose(scene: &Scene) -> bool {
         Some(worlds[id.0].translation - worlds[parent.0].translation)
     };
     let steps = || scene.ids().filter_map(step);
-    steps().sum::<DVec3>().length() > 0.8 * steps().map(DVec3::length).sum::<f64>()
+    // The right side's bones may point the other way, and a body that stands with its arms down is along Y.
+    let along_x = steps().map(|step| step.x.abs()).sum::<f64>();
+    steps().sum::<DVec3>().length().max(along_x) > 0.85 * steps().map(DVec3::length).sum::<f64>()
 }
 
 /// A node hidden by scale 0 has a size all the same.
@@ -136,8 +142,8 @@ fn merge_skins(
     let mut last: Option<NodeId> = None;
     for &index in &order {
         let (skin, weights) = (&scene.skins[index], &weights[index]);
-        let mut trusted: Vec<_> =
-            (0..skin.joints.len()).filter(|&j| weights[j] > 0.0 || is_plausible(scene, skin, j)).collect();
+        let plausible = plausible_joints(scene, skin, weights, rest);
+        let mut trusted: Vec<_> = (0..skin.joints.len()).filter(|&j| plausible[j]).collect();
         trusted.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
         let shared = trusted.iter().find_map(|&j| Some(known[skin.joints[j].0]? * skin.joint_from_mesh[j]));
         let through_rest = || {
@@ -154,12 +160,30 @@ fn merge_skins(
     (known, spaces, order.first().copied())
 }
 
-/// Some exporters put every joint that has no weight at the mesh's origin.
-fn is_plausible(scene: &Scene, skin: &Skin, joint: usize) -> bool {
-    let (node, matrix) = (scene.node(skin.joints[joint]), &skin.joint_from_mesh[joint]);
-    let hangs_from_a_bone = node.parent.is_some_and(|parent| scene.node(parent).is_bone);
-    let misplaced = matrix.translation == DVec3::ZERO && hangs_from_a_bone && node.rest.translation != DVec3::ZERO;
-    !misplaced && *matrix != DAffine3::IDENTITY
+/// Whether each joint's matrix can be believed. Some exporters give all joints that have no weight one matrix, or put them
+/// at the mesh's origin.
+fn plausible_joints(scene: &Scene, skin: &Skin, weights: &[f64], rest: &[DAffine3]) -> Vec<bool> {
+    let key = |joint: usize| skin.joint_from_mesh[joint].to_cols_array().map(|number| (number as f32).to_bits());
+    let (mut first_with, mut stand_ins) = (FxHashMap::default(), FxHashSet::default());
+    let size = skin
+        .joints
+        .iter()
+        .map(|joint| rest[joint.0].translation.distance(rest[skin.joints[0].0].translation))
+        .fold(0.0, f64::max);
+    for joint in (0..skin.joints.len()).filter(|&joint| weights[joint] == 0.0) {
+        let at = rest[skin.joints[joint].0].translation;
+        let (first_at, apart) = first_with.entry(key(joint)).or_insert((at, 0));
+        *apart += usize::from(at.distance(*first_at) > POSED_SHARE * size);
+        // An IK control may share its bind pose with a bone or two, and rest elsewhere.
+        stand_ins.extend((*apart > 4).then(|| key(joint)));
+    }
+    let is_plausible = |joint: usize| {
+        let (node, matrix) = (scene.node(skin.joints[joint]), &skin.joint_from_mesh[joint]);
+        let hangs_from_a_bone = node.parent.is_some_and(|parent| scene.node(parent).is_bone);
+        let misplaced = matrix.translation == DVec3::ZERO && hangs_from_a_bone && node.rest.translation != DVec3::ZERO;
+        weights[joint] > 0.0 || !misplaced && *matrix != DAffine3::IDENTITY && !stand_ins.contains(&key(joint))
+    };
+    (0..skin.joints.len()).map(is_plausible).collect()
 }
 
 /// Where the rest pose puts the first skin's mesh space, and whether all joints agree on that.

@@ -29,8 +29,12 @@ pub(super) fn decide(bones: &Bones, evidence: &Evidence) -> Vec<Choice> {
     let mut search = Search { bones, evidence, map: BoneMap::default(), choices: Vec::new() };
     let down = (thighs - arms).normalize_or_zero();
     for side in Side::BOTH {
-        search.chain(&side.leg(), arms, |picks| leg_shape(bones, picks, down));
-        search.chain(&side.arm(), arms, |picks| arm_shape(bones, picks));
+        search.chain(&side.leg(), arms, |picks| {
+            leg_shape(bones, picks, down) - skipped_joints(bones, evidence, &side.leg()[..3], &picks[..3])
+        });
+        search.chain(&side.arm(), arms, |picks| {
+            arm_shape(bones, picks) - skipped_joints(bones, evidence, &side.arm()[1..], &picks[1..])
+        });
     }
     let middle = |slot: Slot| Some((bones.at[search.map[slot]?.0] + bones.at[search.map[slot.mirrored()]?.0]) / 2.0);
     let (thighs, arms) = (middle(Slot::LeftUpperLeg).unwrap_or(thighs), middle(Slot::LeftUpperArm).unwrap_or(arms));
@@ -59,8 +63,11 @@ impl Search<'_> {
             let rival = close
                 .filter_map(|other| other.1[i])
                 .find(|&other| self.bones.distance(other, bone) > 0.02 * self.bones.size);
+            // A spine and a neck start at their lowest bones by definition.
+            let is_higher =
+                |rival: NodeId| matches!(slot, Slot::Spine | Slot::Neck) && self.bones.is_ancestor(bone, rival);
             let doubt = rival
-                .filter(|_| !self.evidence.is_named(slot, bone))
+                .filter(|&rival| !self.evidence.is_named(slot, bone) && !is_higher(rival))
                 .map(|rival| format!("{:?} fits almost as well", self.bones.name(rival)));
             self.map[slot] = Some(bone);
             self.choices.push(Choice { slot, bone, doubt });
@@ -101,6 +108,20 @@ fn limb_shape(bones: &Bones, picks: &Picks) -> f64 {
     let (first, second) = (bones.distance(upper, lower) / bones.size, bones.distance(lower, end) / bones.size);
     let uneven = ((first + 1e-6) / (second + 1e-6)).ln().abs();
     2.0 * (first + second).min(0.6) - 0.3 - (0.2 * uneven + 1.5 * (uneven - 0.3).max(0.0)).min(2.0)
+}
+
+/// A long bone is rigid: what lies between its ends may twist, as it does in both bones or neither, but does not bend.
+fn skipped_joints(bones: &Bones, evidence: &Evidence, slots: &[Slot], picks: &Picks) -> f64 {
+    if slots.iter().all(|&slot| evidence.candidates[slot].first().is_some_and(|best| evidence.is_named(slot, best.0))) {
+        return 0.0;
+    }
+    let line = evidence.line(slots[0]);
+    let places: Vec<_> =
+        picks.iter().flatten().filter_map(|bone| line.iter().position(|other| other == bone)).collect();
+    let runs: Vec<_> = places.windows(2).filter_map(|pair| line.get(pair[0]..=pair[1])).collect();
+    let uneven = if let [upper, lower] = runs[..] { upper.len().abs_diff(lower.len()).min(3) } else { 0 };
+    let cost = |run: &&[NodeId]| if run.len() > 2 { 0.05 + (20.0 * bones.bend(run)).min(1.0) } else { 0.0 };
+    0.2 * uneven as f64 + runs.iter().map(cost).sum::<f64>()
 }
 
 fn arm_shape(bones: &Bones, picks: &Picks) -> f64 {

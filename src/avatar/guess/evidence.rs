@@ -111,7 +111,8 @@ impl<'a> Evidence<'a> {
         match (slot, slot.side()) {
             (_, Some(side)) if side.arm().contains(&slot) => &layout.arms[side as usize],
             (_, Some(side)) => &layout.legs[side as usize],
-            (Slot::Neck | Slot::Head, _) => &layout.head,
+            (Slot::Neck, _) => &layout.neck,
+            (Slot::Head, _) => &layout.head,
             _ => &layout.spine,
         }
     }
@@ -131,7 +132,7 @@ impl<'a> Evidence<'a> {
             (false, _) => 0.0,
         };
         need(slot) + name + self.place(slot, bone) + weight
-            - 1.0 * f64::from(is_tip)
+            - if is_tip { if bones.is_weighted { 1.0 } else { 0.45 } } else { 0.0 }
             - 1.2 * f64::from(is_else && self.rank(slot, bone).is_none())
             - 0.3 * f64::from(!bones.scene.node(bone).is_bone && bones.is_bind_pose)
     }
@@ -148,7 +149,10 @@ impl<'a> Evidence<'a> {
             return 0.0;
         };
         let is_landmark = match slot {
-            Slot::Chest => line.last() == Some(&bone) && !self.is_only_spine_bone(line),
+            Slot::Chest => {
+                line.iter().rev().find(|bone| !self.line(Slot::Neck).contains(bone)) == Some(&bone)
+                    && !self.is_only_spine_bone(line)
+            }
             Slot::LeftHand | Slot::RightHand => limbs::fork(&self.tree, line) == Some(bone),
             _ => false,
         };

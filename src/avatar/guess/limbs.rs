@@ -18,6 +18,8 @@ pub(super) struct Layout {
     pub spine: Vec<NodeId>,
     /// From above where the arms join to the head's end.
     pub head: Vec<NodeId>,
+    /// The same, after the arms' junction where that is as high as the shoulders: Biped hangs its arms from the neck.
+    pub neck: Vec<NodeId>,
 }
 
 struct Pair {
@@ -87,7 +89,9 @@ fn pair(bones: &Bones, tree: &Tree, junction: NodeId, starts: [NodeId; 2]) -> Op
         let [a, b] = paths.each_ref().map(|path| segment(path, i));
         (shorter, longer) = (shorter + a.min(b), longer + a.max(b));
     }
-    let likeness = shorter / longer;
+    // Twist bones may lie on one side's path and beside the other's, which leaves only the whole lengths to compare.
+    let [a, b] = starts.map(|start| bones.distance(junction, start) + tree.reach[start.0]);
+    let likeness = (shorter / longer).max(0.75 * (a.min(b) / a.max(b)).powi(4));
     let roots =
         |path: &[NodeId]| path.iter().take(2).map(|bone| bones.at[bone.0]).sum::<DVec3>() / path.len().min(2) as f64;
     let across = roots(&paths[0]) - roots(&paths[1]);
@@ -116,6 +120,11 @@ fn lay_out(bones: &Bones, tree: &Tree, legs: &Pair, arms: &Pair) -> Option<(f64,
     if !spine.contains(&legs.junction) {
         spine.insert(usize::from(shared.is_some()), legs.junction);
     }
+    // Biped hangs its legs from the spine, above a pelvis that is between them.
+    let off_middle = |bone: NodeId| bones.at[bone.0].distance(middle(legs));
+    let pelvis = tree.parent[spine[0].0]
+        .filter(|&above| spine[0] == legs.junction && off_middle(above) < off_middle(legs.junction));
+    spine.splice(..0, pelvis);
     let taken = |bone: &NodeId| starts(arms).contains(bone) || starts(legs).contains(bone) || leg_line.contains(bone);
     let heads = tree.children[arms.junction.0].iter().filter(|bone| !taken(bone)).take(MOST_CONSIDERED);
     let rise = |path: &[NodeId]| {
@@ -139,8 +148,11 @@ fn lay_out(bones: &Bones, tree: &Tree, legs: &Pair, arms: &Pair) -> Option<(f64,
         + 0.3 * legs.across.dot(arms.across).abs()
         + 0.5 * f64::from(!head.is_empty())
         + 0.2 * f64::from(leg_line.len() < arm_line.len())
-        + 0.2 * has_fingers(arms);
-    Some((score, Layout { legs: legs.paths.clone(), arms: arms.paths.clone(), spine, head }))
+        + 0.2 * has_fingers(arms)
+        + 0.2 * (legs.paths[0].len().min(3) + arms.paths[0].len().min(3)) as f64;
+    let is_neck = spine.len() > 3 && head.len() < 3 && (bones.at[arms.junction.0] - middle(arms)).dot(up) > 0.0;
+    let neck = is_neck.then_some(arms.junction).into_iter().chain(head.iter().copied()).collect();
+    Some((score, Layout { legs: legs.paths.clone(), arms: arms.paths.clone(), spine, head, neck }))
 }
 
 /// Follows the bones that carry most and stay in the middle, so that it does not wander into an ear or a plait.

@@ -85,9 +85,11 @@ impl Guess {
         let Some(forward) = Stance::of(&self.map, |bone| bones.at[bone.0]).map(|stance| stance.forward()) else {
             return;
         };
-        let (feet, hinges) = (feet_agreement(bones, &self.map, forward), hinge_agreement(bones, &self.map, forward));
+        let (feet, hinges) = (feet_agreement(bones, &self.map, forward), hinge_agreement(&self.map, &bones.at));
+        let moments = if named { &[] } else { bones.moments() };
+        let bends = moments.iter().map(|at| hinge_agreement(&self.map, at) / moments.len() as f64).sum::<f64>();
         let declared = bones.scene.header.forward().vector().dot(forward);
-        let agreement = feet + 0.5 * hinges + 0.1 * declared;
+        let agreement = feet + 0.3 * hinges + 0.5 * bends + 0.2 * declared;
         let contradicted = bones.is_bind_pose && self.map[Slot::LeftToes].is_some() && feet < -0.5 && hinges < 0.1;
         if if named { contradicted } else { agreement < 0.0 } {
             self.map = PerSlot::from_fn(|slot| self.map[slot.mirrored()]);

@@ -2,6 +2,7 @@
 
 use super::super::Bones;
 use crate::scene::NodeId;
+use glam::DVec3;
 
 /// Joining is quadratic, and no body has more loose chains than this.
 const MOST_LOOSE_CHAINS: usize = 64;
@@ -50,7 +51,7 @@ impl Tree {
 }
 
 /// In a flat rig, or one with feet on the root, a weighted chain's parent is far away and only holds it. Starting from
-/// the chain nearest the body's middle, each is hung from the nearest weighted joint instead (Prim).
+/// the chain nearest the body's middle, each is hung from the nearest weighted bone instead (Prim).
 fn join_loose_chains(bones: &Bones, parent: &mut [Option<NodeId>]) {
     let weighted: Vec<_> = bones.ids().filter(|id| bones.mass[id.0] > 0.0).collect();
     let mut is_held = vec![false; parent.len()];
@@ -61,31 +62,43 @@ fn join_loose_chains(bones: &Bones, parent: &mut [Option<NodeId>]) {
     if loose.len() > MOST_LOOSE_CHAINS {
         return;
     }
-    let middle = weighted.iter().map(|id| bones.at[id.0]).sum::<glam::DVec3>() / weighted.len() as f64;
+    let middle = weighted.iter().map(|id| bones.at[id.0]).sum::<DVec3>() / weighted.len() as f64;
     let off_centre = |id: NodeId| bones.at[id.0].distance(middle) / bones.carried[id.0].sqrt();
     let mut nearest: Vec<(f64, Option<NodeId>)> = loose.iter().map(|&id| (off_centre(id), None)).collect();
     let mut is_first = true;
     while let Some(next) = (0..loose.len()).min_by(|&a, &b| nearest[a].0.total_cmp(&nearest[b].0)) {
         let (top, (gap, touching)) = (loose.remove(next), nearest.remove(next));
-        if touching.is_some()
-            && parent[top.0].is_none_or(|above| bones.distance(top, above) > 1.5 * gap + 0.01 * bones.size)
-        {
+        // A weightless pelvis that holds the spine and the legs is part of the body, where a control rig is not.
+        let holds_both = |above: NodeId| {
+            touching.is_some_and(|other| bones.is_ancestor(above, other))
+                && bones.distance(top, above) < 1.5 * gap + 0.01 * bones.size
+        };
+        if touching.is_some() && !parent[top.0].is_some_and(holds_both) {
             parent[top.0] = touching;
         }
         if std::mem::take(&mut is_first) {
             nearest.fill((f64::INFINITY, None));
         }
         for &joined in weighted.iter().filter(|&&id| id == top || bones.is_ancestor(top, id)) {
+            let (start, end) = (bones.at[joined.0], end_of(bones, joined));
             for (&other, nearest) in loose.iter().zip(&mut nearest) {
-                let to_tip =
-                    bones.tip(joined).filter(|_| bones.children[joined.0].iter().all(|child| !bones.is_live(*child)));
-                let gap = bones
-                    .distance(other, joined)
-                    .min(to_tip.map_or(f64::INFINITY, |tip| tip.distance(bones.at[other.0])));
+                let at = bones.at[other.0];
+                let share = (at - start).dot(end - start) / start.distance_squared(end).max(f64::MIN_POSITIVE);
+                // A chain goes on from a bone's end, and the other side's twin starts beside its start.
+                let gap = at.distance(start.lerp(end, share.clamp(0.0, 1.0)))
+                    + if joined == top && share < 0.3 && nearest.1.is_some() { 0.1 * bones.size } else { 0.0 };
                 if gap < nearest.0 {
                     *nearest = (gap, Some(joined));
                 }
             }
         }
     }
+}
+
+/// At the child that carries most, or else beyond the bone's own vertices.
+fn end_of(bones: &Bones, id: NodeId) -> DVec3 {
+    let children = bones.children[id.0].iter().filter(|&&child| bones.is_live(child));
+    let child =
+        children.max_by(|a, b| bones.carried[a.0].total_cmp(&bones.carried[b.0])).map(|child| bones.at[child.0]);
+    child.or(bones.centre[id.0].map(|centre| 2.0 * centre - bones.at[id.0])).unwrap_or(bones.at[id.0])
 }
