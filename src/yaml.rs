@@ -52,7 +52,9 @@ pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Yaml> {
 }
 
 pub(crate) fn parse(text: &str) -> Result<Yaml> {
-    let tidy: Vec<_> = text.lines().map(tidy_line).collect();
+    let spaces = text.lines().map(|line| line.len() - line.trim_start_matches(' ').len()).find(|&spaces| spaces > 0);
+    let tab = " ".repeat(spaces.unwrap_or(2).min(8));
+    let tidy: Vec<_> = text.lines().map(|line| tidy_line(line, &tab)).collect();
     let tidy = tidy.join("\n") + "\n";
     let mut reader = Reader { parser: Parser::new_from_str(&tidy), anchors: HashMap::new(), repeated: 0, lines: text };
     let mut documents = Vec::new();
@@ -71,11 +73,14 @@ pub(crate) fn parse(text: &str) -> Result<Yaml> {
     }
 }
 
-/// YAML forbids tabs and no-break spaces where editors and web pages put them.
-fn tidy_line(line: &str) -> String {
+/// YAML forbids tabs and no-break spaces where editors and web pages put them, and the fence of a pasted code block.
+fn tidy_line(line: &str, tab: &str) -> String {
+    if line.starts_with("```") {
+        return String::new();
+    }
     let is_blank = |c| matches!(c, ' ' | '\t' | '\u{a0}');
     let body = line.trim_start_matches(is_blank);
-    let indent = line[..line.len() - body.len()].replace('\t', "  ").replace('\u{a0}', " ");
+    let indent = line[..line.len() - body.len()].replace('\t', tab).replace('\u{a0}', " ");
     indent + &body.trim_end_matches(is_blank).replace(":\t", ": ").replace(":\u{a0}", ": ").replace("-\t", "- ")
 }
 
@@ -374,6 +379,12 @@ mod tests {
         let inner = top.entries().unwrap()[0].fields(&["b", "c"]).unwrap();
         assert_eq!(inner.require("b").unwrap().number().unwrap(), 1.75);
         assert_eq!(inner.require("c").unwrap().number().unwrap_err().line(), Some(3));
+    }
+
+    #[test]
+    fn a_tab_among_spaces_and_a_pasted_fence_are_read() {
+        let top = parse("```yaml\na:\n    b: 1\n\tc: 2\n```\n").unwrap();
+        assert_eq!(top.entries().unwrap()[0].entries().unwrap().len(), 2);
     }
 
     #[test]

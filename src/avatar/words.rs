@@ -10,7 +10,7 @@ const PHRASES: &[(&[&str], &[(Slot, f64)])] = &[
     (&["waist"], &[(Slot::Spine, 0.8), (Slot::Hips, 0.4)]),
     (&["spine", "back"], &[(Slot::Spine, 1.0), (Slot::Chest, 0.8)]),
     (&["abdomen", "abdomenlower", "belly", "lowerback", "lowerspine", "spinelower"], &[(Slot::Spine, 0.95)]),
-    (&["torso", "upperbody"], &[(Slot::Spine, 0.7), (Slot::Chest, 0.7)]),
+    (&["torso", "upperbody"], &[(Slot::Spine, 0.7), (Slot::Chest, 0.7), (Slot::Hips, 0.2)]),
     (&["chest", "ribcage", "thorax", "chestlower"], &[(Slot::Chest, 0.95), (Slot::Spine, 0.3)]),
     (&["upperchest", "chestupper", "upperspine", "spineupper", "upperback", "uppertorso"], &[(Slot::Chest, 1.0)]),
     (&["neck", "necklower", "lowerneck"], &[(Slot::Neck, 1.0)]),

@@ -90,7 +90,7 @@ impl Model {
         let told = if converted.is_some() { &Avatar::as_it_is() } else { &avatar };
         let survey = Survey::of(Source { scene: &scene, bind: &bind, map: body, avatar: told, stands }, &bones);
         report.warnings.extend(survey.placement.warnings.iter().cloned());
-        if survey.is_estimate {
+        if survey.is_estimate && converted.is_none() {
             let message = "the file has no bind pose, so the T-pose is estimated from its joints and their motion; for an exact one, add `reference: FILE` to the avatar, naming a skinned model with the same bones";
             report.warnings.push(Warning::new(WarningKind::NoBindPose, "reference", message));
         }

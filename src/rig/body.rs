@@ -8,6 +8,8 @@ use glam::{DAffine3, DQuat, DVec3};
 const MOST_CLIPS: usize = 12;
 /// Mirror joints this far apart, as a share of the body's length, are posed.
 const MOST_ASYMMETRY: f64 = 0.02;
+/// The pivots of a body of rigid blocks are placed by eye.
+const MOST_PIVOT_ASYMMETRY: f64 = 0.12;
 /// A pose made for rigging may have its knees bent a little, for IK.
 const MOST_KNEE_DEGREES: f64 = 25.0;
 
@@ -59,14 +61,14 @@ impl Figure {
     }
 
     /// Whether it looks like a pose made for rigging: the same on both sides, and upright on straight legs.
-    fn is_neutral(&self) -> bool {
+    fn is_neutral(&self, most_asymmetry: f64) -> bool {
         let (Some(stance), Some(hips)) = (self.stance, self.at[Slot::Hips]) else { return false };
         let mirror = |at: DVec3| at - 2.0 * (at - hips).dot(stance.left) * stance.left;
         let lopsided = |slot: Slot| Some(mirror(self.at[slot]?).distance(self.at[slot.mirrored()]?));
         let [thigh, knee, ankle, _] = Side::Left.leg().map(|slot| self.at[slot]);
         let bend = || Some((knee? - thigh?).try_normalize()?.angle_between((ankle? - knee?).try_normalize()?));
         let lean = || Some((thigh? - knee?).try_normalize()?.angle_between(stance.up));
-        Slot::core().iter().filter_map(|&slot| lopsided(slot)).all(|gap| gap < MOST_ASYMMETRY * stance.length)
+        Slot::core().iter().filter_map(|&slot| lopsided(slot)).all(|gap| gap < most_asymmetry * stance.length)
             && self.at.first(Slot::TRUNK.into_iter().rev()).is_some_and(|top| (top - hips).dot(stance.up) >= 0.0)
             && [bend(), lean()].into_iter().flatten().all(|angle| angle.to_degrees() < MOST_KNEE_DEGREES)
     }
@@ -95,7 +97,8 @@ impl<'a> Body<'a> {
         let bound = Figure::new(&drivers, &bind.bind_from_node);
         // With no mesh, a skin that only repeats the default pose says nothing more than that pose.
         let is_bound = bind.has_skin() && (!bind.is_rest || scene.parts.iter().any(|part| part.skin.is_some()));
-        let has_shape = is_bound || bound.is_neutral();
+        let has_shape =
+            is_bound || bound.is_neutral(if scene.parts.is_empty() { MOST_ASYMMETRY } else { MOST_PIVOT_ASYMMETRY });
         // A still clip is often an exporter's leftover, in other units and axes than the rest.
         let clips: Vec<_> = scene.clips.iter().filter(|clip| clip.moves()).take(MOST_CLIPS).collect();
         // With no bind pose, the clips are all that shows how the joints bend.

@@ -124,8 +124,16 @@ impl Moment<'_> {
     /// From the slot's joint to the next joint of its chain, or else to the bone's end.
     fn along(&self, slot: Slot) -> Option<DVec3> {
         let end = self.figure.at.first(slot.onward().filter(|next| next.on_left() != Slot::LeftToes));
-        let tip = || Some(self.figure.world_from_bone[slot]?.transform_point3(self.tips[slot]?));
-        Some(end.or_else(tip)? - self.figure.at[slot]?).filter(|along| along.try_normalize().is_some())
+        let along = end.map(|end| Some(end - self.figure.at[slot]?)).unwrap_or_else(|| self.along_last_bone(slot));
+        along.filter(|along| along.try_normalize().is_some())
+    }
+
+    /// The last bone's end may be no more than the middle of a block, so a bound limb that is nearly square is square.
+    fn along_last_bone(&self, slot: Slot) -> Option<DVec3> {
+        let along = self.figure.world_from_bone[slot]?.transform_vector3(self.tips[slot]?);
+        let square = if slot.is_in_arm() { Axis::nearest(along).vector() } else { DVec3::NEG_Y };
+        let is_square = !slot.is_in_arm() || square.angle_between(along).to_degrees() < SNAP_DEGREES;
+        Some(if self.is_bind_pose && !slot.is_extra() && is_square { square * along.length() } else { along })
     }
 
     fn aimed(&self, slot: Slot, inherited: DQuat) -> DQuat {

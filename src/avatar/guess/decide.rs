@@ -152,8 +152,15 @@ fn trunk_shape(bones: &Bones, evidence: &Evidence, picks: &Picks, thighs: DVec3,
             .filter_map(|side| evidence.line(side.leg()[0]).first())
             .any(|&leg| evidence.tree.line(leg).contains(&bone))
     };
+    // A root bone on the floor would make hips with no height.
+    let is_below = |bone: NodeId| height(bone) < -0.9;
     let hips = |bone: NodeId| {
-        0.2 * f64::from(carries(bone)) - (2.0 * (bones.at[bone.0].distance(thighs) / back - 0.35).max(0.0)).min(2.5)
+        0.2 * f64::from(carries(bone))
+            - (2.0 * (bones.at[bone.0].distance(thighs) / back - 0.35).max(0.0)).min(if is_below(bone) {
+                4.5
+            } else {
+                2.5
+            })
     };
     let head = |bone: NodeId| {
         let face = bones.children[bone.0].iter().filter(|child| bones.usable[child.0]).count().min(3);
