@@ -74,7 +74,15 @@ const SLOWEST_SHARE = 0.25;
 
 /** The cue to start from, with a launch count of 0. @type {Readonly<Cue>} */
 export const START = Object.freeze({
-  action: 'idle', clip: null, time: 0, rate: 1, take: 0, progress: 0, launches: 0, jumps: 0, slides: 0,
+  action: 'idle',
+  clip: null,
+  time: 0,
+  rate: 1,
+  take: 0,
+  progress: 0,
+  launches: 0,
+  jumps: 0,
+  slides: 0,
 });
 
 /**

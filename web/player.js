@@ -88,7 +88,7 @@ export class Player {
     const byName = new Map();
     this.#hips.traverse((joint) => byName.set(joint.name, joint));
     /** Metres on this character for one of the pack's hips heights of stride or speed. @type {number} */
-    this.strideScale = legRatio(packHips, spine, byName) || this.hipsHeight;
+    this.strideScale = legRatio(this.#hips, packHips, spine);
     const upper = new Set();
     byName.get(spine)?.traverse((joint) => upper.add(joint));
     this.clips.forEach((clip, i) => this.#tracks.set(clip, bind(pack.animations[i], byName, this.#hips)));
@@ -202,18 +202,17 @@ function hipsOf(top, name, what) {
 }
 
 /**
- * How much longer the character's legs are than the pack's. Strides go by this, not by the hips: a toddler's hips sit
- * high above its short legs.
+ * How much higher the character's legs start than the pack's. Strides go by this, because riggers put the hips bone
+ * anywhere from below the tops of the legs to the navel.
+ * @param {Object3D} hips The character's.
  * @param {Object3D} packHips
  * @param {string} spine
- * @param {Map<string, Object3D>} byName The character's joints.
  */
-function legRatio(packHips, spine, byName) {
-  const knees = packHips.children.filter(({ name }) => name !== spine).flatMap(({ children }) => children);
-  const joints = knees.flatMap((knee) => [knee, ...knee.children]);
-  const length = (/** @type {(Object3D | undefined)[]} */ joints) =>
-    joints.reduce((sum, joint) => sum + (joint?.position.length() ?? 0), 0);
-  return length(joints.map(({ name }) => byName.get(name))) / length(joints);
+function legRatio(hips, packHips, spine) {
+  const packThigh = packHips.children.find(({ name }) => name !== spine);
+  const thigh = hips.children.find(({ name }) => name === packThigh?.name);
+  const ratio = thigh && packThigh ? (hips.position.y + thigh.position.y) / (1 + packThigh.position.y) : 0;
+  return ratio > 0 ? ratio : hips.position.y;
 }
 
 /**
@@ -270,10 +269,18 @@ function advance(voices, seconds) {
     const { clip, time, loop } = voice;
     const isNewest = voice === voices.at(-1);
     const end = isNewest && voice.cue ? unwrapped(voice.cue, voice, seconds) : time + seconds * voice.rate;
-    voice.time = loop ? end - Math.floor(end / clip.duration) * clip.duration : Math.max(0, Math.min(end, clip.duration));
+    voice.time = loop
+      ? end - Math.floor(end / clip.duration) * clip.duration
+      : Math.max(0, Math.min(end, clip.duration));
     if (isNewest) passed = between(clip, time, end, loop);
   }
-  voices.splice(0, Math.max(0, voices.findLastIndex((voice) => voice.weight === 1)));
+  voices.splice(
+    0,
+    Math.max(
+      0,
+      voices.findLastIndex((voice) => voice.weight === 1),
+    ),
+  );
   return passed;
 }
 

@@ -113,3 +113,10 @@ fn preview_shows_a_red_slot_and_keeps_its_name_as_text() {
     assert!(scout["bones"].as_array().unwrap().iter().any(|bone| bone["name"] == "mixamorig:Neck"));
     assert!(!html.contains("<b>"));
 }
+
+#[test]
+fn preview_says_why_a_prop_plays_nothing() {
+    let desk = Desk::with(&["props/mug.glb"]);
+    assert!(warns(&desk.json("preview mug.glb --cdn -o page.html", 1), "not-humanoid"));
+    assert_eq!(page_data(&desk.text("page.html"))["characters"][0]["converted"], false);
+}

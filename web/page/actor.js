@@ -2,12 +2,15 @@
 
 /** @import { Object3D } from 'three' */
 /** @import { GLTF } from 'three/addons/loaders/GLTFLoader.js' */
-/** @import { Character } from './data.js' */
+/** @import { Bone, Character } from './data.js' */
 
 import { Color, Fog, Scene } from 'three';
 import { Player } from '../player.js';
-import { BACKDROP, Gate, TILE, makeFloor, makeSun, sky } from './scenery.js';
+import { BACKDROP, Gate, SUNLIGHT, TILE, makeFloor, makeSun, sky } from './scenery.js';
 import { Skeleton } from './skeleton.js';
+
+/** The share of the light that is left on under a skeleton, so that bones stand out on any costume. */
+const DIMMED = 0.3;
 
 export class Actor {
   scene = new Scene();
@@ -15,6 +18,7 @@ export class Actor {
   hurdle = new Gate('#6cb6ff');
   barrier = new Gate('#c79bff');
   #floor = makeFloor();
+  #sun;
 
   /**
    * @param {Character} character
@@ -26,11 +30,12 @@ export class Actor {
     this.character = character;
     this.body = gltf.scene;
     this.player = pack && character.converted ? new Player(this.body, pack) : null;
+    this.#sun = makeSun(character.height);
     this.skeleton = new Skeleton(character, nodes);
     // A skinned mesh's bounds are those of its first pose.
     this.body.traverse((node) => Object.assign(node, { castShadow: true, frustumCulled: false }));
     Object.assign(this.scene, { background: new Color(BACKDROP), environment: sky, fog: this.fog });
-    this.scene.add(this.body, this.skeleton, this.#floor, makeSun(character.height), this.hurdle, this.barrier);
+    this.scene.add(this.body, this.skeleton, this.#floor, this.#sun, this.hurdle, this.barrier);
   }
 
   /**
@@ -40,6 +45,18 @@ export class Actor {
    */
   moveFloor(x, z) {
     this.#floor.position.set(-x % TILE, 0, -z % TILE);
+  }
+
+  /**
+   * One with no mesh shows its skeleton whatever is wanted.
+   * @param {boolean} isWanted
+   * @param {Bone} [picked]
+   */
+  showSkeleton(isWanted, picked) {
+    const light = isWanted ? DIMMED : 1;
+    [this.scene.environmentIntensity, this.#sun.intensity] = [light, light * SUNLIGHT];
+    this.skeleton.visible = isWanted || !this.character.has_mesh;
+    if (this.skeleton.visible) this.skeleton.update(picked);
   }
 
   /** Puts it back at the origin, with nothing in its way. */

@@ -23,7 +23,8 @@ export class ClipShow {
    */
   constructor(actors, clips, onChange) {
     this.#actors = actors;
-    const matches = (/** @type {Clip} */ { name }) => name.toLowerCase().includes(input('filter').value.trim().toLowerCase());
+    const matches = (/** @type {Clip} */ { name }) =>
+      name.toLowerCase().includes(input('filter').value.trim().toLowerCase());
     /** @type {(name: string, note: string, chosen: () => (Clip | null)[]) => HTMLElement} */
     const row = (name, note, chosen) => {
       const button = make('button', 'row', make('span', 'name', name), make('span', 'dim', note));
@@ -35,7 +36,10 @@ export class ClipShow {
       });
       return button;
     };
-    const [all, rest] = [row('All clips', String(clips.length), () => clips.filter(matches)), row('Rest pose', '', () => [null])];
+    const [all, rest] = [
+      row('All clips', String(clips.length), () => clips.filter(matches)),
+      row('Rest pose', '', () => [null]),
+    ];
     const rows = clips.map((clip) => row(clip.name, `${clip.duration.toFixed(2)} s`, () => [clip]));
     box('clip-list').append(...(clips.length ? [all] : []), rest, ...rows);
     input('filter').addEventListener('input', () => {
@@ -43,8 +47,9 @@ export class ClipShow {
       all.children[1].textContent = String(clips.filter(matches).length);
       all.click();
     });
-    press(box('clip-list').children, clips.length ? all : rest);
-    if (clips.length) this.#shown = clips;
+    const allPlay = clips.length > 0 && actors.every(({ player }) => player);
+    press(box('clip-list').children, allPlay ? all : rest);
+    if (allPlay) this.#shown = clips;
   }
 
   get length() {
@@ -73,7 +78,7 @@ export class ClipShow {
   cells() {
     const stuck = this.#actors.filter(({ player }) => !player).map((actor) => this.#cell(actor, null));
     const players = this.#actors.filter(({ player }) => player);
-    return [...this.#shown.flatMap((clip) => players.map((actor) => this.#cell(actor, clip))), ...stuck];
+    return [...stuck, ...this.#shown.flatMap((clip) => players.map((actor) => this.#cell(actor, clip)))];
   }
 
   /**

@@ -100,7 +100,10 @@ export class GameShow {
       const label = make('div', 'name', `${clip.name} ${from.toFixed(2)}–${to.toFixed(2)}`);
       return make('div', 'band', label, mark('', from / most, to / most));
     });
-    box('bands').replaceChildren(...bands, make('p', 'dim', bands.length ? `on ${actor.character.name}` : 'No clip is a walk or a run.'));
+    box('bands').replaceChildren(
+      ...bands,
+      make('p', 'dim', bands.length ? `on ${actor.character.name}` : 'No clip is a walk or a run.'),
+    );
     this.#markPlaying();
   }
 
@@ -125,8 +128,12 @@ export class GameShow {
   }
 
   #readControls() {
-    const [jumps, slides] = ['jump-clip', 'slide-clip'].map((id) => (select(id).value ? [select(id).value] : undefined));
-    this.#runners.forEach((runner) => runner.choose({ jumps, slides, minRate: data.rates.min, maxRate: data.rates.max }));
+    const [jumps, slides] = ['jump-clip', 'slide-clip'].map((id) =>
+      select(id).value ? [select(id).value] : undefined,
+    );
+    this.#runners.forEach((runner) =>
+      runner.choose({ jumps, slides, minRate: data.rates.min, maxRate: data.rates.max }),
+    );
     for (const output of box('game').querySelectorAll('output')) {
       output.textContent = `${input(output.htmlFor.value).valueAsNumber.toFixed(2)} ${output.dataset.unit}`;
     }
@@ -147,7 +154,9 @@ function offerTricks(kind, checkbox, clips, found) {
   const list = select(`${kind}-clip`);
   list.append(new Option(usual, ''));
   for (const hasWindow of [true, false]) {
-    const options = others.filter(({ motion }) => Boolean(motion[kind]) === hasWindow).map(({ name }) => new Option(name, name));
+    const options = others
+      .filter(({ motion }) => Boolean(motion[kind]) === hasWindow)
+      .map(({ name }) => new Option(name, name));
     const label = hasWindow ? `With a ${kind} window` : 'Played whole';
     if (options.length) list.append(Object.assign(make('optgroup', '', ...options), { label }));
   }

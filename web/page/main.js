@@ -15,13 +15,13 @@ const PATIENCE_MS = 8000;
 function fail(what, error, next) {
   const cause = error instanceof Error ? error.message : String(error);
   // The address of an embedded module is the whole module.
-  box('why').textContent = `${what}: ${cause.replace(/data:\S+/g, 'in this page')}\n${next}`;
+  box('why').textContent = `${what}: ${cause.replace(/:? data:\S+/g, '')}\n${next}`;
   document.body.dataset.state = 'failed';
 }
 
 async function loadApp() {
   const what = data.cdn ? `three.js could not be loaded from ${data.cdn}` : 'The three.js in this page did not load';
-  const next = 'To put it in the page, run `npm install three` and then `rigmap preview` again, or give it --three DIR.';
+  const next = 'To put it in the page, run "npm install three" and then rigmap preview again, or give it --three DIR.';
   const timer = setTimeout(() => fail(what, 'there is no answer yet', next), PATIENCE_MS);
   try {
     return await import('./app.js');

@@ -24,13 +24,17 @@ export class Orbit {
   constructor(surface, onChange, onClick) {
     this.#onChange = onChange;
     this.#followDrags(surface, onClick);
-    surface.addEventListener('wheel', (event) => {
-      // The wheel scrolls a grid that overflows. A pinch comes as the wheel with Ctrl.
-      if (surface.scrollHeight > surface.clientHeight + 1 && !event.ctrlKey && !event.metaKey) return;
-      event.preventDefault();
-      input('zoom').valueAsNumber -= Math.sign(event.deltaY) * Math.min(0.15, 0.01 + Math.abs(event.deltaY) / 200);
-      onChange();
-    }, { passive: false });
+    surface.addEventListener(
+      'wheel',
+      (event) => {
+        // The wheel scrolls a grid that overflows. A pinch comes as the wheel with Ctrl.
+        if (surface.scrollHeight > surface.clientHeight + 1 && !event.ctrlKey && !event.metaKey) return;
+        event.preventDefault();
+        input('zoom').valueAsNumber -= Math.sign(event.deltaY) * Math.min(0.15, 0.01 + Math.abs(event.deltaY) / 200);
+        onChange();
+      },
+      { passive: false },
+    );
     for (const button of box('views').querySelectorAll('button')) {
       button.addEventListener('click', () => this.turnTo(Number(button.dataset.yaw)));
     }

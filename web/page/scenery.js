@@ -4,6 +4,7 @@ import { BoxGeometry, CanvasTexture, DirectionalLight, EquirectangularReflection
 import { MeshLambertMaterial, PlaneGeometry, RepeatWrapping, SRGBColorSpace } from 'three';
 
 export const BACKDROP = '#394150';
+export const SUNLIGHT = 1.9;
 /** The floor's pattern repeats after this many metres, which are two squares. */
 export const TILE = 1;
 const FLOOR_TILES = 200;
@@ -46,11 +47,18 @@ export function makeFloor() {
 
 /** @param {number} height Of the body that casts the shadow. */
 export function makeSun(height) {
-  const sun = new DirectionalLight('#fff6ea', 1.9);
+  const sun = new DirectionalLight('#fff6ea', SUNLIGHT);
   const reach = 1.6 * height;
   sun.position.set(0.5, 4, 2.5).multiplyScalar(height);
   sun.castShadow = true;
-  Object.assign(sun.shadow.camera, { left: -reach, right: reach, top: reach, bottom: -reach, near: 0, far: 8 * height });
+  Object.assign(sun.shadow.camera, {
+    left: -reach,
+    right: reach,
+    top: reach,
+    bottom: -reach,
+    near: 0,
+    far: 8 * height,
+  });
   sun.shadow.radius = 2;
   return sun;
 }

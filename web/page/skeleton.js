@@ -7,7 +7,7 @@ import { Color, ConeGeometry, Group, InstancedMesh, Line3, Matrix4, MeshBasicMat
 import { Quaternion, SphereGeometry, Vector3 } from 'three';
 
 const COLOURS = { ok: '#4cd07d', unset: '#f0c445', missing: '#ff6b66', invalid: '#ff6b66' };
-const PLAIN = '#c3cad6';
+const PLAIN = '#f2f4f8';
 const PICKED = '#2f9bff';
 /** How near, in pixels, a click must be to a joint, and to a bone's shaft. */
 const REACH = { joint: 7, shaft: 14 };
@@ -30,13 +30,14 @@ export class Skeleton extends Group {
     this.#joints = bones.map((bone) => {
       const chip = chips.find(({ slot }) => slot === bone.slot);
       const colour = new Color(chip ? COLOURS[chip.status] : bone.slot ? COLOURS.ok : PLAIN);
-      return { bone, node: nodes[bone.node], at: new Vector3(), colour, radius: height * (chip ? 0.011 : 0.005) };
+      return { bone, node: nodes[bone.node], at: new Vector3(), colour, radius: height * (chip ? 0.011 : 0.006) };
     });
     // Slots are drawn last, over the bones that share their place.
     this.#joints.sort((a, b) => a.radius - b.radius);
     const byNode = new Map(this.#joints.map((joint) => [joint.node, joint]));
     for (const joint of this.#joints) {
-      for (let above = joint.node.parent; above && !joint.parent; above = above.parent) joint.parent = byNode.get(above);
+      for (let above = joint.node.parent; above && !joint.parent; above = above.parent)
+        joint.parent = byNode.get(above);
     }
     const material = new MeshBasicMaterial({ depthTest: false, transparent: true, toneMapped: false, fog: false });
     this.#shafts = new InstancedMesh(new ConeGeometry(0.7, 1, 4).translate(0, 0.5, 0), material, bones.length);
@@ -58,7 +59,10 @@ export class Skeleton extends Group {
       turn.setFromUnitVectors(UP, length > 0 ? along.normalize() : UP);
       const width = length > 0 ? Math.min(radius, parent?.radius ?? 0) : 0;
       this.#shafts.setMatrixAt(i, matrix.compose(parent?.at ?? at, turn, size.set(width, length, width)));
-      this.#shafts.setColorAt(i, parent && parent.bone === picked ? highlight : bone.slot && parent ? parent.colour : colour);
+      this.#shafts.setColorAt(
+        i,
+        parent && parent.bone === picked ? highlight : bone.slot && parent ? parent.colour : colour,
+      );
     }
     for (const { instanceMatrix, instanceColor } of [this.#balls, this.#shafts]) {
       instanceMatrix.needsUpdate = true;
@@ -76,7 +80,11 @@ export class Skeleton extends Group {
   under({ clientX, clientY }, camera, frame) {
     const aim = new Vector3(clientX - frame.left, frame.bottom - clientY, 0);
     const onScreen = (/** @type {Joint} */ { at }) =>
-      at.clone().project(camera).addScalar(1).multiply(new Vector3(frame.width / 2, frame.height / 2, 0));
+      at
+        .clone()
+        .project(camera)
+        .addScalar(1)
+        .multiply(new Vector3(frame.width / 2, frame.height / 2, 0));
     const joints = this.#joints.map((joint) => ({ bone: joint.bone, gap: onScreen(joint).distanceTo(aim) }));
     const shafts = this.#joints.map((joint) => {
       const shaft = new Line3(onScreen(joint.parent ?? joint), onScreen(joint));
@@ -85,6 +93,13 @@ export class Skeleton extends Group {
     });
     const near = joints.filter(({ gap }) => gap < REACH.joint);
     const hits = near.length ? near : shafts.filter(({ gap }) => gap < REACH.shaft);
-    return [...new Set(hits.reverse().sort((a, b) => a.gap - b.gap).map(({ bone }) => bone))];
+    return [
+      ...new Set(
+        hits
+          .reverse()
+          .sort((a, b) => a.gap - b.gap)
+          .map(({ bone }) => bone),
+      ),
+    ];
   }
 }

@@ -11,7 +11,7 @@ export class SlotPanel {
   onChange = () => {};
   /** @type {Bone | undefined} */
   bone;
-  /** A slot that was clicked and is not green: the next bone that is clicked is offered for it. @type {Chip | undefined} */
+  /** The red or unset slot that clicked bones are offered for. @type {Chip | undefined} */
   #toFill;
   #characters;
 
@@ -49,7 +49,8 @@ export class SlotPanel {
   pick(character, bone) {
     if (character !== this.character) this.show(character);
     const chip = this.#toFill ?? character.chips.find(({ slot }) => slot === bone.slot);
-    if (this.#toFill) this.#offer(bone, chip, `${this.#toFill.slot}: ${bone.name}`, 'Paste this line over the slot’s own.');
+    if (this.#toFill)
+      this.#offer(bone, chip, `${this.#toFill.slot}: ${bone.name}`, 'Paste this line over the slot’s own.');
     else this.#offer(bone, chip, bone.name, bone.slot ? `It is the ${bone.slot}.` : 'It fills no slot.');
   }
 

@@ -108,8 +108,7 @@ export class Stage {
     Object.assign(actor.fog, { near: distance + 0.6 * height, far: distance + 4 * height });
     actor.clear();
     pose();
-    actor.skeleton.visible = input('skeleton').checked || !actor.character.has_mesh;
-    if (actor.skeleton.visible) actor.skeleton.update(this.#panel.bone);
+    actor.showSkeleton(input('skeleton').checked, this.#panel.bone);
   }
 
   /** Clicking again on bones that share a place goes on to the next. @param {PointerEvent} event */
@@ -133,7 +132,8 @@ export class Stage {
     const most = Math.min(count, Math.max(1, Math.floor(width / (LOWEST_CELL * aspect))));
     const cast = new Set(this.#cells.map(({ actor }) => actor)).size;
     const step = count > cast && cast <= most ? cast : 1;
-    const size = (/** @type {number} */ columns) => Math.min(width / columns / aspect, height / Math.ceil(count / columns));
+    const size = (/** @type {number} */ columns) =>
+      Math.min(width / columns / aspect, height / Math.ceil(count / columns));
     let best = step;
     for (let columns = step; columns <= most; columns += step) {
       if (size(columns) > size(best) || size(best) < LOWEST_CELL) best = columns;

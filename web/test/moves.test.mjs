@@ -5,7 +5,10 @@ import { START, moveSet, nextCue } from '../moves.js';
 const clip = (name, duration, motion, more) => ({ name, duration, motion, loop: !!motion.loops, events: [], ...more });
 const gait = (name, duration, speed, left, direction = 0) =>
   clip(name, duration, {
-    ground_speed: speed, direction, loops: true, locomotion: true,
+    ground_speed: speed,
+    direction,
+    loops: true,
+    locomotion: true,
     footsteps: { left: [left], right: [(left + duration / 2) % duration] },
   });
 const CLIPS = [
@@ -64,10 +67,14 @@ atAnyFrameRate('walking off a ledge is no jump', (hold) => {
   assert.deepEqual([cue.action, cue.clip, cue.jumps], ['gait', 'Run', 1]);
 });
 
-atAnyFrameRate('a ledge plays the fall clip if there is one', (hold) => {
-  const cue = hold(0.5, { airborne: true });
-  assert.deepEqual([cue.action, cue.clip], ['fall', 'Topple']);
-}, moveSet(CLIPS, 1, { fall: 'Topple' }));
+atAnyFrameRate(
+  'a ledge plays the fall clip if there is one',
+  (hold) => {
+    const cue = hold(0.5, { airborne: true });
+    assert.deepEqual([cue.action, cue.clip], ['fall', 'Topple']);
+  },
+  moveSet(CLIPS, 1, { fall: 'Topple' }),
+);
 
 atAnyFrameRate('a jump stretches its window over the air time, and holds its end', (hold) => {
   near(hold(0.4, { airborne: true, launches: 1 }).time, 0.85);
@@ -89,12 +96,16 @@ atAnyFrameRate('a jump out of a slide starts a trick', (hold, step) => {
   near(jump.time, 0.6 + (step * 0.5) / 0.8);
 });
 
-atAnyFrameRate('landing and relaunching in one step starts a new trick', (hold, step) => {
-  const first = hold(0.7, { airborne: true, launches: 1 });
-  const second = hold(0, { launches: 2 });
-  assert.equal(second.take, first.take + 1);
-  near(second.time, 0.6 + (step * 0.5) / 0.8);
-}, moveSet(CLIPS, 1, { jumps: ['Hop'] }));
+atAnyFrameRate(
+  'landing and relaunching in one step starts a new trick',
+  (hold, step) => {
+    const first = hold(0.7, { airborne: true, launches: 1 });
+    const second = hold(0, { launches: 2 });
+    assert.equal(second.take, first.take + 1);
+    near(second.time, 0.6 + (step * 0.5) / 0.8);
+  },
+  moveSet(CLIPS, 1, { jumps: ['Hop'] }),
+);
 
 atAnyFrameRate('two tricks in a row differ, even if a launch was never seen in the air', (hold) => {
   const played = [1, 2, 4, 6, 7].map((launches) => {
@@ -115,12 +126,16 @@ atAnyFrameRate('every speed plays inside its band, and matches the ground where 
   }
 });
 
-atAnyFrameRate('a speed in a gap plays the nearer gait at the end of its band', (hold) => {
-  const [slow, fast] = [1.8, 3].map((speed) => hold(0.1, { speed }));
-  assert.deepEqual([slow.clip, fast.clip], ['Walk', 'Run']);
-  near(slow.rate, 1.1);
-  near(fast.rate, 0.9);
-}, moveSet(CLIPS, 1, { minRate: 0.9, maxRate: 1.1 }));
+atAnyFrameRate(
+  'a speed in a gap plays the nearer gait at the end of its band',
+  (hold) => {
+    const [slow, fast] = [1.8, 3].map((speed) => hold(0.1, { speed }));
+    assert.deepEqual([slow.clip, fast.clip], ['Walk', 'Run']);
+    near(slow.rate, 1.1);
+    near(fast.rate, 0.9);
+  },
+  moveSet(CLIPS, 1, { minRate: 0.9, maxRate: 1.1 }),
+);
 
 atAnyFrameRate('a walk hands over to a run on the same foot', (hold) => {
   near(hold(1.5, { speed: 1.4 }).time, 0.6);
@@ -134,6 +149,10 @@ atAnyFrameRate('a speed that wavers at a border keeps its gait, and standing sti
   assert.equal(hold(0, { speed: 0 }).clip, 'Idle');
 });
 
-atAnyFrameRate('with no clips at all there is nothing to play', (hold) => {
-  assert.equal(hold(0.2, { airborne: true, launches: 1, sliding: true }).clip, null);
-}, moveSet([], 1));
+atAnyFrameRate(
+  'with no clips at all there is nothing to play',
+  (hold) => {
+    assert.equal(hold(0.2, { airborne: true, launches: 1, sliding: true }).clip, null);
+  },
+  moveSet([], 1),
+);

@@ -1,4 +1,4 @@
-// Drives the page in headless Chromium. The browser is offline, and every request to a server is answered or refused here.
+// Drives the page in headless Chromium. It is offline, and each request is answered or refused here.
 
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
@@ -32,13 +32,22 @@ rigmap(['preview', ...INPUTS, '--cdn', '-o', 'cdn.html']);
 
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
-  args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND'],
+  args: [
+    '--use-angle=swiftshader',
+    '--enable-unsafe-swiftshader',
+    '--disable-quic',
+    '--host-resolver-rules=MAP * ~NOTFOUND',
+  ],
 });
 after(() => browser.close());
 
 /** Opens a page, paused, and fails the test on any error in it. */
 async function open(t, name, { serve, before, state = 'ready' } = {}) {
-  const page = await browser.newPage({ viewport: { width: 1000, height: 560 }, offline: true, reducedMotion: 'reduce' });
+  const page = await browser.newPage({
+    viewport: { width: 1000, height: 560 },
+    offline: true,
+    reducedMotion: 'reduce',
+  });
   const [errors, requests] = [[], []];
   page.setDefaultTimeout(120_000);
   page.on('pageerror', (error) => errors.push(error.message));
@@ -57,7 +66,8 @@ async function open(t, name, { serve, before, state = 'ready' } = {}) {
   return { page, requests };
 }
 
-const drawn = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+const drawn = (page) =>
+  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
 const captions = (page, part) => drawn(page).then(() => page.locator(`.cell .${part}`).allTextContents());
 const chooseClip = (page, name) => page.locator('#clip-list').getByTitle(name, { exact: true }).click();
 
@@ -90,8 +100,14 @@ async function clickDownTheMiddle(page) {
 test('every clip is on every character, with no network, and an odd name stays text', async (t) => {
   const { page, requests } = await open(t, 'inline.html');
   const clips = ['Idle', 'Walk', 'Run', 'Jump', 'Slide', 'Wave', ODD];
-  assert.deepEqual(await captions(page, 'name'), clips.flatMap((clip) => [clip, clip]));
-  assert.deepEqual(await captions(page, 'who'), clips.flatMap(() => ['odd', 'scout']));
+  assert.deepEqual(
+    await captions(page, 'name'),
+    clips.flatMap((clip) => [clip, clip]),
+  );
+  assert.deepEqual(
+    await captions(page, 'who'),
+    clips.flatMap(() => ['odd', 'scout']),
+  );
   assert.equal(await page.locator('#chips .chip').count(), 21);
   assert.equal(await page.locator('#chips .row', { hasText: 'Head' }).locator('.name').textContent(), ODD);
   assert.equal(await page.locator('b').count(), 0);
@@ -109,7 +125,10 @@ test('scrubbing, orbiting, the skeleton and playing each change the picture', as
     scrub: () => slide(page, '#scrub', 0.85),
     skeleton: () => page.check('#skeleton'),
     orbit: () => page.locator('.cell').first().dragTo(page.locator('.cell').last()),
-    play: () => page.click('#play').then(() => page.waitForFunction(() => !document.querySelector('#clock').value.startsWith('0.85'))),
+    play: () =>
+      page
+        .click('#play')
+        .then(() => page.waitForFunction(() => !document.querySelector('#clock').value.startsWith('0.85'))),
   };
   for (const [name, change] of Object.entries(changes)) {
     await change();
@@ -138,7 +157,13 @@ test('the game picks and paces the gait, and stretches the jump over its air tim
   assert.match(matched, /^1\.[12]\d×$/);
   await slide(page, '#air-time', 0.9);
   await slide(page, '#scrub', 1.45);
-  assert.deepEqual([await captions(page, 'name'), await captions(page, 'note')], [['Jump', 'Jump'], ['0.50×', '0.50×']]);
+  assert.deepEqual(
+    [await captions(page, 'name'), await captions(page, 'note')],
+    [
+      ['Jump', 'Jump'],
+      ['0.50×', '0.50×'],
+    ],
+  );
   const low = await picture(page);
   await slide(page, '#jump-height', 1.5);
   assert.ok(!low.equals(await picture(page)));

@@ -45,9 +45,9 @@ struct Bone {
 impl Member {
     pub fn new(mut model: Model) -> Result<Self> {
         let (report, source) = (model.report.clone(), source_bones(&model));
-        let inputs = model.inputs.iter().chain(&report.avatar).cloned().collect();
+        let inputs = model.inputs();
         let character = (!report.needs_person()).then(|| model.clone().convert()).transpose()?;
-        let (mut scene, warnings, bones, subject);
+        let (mut scene, mut warnings, bones, subject);
         if let Some(character) = &character {
             let mut still = character.clone();
             still.scene.clips.clear();
@@ -55,6 +55,9 @@ impl Member {
             (bones, subject) = (on_joints(source, character), Subject::from(still).with_report(&report));
         } else {
             (scene, warnings) = model.clone().keep_skeleton()?;
+            // Keeping the skeleton leaves out what is wrong with the map, which is why this one is here.
+            warnings.retain(|warning| !report.warnings.contains(warning));
+            warnings.splice(..0, report.warnings.iter().cloned());
             scene.clips.clear();
             model.scene.clips.clear();
             (bones, subject) = (source, Subject::unconverted(model)?);
