@@ -10,7 +10,7 @@ use std::f64::consts::FRAC_PI_2;
 const AROUND_TRUNK: usize = 28;
 const AROUND_LIMB: usize = 16;
 /// Where the shirt ends, from 0 at the crotch to 1 at the collar.
-const HEM: f64 = 0.27;
+const HEM: f64 = 0.24;
 
 pub(super) fn add(measures: &Measures, clay: &mut Clay) {
     trunk(measures, clay);
@@ -24,15 +24,17 @@ pub(super) fn add(measures: &Measures, clay: &mut Clay) {
 fn on_trunk(m: &Measures, &(level, size): &(f64, f64), angle: f64) -> DVec3 {
     let waist = m.hips_width.min(m.chest_width).lerp(m.hips_width * 1.1, 0.3 + 0.7 * m.tummy) * 0.96;
     let width = eased(&[(0.2, m.hips_width * 1.04), (0.46, waist), (0.82, m.chest_width)], level);
-    let depth = m.hips_width.midpoint(width) * 0.70.lerp(0.86, m.childness);
-    let belly = m.tummy * m.hips_width * 0.17 * eased(&[(0.0, 0.0), (0.4, 1.0), (0.9, 0.0)], level);
+    let depth = m.hips_width.midpoint(width) * 0.66.lerp(0.82, m.childness);
+    // Below the hem it narrows to the thighs, and hides between them.
+    let depth = (m.thigh_radius * 1.05).min(depth).lerp(depth, ramp(-0.05, HEM, level));
+    let belly = m.tummy * m.hips_width * 0.17 * eased(&[(0.1, 0.0), (0.4, 1.0), (0.9, 0.0)], level);
     DVec3::new(width * size * angle.sin(), m.level(level), belly + (depth + belly) * size * angle.cos())
 }
 
 fn trunk(m: &Measures, clay: &mut Clay) {
     /// Where the trunk starts to round off towards the collar, and towards the crotch.
     const ROUND_ABOVE: f64 = 0.76;
-    const ROUND_BELOW: f64 = 0.2;
+    const ROUND_BELOW: f64 = 0.17;
     let quarter = || steps(7).map(|share| (share * FRAC_PI_2).sin_cos());
     let mut shirt = vec![(HEM + 0.02, 0.0), (HEM, 0.9), (HEM, 0.975), (HEM + 0.012, 1.0)];
     shirt.extend(steps(10).skip(1).take(9).map(|share| (HEM.lerp(ROUND_ABOVE, share), 1.0)));
@@ -77,7 +79,7 @@ fn arms(m: &Measures, clay: &mut Clay) {
 /// Mittens, a little cupped.
 fn hands(m: &Measures, clay: &mut Clay) {
     let (wrist, length) = (m.joint(Slot::LeftHand), m.hand);
-    let width = (length * 0.33).max(m.arm_radius * 0.95);
+    let width = (length * 0.35).max(m.arm_radius * 0.95);
     let thickness = (width * 0.62).max(m.arm_radius * 0.68);
     let half_axes = DMat3::from_cols(DVec3::Y * thickness, DVec3::Z * width, DVec3::X * length * 0.55);
     let cupped = |point: DVec3| wrist + point - DVec3::Y * 0.2 * (point.x - length * 0.3).max(0.0).powi(2) / length;
@@ -91,13 +93,13 @@ fn hands(m: &Measures, clay: &mut Clay) {
 fn legs(m: &Measures, clay: &mut Clay) {
     let [upper, lower, foot, _] = Side::Left.leg();
     let [hip, knee, ankle] = [upper, lower, foot].map(|slot| m.joint(slot));
-    let knee = (knee, (m.thigh_radius * 0.78.lerp(0.88, m.childness)).min(knee.y * 0.8));
+    let knee = (knee, (m.thigh_radius * 0.84.lerp(0.9, m.childness)).min(knee.y * 0.8));
     clay.add_pair(Paint::Trousers, upper, &Shape::capsule((hip, m.thigh_radius), knee, AROUND_LIMB));
     clay.add_pair(Paint::Trousers, lower, &Shape::capsule(knee, (ankle, ankle_radius(m)), AROUND_LIMB));
 }
 
 fn ankle_radius(m: &Measures) -> f64 {
-    (m.thigh_radius * 0.6.lerp(0.72, m.childness)).min(m.ankle * 0.85)
+    (m.thigh_radius * 0.66.lerp(0.74, m.childness)).min(m.ankle * 0.85)
 }
 
 /// Level rings, which draw back from the whole sole to the ankle as they rise.
@@ -106,7 +108,7 @@ fn shoes(m: &Measures, clay: &mut Clay) {
     let [ankle, toes] = [Slot::LeftFoot, Slot::LeftToes].map(|slot| m.joint(slot));
     let heel = -(m.foot * 0.26).max(ankle_radius(m) * 1.25);
     let (tip, sole) = (m.foot * 0.74, m.ankle * 0.24);
-    let width = (m.foot * 0.22).max(ankle_radius(m) * 1.2).min(ankle.x * 0.95);
+    let width = (m.foot * 0.24).max(ankle_radius(m) * 1.25).min(ankle.x * 0.95);
     let point = |&(y, size, drawn_back): &(f64, f64, f64), angle: f64| {
         let squarish = |t: f64| t.abs().powf(0.85).copysign(t);
         let middle = heel.midpoint(tip) * (1.0 - drawn_back);
@@ -116,7 +118,7 @@ fn shoes(m: &Measures, clay: &mut Clay) {
     let underside = [0.0, 0.3, 0.6, 0.96].map(|size| (0.0, size, 0.0));
     let rim = [(sole * 0.25, 1.0, 0.0), (sole * 0.85, 1.0, 0.0), (sole, 0.95, 0.0), (sole * 1.5, 0.0, 0.0)];
     let dome = steps(7).map(|share| (share * FRAC_PI_2).sin_cos());
-    let dome = dome.map(|(sin, cos)| (sole.lerp(m.ankle * 1.3, sin), 0.96 * cos, 0.45 * sin * sin));
+    let dome = dome.map(|(sin, cos)| (sole.lerp(m.ankle * 1.4, sin), 0.96 * cos, 0.45 * sin * sin));
     let upper: Vec<_> = [(sole * 1.5, 0.0, 0.0), (sole * 0.8, 0.9, 0.0)].into_iter().chain(dome).collect();
     let give = m.foot * 0.12;
     let blend = |point: DVec3| (Slot::LeftFoot, Slot::LeftToes, ramp(toes.z - give, toes.z + give, point.z));

@@ -50,13 +50,13 @@ impl Measures {
             collar,
             crotch,
             hips_width: thick * 0.245,
-            chest_width: thick * by_age(0.255, 0.235) * figure.shoulders,
+            chest_width: thick * by_age(0.245, 0.235) * figure.shoulders,
             neck_radius: (unit * figure.girth.sqrt() * by_age(0.085, 0.12)).min(head * 0.2),
-            arm_radius: (thick * by_age(0.074, 0.088)).min(trunk * 0.16),
-            thigh_radius: (thick * 0.122).min(trunk * 0.22),
-            arm: collar * by_age(0.37, 0.42) * figure.reach,
-            hand: unit * by_age(0.235, 0.225),
-            foot: unit * by_age(0.40, 0.37),
+            arm_radius: (thick * by_age(0.08, 0.09)).min(trunk * 0.16),
+            thigh_radius: (thick * 0.126).min(trunk * 0.22),
+            arm: collar * by_age(0.335, 0.36) * figure.reach,
+            hand: unit * by_age(0.23, 0.215),
+            foot: unit * by_age(0.40, 0.35),
             ankle: (unit * 0.115).min(crotch * 0.25),
         }
     }
@@ -77,8 +77,8 @@ impl Measures {
         if slot.side() == Some(Side::Right) {
             return self.joint(slot.mirrored()) * DVec3::new(-1.0, 1.0, 1.0);
         }
-        let shoulder = DVec3::new(self.chest_width + self.arm_radius * 0.55, self.collar - self.arm_radius * 1.6, 0.0);
-        let hip = DVec3::new(self.hips_width * 0.51, self.crotch + self.thigh_radius * 0.8, 0.0);
+        let shoulder = DVec3::new(self.chest_width + self.arm_radius * 0.55, self.collar - self.arm_radius * 1.7, 0.0);
+        let hip = DVec3::new(self.hips_width * 0.5, self.crotch + self.thigh_radius * 0.8, 0.0);
         match slot {
             Slot::Hips => DVec3::Y * (hip.y + self.thigh_radius * 0.4),
             Slot::Spine => DVec3::Y * self.level(0.38),
