@@ -10,6 +10,8 @@ use glam::{DQuat, DVec3};
 const USUAL_LENGTH: f64 = 0.19;
 /// The rest of these are shares of the hand's length, from the wrist to the fingertips.
 const HANDLE_ALONG: f64 = 0.5;
+/// The thumb hangs below the palm and to one side, so the hand's shape is judged beyond it.
+const PAST_THUMB: f64 = 0.7;
 const HANDLE_RADIUS: f64 = 0.08;
 const USUAL_THICKNESS: f64 = 0.16;
 /// In a hand that is modelled as a fist or a ball, the handle goes through the middle and not under the palm.
@@ -42,7 +44,7 @@ pub(super) fn frame(side: Side, body: &Body) -> Frame {
     let forward = DVec3::Z.reject_from_normalized(edge).normalize_or(DVec3::Y);
     let axis = match knuckles[..] {
         [first, .., last] => (first - last).reject_from_normalized(edge).normalize_or(forward),
-        _ => hand.widest_way(middle, forward),
+        _ => hand.widest_way(forward),
     };
     let face = axis.cross(edge) * side.sign();
     let origin = hand.handle(middle, edge, axis, face) - character.rest(slot);
@@ -66,10 +68,10 @@ impl Hand {
             return Self::at_end_of(body.bare(&[upper, lower]), upper, outwards, character).unwrap_or(usual);
         }
         let reach = |along: DVec3| own.corners().map(|corner| (corner - wrist).dot(along)).fold(0.0, f64::max);
-        let middle = Outline::of(&own, wrist + outwards * reach(outwards) * HANDLE_ALONG, outwards);
+        let middle = Outline::of(&own, wrist + outwards * reach(outwards) * PAST_THUMB, outwards);
         // The bone is the better guide to the hand's line, unless the mesh is well off it.
         let seen = middle.and_then(|outline| (outline.centre - wrist).try_normalize());
-        let along = seen.filter(|seen| (15.0..60.0).contains(&seen.angle_between(outwards).to_degrees()));
+        let along = seen.filter(|seen| (20.0..60.0).contains(&seen.angle_between(outwards).to_degrees()));
         let along = along.unwrap_or(outwards);
         Self { wrist, along, length: reach(along), region: own }
     }
@@ -82,11 +84,11 @@ impl Hand {
     }
 
     /// The way across a flat palm that is nearest to `forward`, or `forward` itself for a round hand.
-    fn widest_way(&self, middle: DVec3, forward: DVec3) -> DVec3 {
+    fn widest_way(&self, forward: DVec3) -> DVec3 {
         /// From 0 for a circle to 1 for a line; an oval half as wide again as it is thick has about this.
         const LEAST_FLATNESS: f64 = 0.3;
-        // Past the thumb, which hangs below the palm.
-        let Some(outline) = Outline::of(&self.region, middle + self.along * self.length * 0.15, self.along) else {
+        let Some(outline) = Outline::of(&self.region, self.wrist + self.along * self.length * PAST_THUMB, self.along)
+        else {
             return forward;
         };
         let up = self.along.cross(forward);

@@ -2,7 +2,7 @@
 
 use super::file::Grip;
 use super::looks::Library;
-use crate::scene::{Influences, Node, NodeId, Part, Scene};
+use crate::scene::{Node, NodeId, Part, Scene};
 use crate::text::{UniqueNames, count};
 use crate::{Error, Model, Options, Result, Warning, WarningKind};
 use glam::DVec3;
@@ -25,7 +25,6 @@ impl Prop {
         let model = Model::open(path, &Options { assets: options.assets.clone(), ..Options::default() })?;
         let inputs = model.inputs.clone();
         let (mut scene, mut found) = model.keep_skeleton()?;
-        found.retain(|warning| warning.kind != WarningKind::NotHumanoid);
         found.extend(make_rigid(&mut scene));
         for warning in found {
             warnings.push(Warning { message: format!("{}: {}", path.display(), warning.message), ..warning });
@@ -73,7 +72,7 @@ fn make_rigid(scene: &mut Scene) -> Vec<Warning> {
     for part in parts.iter_mut().filter(|part| part.skin.is_some()) {
         let palette = scene.palette(part, &world_from_node);
         for primitive in &mut Arc::make_mut(&mut part.mesh).primitives {
-            let influences: Influences = std::mem::take(&mut primitive.influences);
+            let influences = std::mem::take(&mut primitive.influences);
             primitive.transform(|vertex| influences.blend(vertex, &palette));
             if palette[0].matrix3.determinant() < 0.0 {
                 primitive.flip_faces();

@@ -16,7 +16,7 @@ const LOWEST_AXIS: f64 = -0.866;
 
 /// How far each joint of a finger bends round a handle.
 const FINGER_DEGREES: [f64; 3] = [60.0, 80.0, 50.0];
-const THUMB_DEGREES: [f64; 3] = [25.0, 25.0, 35.0];
+const THUMB_DEGREES: [f64; 3] = [20.0, 30.0, 45.0];
 
 /// Every clip gets each track, since an engine leaves a channel that a clip lacks as the last clip had it.
 pub(super) fn add(character: &mut Character, grip: &Grip, mount: NodeId, frame: &Frame) {
@@ -65,17 +65,17 @@ fn fist(character: &Character, grip: &Grip, frame: &Frame) -> Vec<(NodeId, DQuat
         _ => return Vec::new(),
     };
     let [thumb, fingers @ ..] = side.fingers();
-    // The fingers curl towards the palm, and the thumb comes round below it to meet them.
-    let thumb_hinge = (edge + axis).cross(-face - axis * 0.7 + edge * 0.3).normalize();
-    let bends = fingers.map(|finger| (finger, edge.cross(-face), FINGER_DEGREES));
-    let mut rotations = Vec::new();
-    for (slots, hinge, degrees) in bends.into_iter().chain([(thumb, thumb_hinge, THUMB_DEGREES)]) {
-        for (slot, degrees) in slots.into_iter().zip(degrees) {
-            let bend = DQuat::from_axis_angle(hinge, degrees.to_radians());
-            rotations.extend(character.joints[slot].map(|joint| (joint, bend)));
-        }
-    }
-    rotations
+    let turn = |from: DVec3, towards: DVec3, degrees: f64| {
+        DQuat::from_axis_angle(from.cross(towards).normalize(), degrees.to_radians())
+    };
+    let finger_bends = FINGER_DEGREES.map(|degrees| turn(edge, -face, degrees));
+    // The thumb drops below the palm, and then closes over the fingers.
+    let over_fingers = |degrees| turn(edge + axis, edge - axis - face * 0.3, degrees);
+    let thumb_bends =
+        [turn(edge + axis, -face, THUMB_DEGREES[0]), over_fingers(THUMB_DEGREES[1]), over_fingers(THUMB_DEGREES[2])];
+    let digits = fingers.map(|finger| (finger, finger_bends)).into_iter().chain([(thumb, thumb_bends)]);
+    let bends = digits.flat_map(|(slots, bends)| slots.into_iter().zip(bends));
+    bends.filter_map(|(slot, bend)| Some((character.joints[slot]?, bend))).collect()
 }
 
 /// The nearest rotation whose Y is up.
