@@ -1,4 +1,4 @@
-# rigmap pose poses.yaml
+# rigmap pose poses.yaml -o poses.glb
 #
 # Angles are [X, Y, Z] degrees from standing with the arms hanging. A slot with no side, like UpperArm, sets both.
 version: 1
@@ -266,11 +266,11 @@ poses:
     RightUpperArm: [-76, 0, -58]
   wave_in:
     pose: hand_up
-    RightLowerArm: [-88, 0, 0]
+    RightLowerArm: [-82, 0, 0]
     RightHand: [-10, 0, 0]
   wave_out:
     pose: hand_up
-    RightLowerArm: [-52, 0, 0]
+    RightLowerArm: [-46, 0, 0]
     RightHand: [14, 0, 0]
 
   food_up:
@@ -282,10 +282,10 @@ poses:
     pose: stand
     Spine: [3, 0, 0]
     Chest: [3, 5, 0]
-    Neck: [5, 0, 0]
+    Neck: [3, 0, 0]
     Head: [0, -10, 0]
-    RightUpperArm: [-58, 26, -8]
-    RightLowerArm: [-110, 0, 0]
+    RightUpperArm: [-68, 25, -8]
+    RightLowerArm: [-103, 0, 0]
     RightHand: [0, 0, 12]
 
 clips:
@@ -366,7 +366,7 @@ clips:
       - {time: 0, pose: stand}
       - {time: 0.4, pose: food_up, Head: [-10, -4, 0]}
       - {time: 0.6, pose: food_at_mouth}
-      - {time: 0.72, pose: food_at_mouth, Head: [8, -6, 3]}
+      - {time: 0.72, pose: food_at_mouth, Head: [4, -7, 3]}
       - {time: 0.9, pose: food_up, Head: [-8, 8, -3]}
       - {time: 1.1, pose: food_up, Head: [3, 3, 0]}
       - {time: 1.25, pose: food_up, Head: [-3, 0, 0]}

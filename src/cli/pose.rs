@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
-  rigmap pose poses.yaml                                Writes poses.glb, which plays on every character
+  rigmap pose poses.yaml -o poses.glb                   One file that plays on every character
   rigmap retarget poses.yaml --to hero.fbx -o hero.glb  A pose file is accepted wherever a clip is";
 
 #[derive(clap::Args)]
@@ -17,14 +17,14 @@ Examples:
 pub struct Args {
     /// A YAML file of poses and clips
     file: PathBuf,
-    /// The .glb or .gltf to write [default: beside the pose file, with its name]
+    /// The .glb or .gltf to write
     #[arg(short, long, value_name = "OUT", value_parser = gltf_path)]
-    output: Option<PathBuf>,
+    output: PathBuf,
 }
 
 pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
-    let output = args.output.unwrap_or_else(|| args.file.with_extension("glb"));
-    let baked = open_poses(&args.file)?;
+    let Args { file, output } = args;
+    let baked = open_poses(file)?;
     console.warn(baked.warnings());
     baked.write(&output)?;
     let clips = || baked.scene().clips();

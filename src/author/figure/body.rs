@@ -64,7 +64,7 @@ fn arms(m: &Measures, clay: &mut Clay) {
     let radius = m.arm_radius;
     let sleeve = radius * 1.17;
     let nape = DVec3::new(m.neck_radius * 0.5, m.collar - sleeve * 1.05, 0.0);
-    let yoke = Shape::capsule((nape, sleeve), (top, sleeve), AROUND_LIMB);
+    let yoke = Shape::capsule((nape, sleeve), (top, sleeve * 0.96), AROUND_LIMB);
     clay.add_soft_pair(Paint::Shirt, &yoke, |point| (Slot::Chest, shoulder, ramp(nape.x, top.x - sleeve, point.x)));
     let cuff = top.distance(elbow) * 0.56;
     let ball = steps(4).map(|share| (share * FRAC_PI_2).sin_cos()).map(|(sin, cos)| (-sleeve * cos, sleeve * sin));

@@ -103,7 +103,7 @@ impl Skull {
     /// A cap with a parted fringe, whose edge rolls in under the skin.
     fn hair(&self) -> Shape {
         let edge = [(0.955, 0.8), (0.99, 0.45), (1.0, -0.15), (0.9, -4.0)];
-        let cap = steps(9).map(|share| (share * 0.89, 1.0));
+        let cap = steps(13).map(|share| (share * 0.89, 1.0));
         let rows: Vec<_> = cap.chain(edge).chain([(0.0, -4.0)]).collect();
         Shape::rings(&rows, 60, |&(share, thickness), round| {
             let down = share * self.hairline(round).to_radians();

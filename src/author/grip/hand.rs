@@ -85,8 +85,8 @@ impl Hand {
 
     /// The way across a flat palm that is nearest to `forward`, or `forward` itself for a round hand.
     fn widest_way(&self, forward: DVec3) -> DVec3 {
-        /// From 0 for a circle to 1 for a line; an oval half as wide again as it is thick has about this.
-        const LEAST_FLATNESS: f64 = 0.3;
+        /// From 0 for a circle to 1 for a line. An oval 1.4 times as wide as it is thick has this, and a mitten more.
+        const LEAST_FLATNESS: f64 = 0.25;
         let Some(outline) = Outline::of(&self.region, self.wrist + self.along * self.length * PAST_THUMB, self.along)
         else {
             return forward;

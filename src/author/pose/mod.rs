@@ -35,8 +35,11 @@ pub(super) fn is_pose_file(path: &Path) -> bool {
 fn bake_all(name: &str, top: &Yaml) -> Result<Character> {
     let scripts = file::read(top)?;
     let mut character = skeleton::build(name, &scripts);
-    let frames: usize = scripts.iter().map(|script| bake::frames(script).len()).sum();
-    KEYS.check(frames * character.scene.nodes.len())?;
+    let mut keys = 0;
+    for script in &scripts {
+        keys += bake::frames(script).len() * character.scene.nodes.len();
+        KEYS.check(keys)?;
+    }
     for script in &scripts {
         let clip = bake::clip(script, &character);
         character.scene.clips.push(clip);
