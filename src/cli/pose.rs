@@ -16,6 +16,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A YAML file of poses and clips
+    #[arg(value_name = "POSES")]
     file: PathBuf,
     /// The .glb or .gltf to write
     #[arg(short, long, value_name = "OUT", value_parser = gltf_path)]

@@ -30,6 +30,18 @@ fn armoury() -> Desk {
 }
 
 #[test]
+fn batch_measures_each_figures_height_and_heads() {
+    let desk = Desk::with(&["cast.yaml"]);
+    desk.run("figure cast.yaml -o cast", 0);
+    let models = &desk.json("batch cast -o out", 0)["models"];
+    assert_eq!(names(models), AGES.map(|age| age.0));
+    for (model, (_, height, heads_tall)) in models.as_array().unwrap().iter().zip(AGES) {
+        assert!((number(&model["height"]) - height).abs() < 0.01, "{model}");
+        assert!((number(&model["heads_tall"]) / heads_tall - 1.0).abs() < 0.05, "{model}");
+    }
+}
+
+#[test]
 fn every_figure_takes_a_mixamo_style_walk_with_planted_feet() {
     let desk = Desk::with(&["cast.yaml", "characters/scout.fbx"]);
     assert_eq!(names(&desk.json("figure cast.yaml -o cast", 0)["figures"]), AGES.map(|age| age.0));

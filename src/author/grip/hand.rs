@@ -19,14 +19,6 @@ const DEEPEST_HANDLE: f64 = 0.3;
 /// A hand that is no bone of its own is this share of the arm, at its end.
 const SHARE_OF_ARM: f64 = 0.3;
 
-/// A hand's surface, and its line from the wrist to the fingertips.
-struct Hand {
-    region: Region,
-    wrist: DVec3,
-    along: DVec3,
-    length: f64,
-}
-
 pub(super) fn frame(side: Side, body: &Body) -> Frame {
     let character = body.character;
     let slot = side.arm()[3];
@@ -55,6 +47,14 @@ pub(super) fn frame(side: Side, body: &Body) -> Frame {
 fn knuckles(side: Side, character: &Character) -> Vec<DVec3> {
     let first_joints = side.fingers().into_iter().skip(1).map(|finger| finger[0]);
     first_joints.filter(|&slot| character.is_mapped(slot)).map(|slot| character.rest(slot)).collect()
+}
+
+/// A hand's surface, and its line from the wrist to the fingertips.
+struct Hand {
+    region: Region,
+    wrist: DVec3,
+    along: DVec3,
+    length: f64,
 }
 
 impl Hand {
