@@ -55,6 +55,7 @@ export class Actor {
   showSkeleton(isWanted, picked) {
     const light = isWanted ? DIMMED : 1;
     [this.scene.environmentIntensity, this.#sun.intensity] = [light, light * SUNLIGHT];
+    this.#floor.material.color.setScalar(1 / light);
     this.skeleton.visible = isWanted || !this.character.has_mesh;
     if (this.skeleton.visible) this.skeleton.update(picked);
   }
