@@ -6,7 +6,7 @@ use crate::Result;
 use crate::yaml::{self, Yaml};
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Once};
 
 /// Every file in `avatars/`, listed by the build script.
 const BUILT_IN: &[&str] = include!(concat!(env!("OUT_DIR"), "/profiles.rs"));
@@ -68,6 +68,12 @@ impl Profile {
             BUILT_IN.iter().filter_map(|text| Profile::from_yaml(&yaml::parse(text).ok()?, "").ok()).collect()
         });
         &ALL
+    }
+
+    /// Starts to parse the built-in profiles on another thread, while this one reads a model.
+    pub fn prepare() {
+        static STARTED: Once = Once::new();
+        STARTED.call_once(|| drop(std::thread::Builder::new().spawn(Self::built_in)));
     }
 
     /// The profile that fits best. A user's own comes first if it names any bone.

@@ -47,6 +47,7 @@ pub struct Model {
 impl Model {
     /// Reads a model, or the model of an avatar file. A red slot is no error here: see [`Self::report`].
     pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        Profile::prepare();
         let paired = lookup::pair(path.as_ref(), options)?;
         let loaded = formats::read(&paired.source, &options.assets)?;
         Self::new(paired, loaded, options)

@@ -26,22 +26,44 @@ pub(super) struct Baked {
     pub inner: Vec<Option<Track<DQuat>>>,
 }
 
+/// A slot, and the bone that moves it.
+struct Driven {
+    slot: Slot,
+    /// The place of its parent in the list.
+    parent: Option<usize>,
+    driver: NodeId,
+    bone_from_slot: DAffine3,
+    /// In its parent's frame.
+    rest: DVec3,
+}
+
 pub(super) struct Baker<'a> {
     scene: &'a Scene,
     survey: &'a Survey,
     branches: &'a [Branch],
-    bone_from_slot: PerSlot<DAffine3>,
+    slots: Vec<Driven>,
+    /// Each slot's place in `slots`.
+    places: PerSlot<Option<usize>>,
     /// The body's size over 1.8 m.
     size: f64,
 }
 
 impl<'a> Baker<'a> {
     pub fn new(scene: &'a Scene, bind: &Bind, survey: &'a Survey, branches: &'a [Branch]) -> Self {
-        let bone_from_slot = PerSlot::from_fn(|slot| {
-            let Some(joint) = survey.joints[slot] else { return DAffine3::IDENTITY };
-            (survey.stored_from_bind * bind.bind_from_node[joint.driver.0]).inverse() * joint.stored_from_joint
-        });
-        Self { scene, survey, branches, bone_from_slot, size: survey.height / 1.8 }
+        let (mut slots, mut places) = (Vec::new(), PerSlot::default());
+        for (slot, joint) in survey.joints.set() {
+            let stored_from_bone = survey.stored_from_bind * bind.bind_from_node[joint.driver.0];
+            let above = survey.joints.first(slot.ancestors()).map_or(DVec3::ZERO, |above| above.rest);
+            places[slot] = Some(slots.len());
+            slots.push(Driven {
+                slot,
+                parent: places.first(slot.ancestors()),
+                driver: joint.driver,
+                bone_from_slot: stored_from_bone.inverse() * joint.stored_from_joint,
+                rest: joint.rest - above,
+            });
+        }
+        Self { scene, survey, branches, slots, places, size: survey.height / 1.8 }
     }
 
     pub fn bake(&self, clip: &Clip, is_needed: &[bool]) -> Result<Baked> {
@@ -53,15 +75,17 @@ impl<'a> Baker<'a> {
             .map(|(branch, &needed)| needed && !self.is_still(branch, clip))
             .collect();
         KEYS.check(times.len() * (Slot::core().len() + is_sampled.iter().filter(|&&sampled| sampled).count()))?;
-        let mut slots = PerSlot::<Vec<Trs>>::default();
-        let mut branches = vec![Vec::new(); self.branches.len()];
+        let mut slots: Vec<_> = self.slots.iter().map(|_| Vec::with_capacity(times.len())).collect();
+        let mut branches: Vec<_> =
+            is_sampled.iter().map(|&sampled| Vec::with_capacity(if sampled { times.len() } else { 1 })).collect();
+        let mut frame = Frame::default();
         for (sample, &time) in times.iter().enumerate() {
-            let frame = self.frame(clip, time);
-            for (slot, world) in frame.world_from_slot.set() {
-                let above = frame.world_from_slot.first(slot.ancestors()).unwrap_or_default();
-                let turn = above.rotation.inverse();
-                let translation = turn * (world.translation - above.translation);
-                slots[slot].push(Trs { translation, rotation: turn * world.rotation, scale: DVec3::ONE });
+            self.pose(&mut frame, clip, time);
+            for ((driven, &(rotation, at)), locals) in self.slots.iter().zip(&frame.world_from_slot).zip(&mut slots) {
+                let (turn, from) =
+                    driven.parent.map_or((DQuat::IDENTITY, DVec3::ZERO), |parent| frame.world_from_slot[parent]);
+                let back = turn.conjugate();
+                locals.push(Trs { translation: back * (at - from), rotation: back * rotation, scale: DVec3::ONE });
             }
             for (index, branch) in
                 self.branches.iter().enumerate().filter(|&(index, _)| is_sampled[index] || sample == 0)
@@ -69,7 +93,9 @@ impl<'a> Baker<'a> {
                 branches[index].push(self.local(branch, &frame));
             }
         }
-        let slots = PerSlot::from_fn(|slot| self.slot_tracks(slot, clip, &times, &slots[slot]));
+        let slots = PerSlot::from_fn(|slot| {
+            self.places[slot].map(|at| self.slot_tracks(&self.slots[at], clip, &times, &slots[at]))
+        });
         let keyed = self
             .branches
             .iter()
@@ -89,20 +115,21 @@ impl<'a> Baker<'a> {
         self.kept_parent(branch).is_some() && clip.tracks_of(branch.source).is_none()
     }
 
-    fn frame(&self, clip: &Clip, time: f64) -> Frame {
+    fn pose(&self, frame: &mut Frame, clip: &Clip, time: f64) {
         let shown = |factor: f64| if factor.abs() < LEAST_SCALE * LEAST_SCALE { LEAST_SCALE } else { factor };
-        let mut locals = self.scene.locals(clip, time);
-        locals.iter_mut().for_each(|local| local.scale = local.scale.map(shown));
-        let mut world_from_bone: Vec<DAffine3> = Vec::with_capacity(locals.len());
-        for (node, local) in self.scene.nodes.iter().zip(&locals) {
+        let Frame { locals, world_from_bone, world_from_slot } = frame;
+        *locals = self.scene.locals(clip, time);
+        world_from_bone.clear();
+        for (node, local) in self.scene.nodes.iter().zip(locals) {
+            local.scale = local.scale.map(shown);
             let above = node.parent.map_or(&self.survey.placement.world_from_file, |parent| &world_from_bone[parent.0]);
             world_from_bone.push(*above * local.affine());
         }
-        let world_from_slot = PerSlot::from_fn(|slot| {
-            let world = world_from_bone[self.survey.joints[slot]?.driver.0] * self.bone_from_slot[slot];
-            Some(Trs { translation: world.translation, rotation: polar(world.matrix3), scale: DVec3::ONE })
-        });
-        Frame { locals, world_from_bone, world_from_slot }
+        world_from_slot.clear();
+        world_from_slot.extend(self.slots.iter().map(|driven| {
+            let world = world_from_bone[driven.driver.0] * driven.bone_from_slot;
+            (polar(world.matrix3), world.translation)
+        }));
     }
 
     /// The branch in its anchor's frame.
@@ -115,7 +142,7 @@ impl<'a> Baker<'a> {
             (None, Anchor::Root) => world(branch),
             (None, Anchor::Branch(above)) => world(&self.branches[above]).inverse() * world(branch),
             (None, Anchor::Slot(slot)) => {
-                let Trs { translation, rotation, .. } = frame.world_from_slot[slot].unwrap_or_default();
+                let (rotation, translation) = self.places[slot].map(|at| frame.world_from_slot[at]).unwrap_or_default();
                 let turn = rotation.inverse();
                 DAffine3::from_rotation_translation(turn, turn * -translation) * world(branch)
             }
@@ -124,16 +151,14 @@ impl<'a> Baker<'a> {
     }
 
     /// Every slot has a rotation track and the hips have a translation, so that a clip leaves nothing of the last one.
-    fn slot_tracks(&self, slot: Slot, clip: &Clip, times: &[f64], locals: &[Trs]) -> Option<NodeTracks> {
-        let joint = self.survey.joints[slot]?;
-        let above = self.survey.joints.first(slot.ancestors()).map_or(DVec3::ZERO, |above| above.rest);
-        let (rest, own) = (joint.rest - above, clip.tracks_of(joint.driver));
-        let mut tracks = self.tracks(times, locals, &Trs::at(rest), own, self.survey.height);
+    fn slot_tracks(&self, driven: &Driven, clip: &Clip, times: &[f64], locals: &[Trs]) -> NodeTracks {
+        let mut tracks =
+            self.tracks(times, locals, &Trs::at(driven.rest), clip.tracks_of(driven.driver), self.survey.height);
         tracks.rotation.get_or_insert(Track::constant(DQuat::IDENTITY));
-        if slot == Slot::Hips {
-            tracks.translation.get_or_insert(Track::constant(rest));
+        if driven.slot == Slot::Hips {
+            tracks.translation.get_or_insert(Track::constant(driven.rest));
         }
-        Some(tracks)
+        tracks
     }
 
     fn branch_tracks(
@@ -193,10 +218,11 @@ impl<'a> Baker<'a> {
 }
 
 /// The source at one moment, in world space.
+#[derive(Default)]
 struct Frame {
     locals: Vec<Trs>,
     world_from_bone: Vec<DAffine3>,
-    world_from_slot: PerSlot<Option<Trs>>,
+    world_from_slot: Vec<(DQuat, DVec3)>,
 }
 
 fn channel<T: Interpolate>(

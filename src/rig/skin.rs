@@ -3,7 +3,7 @@
 use super::survey::Survey;
 use crate::Result;
 use crate::limits::{DECODED_BYTES, NODES};
-use crate::scene::{Bind, Mesh, Node, NodeId, Part, Scene, Skin, joint_weights};
+use crate::scene::{Bind, Mesh, Node, NodeId, Part, Scene, Skin};
 use crate::text::UniqueNames;
 use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashMap;
@@ -29,10 +29,9 @@ pub(super) fn move_parts(
     survey: &Survey,
     mut target: Target,
 ) -> Result<Vec<Option<NodeId>>> {
-    let weights = joint_weights(source);
     let mut bindings = Vec::new();
     for (index, skin) in source.skins.iter().enumerate() {
-        bindings.push(target.bind_skin(skin, &weights[index], bind, &bind.bind_from_mesh[index], survey));
+        bindings.push(target.bind_skin(skin, &bind.joint_weights[index], bind, &bind.bind_from_mesh[index], survey));
         NODES.check(target.scene.nodes.len() / 3)?;
     }
     let joint_of = target.make_skin(bindings.iter().flatten().flatten().copied());

@@ -23,6 +23,8 @@ pub(crate) struct Bind {
     pub modelled_from_bind: Vec<DQuat>,
     /// Each node's share of all skin weight, a rigid part counting for its own node.
     pub mass: Vec<f64>,
+    /// The summed weight of each joint of each skin.
+    pub joint_weights: Vec<Vec<f64>>,
     /// Every vertex, with the node that moves it most.
     pub cloud: Vec<(Vec3, u32)>,
 }
@@ -58,6 +60,7 @@ impl Bind {
             is_rest: is_rest && !is_moved,
             modelled_from_bind,
             mass,
+            joint_weights: weights,
             cloud: Vec::new(),
         };
         bind.cloud = cloud(scene, &bind.bind_from_node);
@@ -109,8 +112,9 @@ pub(crate) fn joint_weights(scene: &Scene) -> Vec<Vec<f64>> {
     let mut sums: Vec<_> = scene.skins.iter().map(|skin| vec![0.0; skin.joints.len()]).collect();
     for (part, skin) in scene.parts.iter().filter_map(|part| Some((part, part.skin?))) {
         for influences in part.mesh.primitives.iter().map(|primitive| &primitive.influences) {
-            for (&joint, &weight) in influences.joints.iter().zip(&influences.weights) {
-                sums[skin][usize::from(joint)] += f64::from(weight);
+            let sums = &mut sums[skin];
+            for (&joint, &weight) in influences.joints.iter().zip(&influences.weights).filter(|pair| *pair.1 > 0.0) {
+                sums[usize::from(joint)] += f64::from(weight);
             }
         }
     }

@@ -102,6 +102,9 @@ impl<T: Interpolate> Track<T> {
     }
 
     pub fn sample(&self, time: f64) -> T {
+        if let [only] = &self.values[..] {
+            return only.clone();
+        }
         let next = self.times.partition_point(|&key| key <= time);
         let last = next.saturating_sub(1);
         if next == 0 || next == self.times.len() || self.times[last] == time {

@@ -48,6 +48,10 @@ impl Trs {
 
 /// The rotation nearest to `matrix`, whatever its scale and shear. A mirror is taken to be through the origin.
 pub(crate) fn polar(matrix: DMat3) -> DQuat {
+    // Nearly every matrix is a rotation already, to the precision of an `f32`.
+    if (matrix.transpose() * matrix).abs_diff_eq(DMat3::IDENTITY, 2e-6) && matrix.determinant() > 0.0 {
+        return DQuat::from_mat3(&matrix).normalize();
+    }
     let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(DVec3::normalize_or_zero);
     let unit = DMat3::from_cols(x, y, z);
     let volume = unit.determinant();

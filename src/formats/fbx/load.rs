@@ -12,7 +12,12 @@ const READ_BUFFER_BYTES: usize = 1 << 16;
 const CUT_OFF: &str = "this FBX file is cut off";
 
 pub(super) fn load(file: File, warnings: &mut Vec<Warning>) -> Result<ufbx::SceneRoot> {
-    let allocator = || AllocatorOpts { memory_limit: DECODED_BYTES.most, ..AllocatorOpts::default() };
+    // With one allocator for both, what ufbx frees is used again without a page fault.
+    let allocator = || AllocatorOpts {
+        allocator: ufbx::Allocator::Global,
+        memory_limit: DECODED_BYTES.most,
+        ..AllocatorOpts::default()
+    };
     let options = ufbx::LoadOpts {
         temp_allocator: allocator(),
         result_allocator: allocator(),

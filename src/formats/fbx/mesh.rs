@@ -4,14 +4,11 @@
 //! is the corners of a point that agree in everything.
 
 use super::space::vector;
+use super::weld::Welder;
 use super::{Budget, morphs};
 use crate::Result;
 use crate::scene::{Influences, MorphTarget, Primitive};
 use glam::{DVec3, Vec3};
-
-const NONE: u32 = u32::MAX;
-/// A corner is compared with this many vertices of its point, so the tip of a huge fan takes no quadratic time.
-const MOST_COMPARED: usize = 32;
 
 /// The triangles of one material slot.
 struct Patch {
@@ -50,11 +47,11 @@ fn split(mesh: &ufbx::Mesh) -> Vec<Patch> {
     let mut faces: Vec<_> =
         (0..mesh.faces.count as u32).filter(|&face| mesh.faces[face as usize].num_indices >= 3).collect();
     faces.sort_by_key(|&face| slot(face));
-    let mut newest = vec![NONE; mesh.num_vertices];
+    let mut welder = Welder::new(mesh);
     let mut triangles = vec![0; 3 * mesh.max_face_triangles.max(1)];
     let patch = |faces: &[u32]| {
         let mut indices = Vec::with_capacity(3 * faces.len());
-        let mut welder = Welder { mesh, newest: &mut newest, older: Vec::new(), corners: Vec::new() };
+
         let mut vertices = Vec::new();
         for face in faces.iter().map(|&face| mesh.faces[face as usize]) {
             vertices.clear();
@@ -72,55 +69,7 @@ fn split(mesh: &ufbx::Mesh) -> Vec<Patch> {
     faces.chunk_by(|&a, &b| slot(a) == slot(b)).map(patch).filter(|patch| !patch.indices.is_empty()).collect()
 }
 
-/// Keeps a linked list of vertices for each control point.
-struct Welder<'a> {
-    mesh: &'a ufbx::Mesh,
-    /// For each point, its newest vertex.
-    newest: &'a mut [u32],
-    /// For each vertex, the one before it on the same point.
-    older: Vec<u32>,
-    corners: Vec<u32>,
-}
-
-impl Welder<'_> {
-    fn vertex_of(&mut self, corner: u32) -> u32 {
-        let point = self.mesh.vertex_indices[corner as usize] as usize;
-        let mut vertex = self.newest[point];
-        for _ in 0..MOST_COMPARED {
-            let Some(&other) = self.corners.get(vertex as usize) else { break };
-            if corners_agree(self.mesh, corner as usize, other as usize) {
-                return vertex;
-            }
-            vertex = self.older[vertex as usize];
-        }
-        self.older.push(self.newest[point]);
-        self.newest[point] = self.corners.len() as u32;
-        self.corners.push(corner);
-        self.newest[point]
-    }
-
-    /// Leaves the points clear for the next patch.
-    fn finish(self) -> Vec<u32> {
-        for &corner in &self.corners {
-            self.newest[self.mesh.vertex_indices[corner as usize] as usize] = NONE;
-        }
-        self.corners
-    }
-}
-
-fn corners_agree(mesh: &ufbx::Mesh, a: usize, b: usize) -> bool {
-    /// Exporters work a smooth normal out anew at each corner, and the last digits differ.
-    const SAME_DIRECTION: f64 = 1e-4;
-    let same_direction = |it: &ufbx::VertexVec3| !it.exists || vector(it[a]).abs_diff_eq(vector(it[b]), SAME_DIRECTION);
-    let same_uv = |it: &ufbx::VertexVec2| !it.exists || (it[a].x, it[a].y) == (it[b].x, it[b].y);
-    let same_color = |it: &ufbx::VertexVec4| !it.exists || color(it[a]) == color(it[b]);
-    same_direction(&mesh.vertex_normal)
-        && mesh.uv_sets.iter().all(|set| same_uv(&set.vertex_uv))
-        && same_direction(&mesh.vertex_tangent)
-        && mesh.color_sets.iter().all(|set| same_color(&set.vertex_color))
-}
-
-fn color(c: ufbx::Vec4) -> [f32; 4] {
+pub(super) fn color(c: ufbx::Vec4) -> [f32; 4] {
     [c.x, c.y, c.z, c.w].map(|channel| channel as f32)
 }
 

@@ -11,6 +11,7 @@ mod skin;
 mod space;
 #[cfg(test)]
 mod tests;
+mod weld;
 
 use super::SideFiles;
 use crate::limits::DECODED_BYTES;
