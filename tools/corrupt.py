@@ -15,8 +15,9 @@ import struct
 import subprocess
 import sys
 import tempfile
+import zlib
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 MODELS = {".fbx", ".glb", ".gltf", ".vrm", ".vrma", ".bvh"}
@@ -29,6 +30,8 @@ ODD_WORDS = [
 ODD_NUMBERS = [b"0", b"1", b"-1", b"7", b"65536", b"4294967295", b"1e15", b"1e38", b"1e-30", b"1e300", b"NaN"]
 NUMBER = re.compile(rb"(?<![\w.+/\"])-?\d[\d.eE+-]*")
 GLB_JSON_START = 20
+FBX_RECORDS_START = 27
+FBX_SCALAR_BYTES = {"Y": 2, "C": 1, "B": 1, "I": 4, "F": 4, "D": 8, "L": 8}
 
 
 def cut(data: bytes, dice: random.Random) -> bytes:
@@ -45,9 +48,9 @@ def flip_bits(data: bytes, dice: random.Random) -> bytes:
 def plant_words(data: bytes, dice: random.Random) -> bytes:
     copy = bytearray(data)
     for _ in range(dice.choice([1, 3, 10, 100])):
-        start, word = dice.randrange(len(copy)) // 4 * 4, dice.choice(ODD_WORDS)
+        start, word = dice.randrange(len(copy) + 1) // 4 * 4, dice.choice(ODD_WORDS)
         copy[start : start + len(word)] = word
-    return bytes(copy)
+    return bytes(copy[: len(data)])
 
 
 def spoil_a_stretch(data: bytes, dice: random.Random) -> bytes:
@@ -56,8 +59,46 @@ def spoil_a_stretch(data: bytes, dice: random.Random) -> bytes:
     return data[:start] + filling + data[start + length :]
 
 
+def fbx_properties(data: bytes) -> Iterator[tuple[str, int, int]]:
+    """The type, start and length of each number and each array in a binary FBX."""
+    head = struct.Struct("<QQQB" if struct.unpack_from("<I", data, 23)[0] >= 7500 else "<IIIB")
+    at = FBX_RECORDS_START
+    while at + head.size <= len(data):
+        end, properties, _, name_length = head.unpack_from(data, at)
+        if end > len(data) or 0 < end < at:
+            return
+        at += head.size + name_length
+        for _ in range(properties):
+            kind, at = chr(data[at]), at + 1
+            if kind in FBX_SCALAR_BYTES:
+                length = FBX_SCALAR_BYTES[kind]
+            else:
+                at += 4 if kind in "SR" else 12
+                length = struct.unpack_from("<I", data, at - 4)[0]
+            if kind not in "SR" and length > 0:
+                yield kind, at, length
+            at += length
+
+
+def change_fbx_numbers(data: bytes, dice: random.Random) -> bytes:
+    copy, properties = bytearray(data), list(fbx_properties(data))
+    for kind, start, length in dice.choices(properties, k=dice.choice([3, 30, 300])):
+        old = data[start : start + length]
+        if kind in FBX_SCALAR_BYTES:
+            new = dice.choice(ODD_WORDS).ljust(length, b"\0")[:length]
+        elif data[start - 8] == 1:
+            new = zlib.compress(plant_words(zlib.decompress(old), dice), 9).ljust(length, b"\0")
+        else:
+            new = plant_words(old, dice)
+        if len(new) == length:
+            copy[start : start + length] = new
+    return bytes(copy)
+
+
 def change_numbers(data: bytes, dice: random.Random) -> bytes:
-    """Keeps the syntax of a text, or of a GLB's JSON, so that the damage gets past the parser."""
+    """Keeps the file's syntax, so that the damage gets past the parser."""
+    if data.startswith(b"Kaydara FBX Binary"):
+        return change_fbx_numbers(data, dice)
     if data.startswith(b"glTF") and len(data) > GLB_JSON_START:
         end = GLB_JSON_START + struct.unpack_from("<I", data, 12)[0]
         text, rest = change_numbers(data[GLB_JSON_START:end], dice), data[end:]
@@ -77,6 +118,7 @@ DAMAGES: list[Callable[[bytes, random.Random], bytes]] = [
     flip_bits,
     plant_words,
     spoil_a_stretch,
+    change_numbers,
     change_numbers,
 ]
 
@@ -117,7 +159,7 @@ def cap_memory() -> None:
 def attempt(rigmap: Path, copy: Path, assets: Path, seconds: float) -> tuple[str, str | None]:
     """How the run ended, and its fault if it has one."""
     output = copy.with_name("output")
-    command = [rigmap, "auto", copy, "-o", output, "--assets", assets]
+    command: list[str | Path] = [rigmap, "auto", copy, "-o", output, "--assets", assets]
     try:
         done = subprocess.run(
             command,

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures how the time and memory of `rigmap auto` grow with triangles, bones and keys, as a Markdown table."""
+"""Measures how the time and memory of `rigmap auto` grow with triangles, bones and keys."""
 
 import argparse
 import json
@@ -82,10 +82,14 @@ def mesh(buffer: Buffer, bones: list[Bone], triangles: int) -> dict[str, Any]:
     """A ball of vertices around each joint, weighted to it and to its parent."""
     places, vertices = places_of(bones), range(triangles // 2)
     owners = [vertex * len(bones) // len(vertices) for vertex in vertices]
-    positions = (places[owners[v]][axis] + 0.05 * math.sin(v * (axis + 1)) for v in vertices for axis in range(3))
+    positions = (
+        places[owners[v]][axis] + 0.05 * math.sin(v * (axis + 1)) for v in vertices for axis in range(3)
+    )
     attributes = {
         "POSITION": buffer.add("f", 3, positions),
-        "JOINTS_0": buffer.add("H", 4, (j for owner in owners for j in (owner, bones[owner].parent or 0, 0, 0))),
+        "JOINTS_0": buffer.add(
+            "H", 4, (j for owner in owners for j in (owner, bones[owner].parent or 0, 0, 0))
+        ),
         "WEIGHTS_0": buffer.add("f", 4, [0.75, 0.25, 0, 0] * len(vertices)),
     }
     corners = ((face // 2 + step) % len(vertices) for face in range(triangles) for step in range(3))
@@ -97,7 +101,9 @@ def clip(buffer: Buffer, bones: int, frames: int) -> dict[str, Any]:
     times, samplers = buffer.add("f", 1, (frame / FRAMES_A_SECOND for frame in range(frames))), []
     for bone in range(bones):
         halves = (0.05 * math.sin(bone + frame / 7) for frame in range(frames))
-        keys = buffer.add("f", 4, (part for half in halves for part in (math.sin(half), 0, 0, math.cos(half))))
+        keys = buffer.add(
+            "f", 4, (part for half in halves for part in (math.sin(half), 0, 0, math.cos(half)))
+        )
         samplers.append({"input": times, "output": keys})
     channels = [{"sampler": bone, "target": {"node": bone, "path": "rotation"}} for bone in range(bones)]
     return {"samplers": samplers, "channels": channels}
