@@ -2,6 +2,7 @@
 //!
 //! They are told by where they and their vertices lie, so that no rig's names matter.
 
+use super::flesh::Flesh;
 use super::played::{Played, is_shared, slot_over};
 use super::tracks::{dense_times, rotation_of, sampled, tracks_mut};
 use super::transfer::long_bones;
@@ -40,13 +41,12 @@ pub(super) struct Between {
 }
 
 impl Between {
-    pub fn of(body: &Character) -> Self {
-        let centres = centres(body);
+    pub fn of(body: &Character, flesh: &Flesh) -> Self {
         let trunk = [(Slot::Spine, Slot::Chest), (Slot::Neck, Slot::Head)];
         let has_bones = |span: &Span| !span.bones.is_empty();
         Self {
             bending: trunk.into_iter().map(|ends| Span::bending(body, ends)).filter(has_bones).collect(),
-            twisting: long_bones().map(|ends| Span::twisting(body, ends, &centres)).filter(has_bones).collect(),
+            twisting: long_bones().map(|ends| Span::twisting(body, ends, flesh)).filter(has_bones).collect(),
         }
     }
 
@@ -63,27 +63,6 @@ impl Between {
     pub fn spread_twists(&self, body: &Character, clip: &mut Clip) {
         self.twisting.iter().for_each(|span| span.twist(body, clip));
     }
-}
-
-/// For each node that moves vertices, their weighted mean at rest.
-fn centres(body: &Character) -> Vec<Option<DVec3>> {
-    let scene = &body.scene;
-    let mut sums = vec![(DVec3::ZERO, 0.0); scene.nodes.len()];
-    let rest = scene.rest_pose();
-    for part in &scene.parts {
-        let Some(skin) = part.skin.map(|skin| &scene.skins[skin]) else { continue };
-        let palette = scene.palette(part, &rest.world_from_node);
-        for primitive in &part.mesh.primitives {
-            for (vertex, position) in primitive.positions.iter().enumerate() {
-                for (joint, weight) in primitive.influences.of(vertex) {
-                    let sum = &mut sums[skin.joints[joint].0];
-                    sum.0 += palette[joint].transform_point3(position.map(f64::from).into()) * weight;
-                    sum.1 += weight;
-                }
-            }
-        }
-    }
-    sums.into_iter().map(|(sum, weight)| (weight > 0.0).then(|| sum / weight)).collect()
 }
 
 impl Span {
@@ -116,11 +95,11 @@ impl Span {
     }
 
     /// Rigs put a twist bone's joint anywhere on the limb, so its share is where its vertices are.
-    fn twisting(body: &Character, ends: (Slot, Slot), centres: &[Option<DVec3>]) -> Self {
+    fn twisting(body: &Character, ends: (Slot, Slot), flesh: &Flesh) -> Self {
         let mut span = Self::new(body, ends);
         let (reach, is_upper) = (span.reach, span.is_upper());
-        let centre = |node: NodeId| centres[node.0].map(|centre| centre - body.rest(ends.0));
-        let has_no_skin = centres.iter().all(Option::is_none);
+        let centre = |node: NodeId| flesh.centre([node]).map(|centre| centre - body.rest(ends.0));
+        let has_no_skin = flesh.is_empty();
         let slots_own = centre(body.joint(ends.0)).map(|centre| along(reach, centre));
         span.bones.retain_mut(|bone| {
             let at = bone.slot_from_rest.translation;

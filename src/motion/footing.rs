@@ -1,7 +1,7 @@
 //! How a clip's feet meet the ground. Speeds and heights in constants are in hips heights.
 
 use super::curve::{fade, quantile};
-use super::played::Played;
+use super::played::{Played, stature};
 use crate::avatar::{Side, Slot};
 use crate::{Warning, WarningKind};
 use glam::DVec3;
@@ -46,7 +46,7 @@ pub(super) struct Footing {
     pub floor: f64,
     pub hips_height: f64,
     /// The velocity of the ground under a clip that is in place.
-    ground: DVec3,
+    pub ground: DVec3,
     step_seconds: f64,
 }
 
@@ -54,7 +54,7 @@ impl Footing {
     pub fn of(played: Played, times: &[f64]) -> Self {
         let feet = Side::BOTH.map(|side| times.iter().map(|&time| Foot::at(played, side, time)).collect());
         let step_seconds = times.get(1).copied().unwrap_or(1.0);
-        let hips_height = played.body.hips_height();
+        let hips_height = stature(played.body);
         let mut footing = Self { feet, floor: 0.0, hips_height, ground: DVec3::ZERO, step_seconds };
         let travel = played.slot(Slot::Hips, played.clip.duration).at - played.slot(Slot::Hips, 0.0).at;
         let belt = footing.velocity_of_lowest_foot();
@@ -154,8 +154,10 @@ impl Footing {
         level.filter(|_| is_one_floor && stands && is_floor)
     }
 
+    /// Whether the foot is often in a swing while the other one stands.
     fn takes_steps(&self, side: usize) -> bool {
-        let swings = self.steps().filter(|&step| self.speed(side, step) > SWINGING_SPEED).count();
-        swings * 10 > self.steps().len()
+        let is_stepping =
+            |&step: &usize| self.speed(side, step) > SWINGING_SPEED && self.speed(1 - side, step) < STANDING_SPEED;
+        self.steps().filter(is_stepping).count() * 10 > self.steps().len()
     }
 }

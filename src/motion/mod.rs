@@ -9,6 +9,7 @@ mod curve;
 mod edit;
 mod extract;
 mod extras;
+mod flesh;
 mod footing;
 mod gather;
 mod pack;
@@ -16,6 +17,8 @@ mod played;
 mod retarget;
 mod sources;
 mod strip;
+#[cfg(test)]
+mod tests;
 mod tracks;
 mod transfer;
 

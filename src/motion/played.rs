@@ -92,6 +92,11 @@ pub(super) fn outer_node(body: &Character, node: NodeId) -> NodeId {
     own.parent.filter(|&parent| body.scene.node(parent).name == format!("{}_shear", own.name)).unwrap_or(node)
 }
 
+/// The length that motion is scaled by: the hips' height, unless their joint is far below the tops of the legs.
+pub(super) fn stature(body: &Character) -> f64 {
+    body.hips_height().max(0.7 * body.rest(Slot::LeftUpperLeg).y)
+}
+
 /// The length of the two long bones of a limb, from the slots at its three joints.
 pub(super) fn limb_length(body: &Character, [upper, lower, end]: [Slot; 3]) -> f64 {
     body.rest(upper).distance(body.rest(lower)) + body.rest(lower).distance(body.rest(end))

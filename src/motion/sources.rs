@@ -1,7 +1,8 @@
 //! What retargeting and packing ask of the clips that they are given.
 
 use super::between::Between;
-use super::played::{Played, is_shared, outer_node, slot_for};
+use super::flesh::Flesh;
+use super::played::{Played, outer_node, slot_for, slot_over};
 use crate::scene::{Clip, NodeId};
 use crate::text::{UniqueNames, count};
 use crate::{Character, Error, Result, Warning, WarningKind};
@@ -67,7 +68,8 @@ pub(super) fn moving_side_bones(body: &Character) -> Vec<NodeId> {
     const VISIBLE_DEGREES: f64 = 5.0;
     let is_its_own_bone = |node: NodeId| {
         let is_sheared = name(body, node).ends_with("_shear") || outer_node(body, node) != node;
-        !is_shared(body, node) && slot_for(body, node).is_none() && !is_sheared
+        // What a bone above the hips does is in their keys.
+        slot_over(body, node).is_some() && slot_for(body, node).is_none() && !is_sheared
     };
     let tracks = body.scene.clips.iter().flat_map(|clip| &clip.nodes).filter(|tracks| is_its_own_bone(tracks.node));
     let turning = tracks.filter(|tracks| {
@@ -77,8 +79,10 @@ pub(super) fn moving_side_bones(body: &Character) -> Vec<NodeId> {
     nodes.sort();
     nodes.dedup();
     if !nodes.is_empty() {
-        let between = Between::of(body);
-        nodes.retain(|&node| !between.contains(node));
+        let flesh = Flesh::of(body);
+        let (between, children) = (Between::of(body, &flesh), body.scene.children());
+        let matters = |node: NodeId| flesh.is_empty() || flesh.centre([node]).is_some() || !children[node.0].is_empty();
+        nodes.retain(|&node| matters(node) && !between.contains(node));
     }
     nodes
 }

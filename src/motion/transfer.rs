@@ -1,11 +1,11 @@
 //! Carrying a clip from one body to another through their T-poses.
 
 use super::extras::{self, SPEED_REMOVED, covers};
-use super::played::Played;
+use super::played::{Played, limb_length, stature};
 use super::tracks::{mapped, product, rotation_of, tracks_mut};
-use crate::Character;
 use crate::avatar::{Side, Slot};
 use crate::scene::{Clip, Track, arc};
+use crate::{Character, Warning, WarningKind};
 use glam::{DQuat, DVec3};
 
 /// How the source's world becomes the target's.
@@ -21,7 +21,7 @@ pub(super) struct Scaling {
 
 impl Scaling {
     pub fn by_hips(from: &Character, to: &Character, floor: f64) -> Self {
-        let factor = to.hips_height() / from.hips_height();
+        let factor = stature(to) / stature(from);
         Self { stride: factor, rise: factor, floor }
     }
 
@@ -50,7 +50,8 @@ pub(super) fn transfer(from: Played, to: &Character, scaling: Scaling) -> Clip {
             // A joint that the target lacks folds into its children.
             let lacking = slot.ancestors().take_while(|&above| !to.is_mapped(above));
             let folded = lacking.fold(turn(from, slot), |below, above| product(&turn(from, above), &below));
-            tracks_mut(&mut clip, joint).rotation = Some(folded);
+            let pointed = point_stiff_limb(from, to, slot).map(|pointing| product(&folded, &pointing));
+            tracks_mut(&mut clip, joint).rotation = Some(pointed.unwrap_or(folded));
         }
     }
     if covers(from.clip, None) {
@@ -59,15 +60,43 @@ pub(super) fn transfer(from: Played, to: &Character, scaling: Scaling) -> Clip {
     clip
 }
 
+/// Where the target's whole limb is the one bone in `slot`, the turn that points it at the source's hand or foot.
+fn point_stiff_limb(from: Played, to: &Character, slot: Slot) -> Option<Track<DQuat>> {
+    let next =
+        |slot: Slot| long_bones().find(|bone| bone.0 == slot).map(|bone| bone.1).filter(|&end| !to.is_mapped(end));
+    let (middle, end) = (next(slot)?, next(next(slot)?)?);
+    let [upper, lower] =
+        [(slot, middle), (middle, end)].map(|(start, end)| from.body.rest(end) - from.body.rest(start));
+    Some(mapped(&turn(from, middle), |bend| arc(upper + lower, upper + *bend * lower, DVec3::Z)))
+}
+
+/// A clip that scales the whole body, as one from a wrongly scaled armature does, played at the body's own size.
+pub(super) fn at_true_size(from: Played) -> Option<(Clip, Warning)> {
+    let [thigh, shin, foot, _] = Side::Left.leg();
+    let factor = |time: f64| {
+        let [a, b, c] = [thigh, shin, foot].map(|slot| from.slot(slot, time).at);
+        (a.distance(b) + b.distance(c)) / limb_length(from.body, [thigh, shin, foot])
+    };
+    let factors: Vec<f64> = from.clip.moments(5).map(factor).collect();
+    let is_steady = factors.iter().all(|factor| (factor / factors[0] - 1.0).abs() < 0.2);
+    let factor = Some(factors[0]).filter(|factor| is_steady && !(0.5..2.0).contains(factor))?;
+    let mut clip = transfer(from, from.body, Scaling::by_hips(from.body, from.body, 0.0));
+    let places = clip.nodes.iter_mut().filter_map(|tracks| tracks.translation.as_mut());
+    places.flat_map(|track| &mut track.values).for_each(|at| *at /= factor);
+    let message = format!("clip {:?} plays its body at {factor:.2} times its size, which is undone", clip.name);
+    Some((clip, Warning::new(WarningKind::Repaired, &from.clip.name, message)))
+}
+
 fn transfer_travel(from: Played, to: &Character, scaling: Scaling, clip: &mut Clip) {
     if let Some(source) = from.clip.tracks_of(Character::ROOT) {
         let root = tracks_mut(clip, Character::ROOT);
         root.rotation = source.rotation.clone();
         root.translation = source.translation.as_ref().map(|track| mapped(track, |at| scaling.scale(*at)));
     }
-    let still = Track::constant(from.body.rest(Slot::Hips));
+    let (rest, to_rest) = (from.body.rest(Slot::Hips), to.rest(Slot::Hips));
     let hips = from.clip.tracks_of(from.body.joint(Slot::Hips)).and_then(|tracks| tracks.translation.as_ref());
-    let scaled = mapped(hips.unwrap_or(&still), |at| scaling.scale(*at - DVec3::Y * scaling.floor));
+    let moved = |at: &DVec3| to_rest + scaling.scale(*at - DVec3::Y * scaling.floor - rest);
+    let scaled = mapped(hips.unwrap_or(&Track::constant(rest)), moved);
     tracks_mut(clip, to.joint(Slot::Hips)).translation = Some(scaled);
 }
 

@@ -6,10 +6,10 @@ mod vrma;
 use super::analyze::motion_extras;
 use super::extras::{self, covers, rounded};
 use super::footing::Footing;
-use super::played::Played;
+use super::played::{Played, stature};
 use super::sources::{claim_name, left_behind, moving_morphs, moving_side_bones, require_clips, require_motion};
 use super::tracks::{frame_times, rotation_of, tracks_mut};
-use super::transfer::{Scaling, transfer};
+use super::transfer::{Scaling, at_true_size, transfer};
 use crate::avatar::{PerSlot, Slot};
 use crate::formats::WriteOptions;
 use crate::scene::{Clip, Track};
@@ -103,6 +103,9 @@ pub fn pack(clips: &[Character], options: &PackOptions) -> Result<Pack> {
 fn pack_clip(from: Played, skeleton: &Character, tolerance: f64) -> Result<(Clip, f64, Vec<Warning>)> {
     let mut warnings = Vec::new();
     require_motion(from, &mut warnings)?;
+    let (resized, warning) = at_true_size(from).unzip();
+    warnings.extend(warning);
+    let from = Played::new(from.body, resized.as_ref().unwrap_or(from.clip));
     let (floor, warning) = Footing::of(from, &frame_times(from.clip)).misplaced_floor(&from.clip.name).unzip();
     warnings.extend(warning);
     let mut clip = transfer(from, skeleton, Scaling::by_hips(from.body, skeleton, floor.unwrap_or(0.0)));
@@ -112,16 +115,8 @@ fn pack_clip(from: Played, skeleton: &Character, tolerance: f64) -> Result<(Clip
     }
     let error = reduce::reduce(skeleton, &mut clip, tolerance.to_radians());
     // On the source, whose own legs made its footsteps.
-    clip.extras.insert(extras::MOTION.into(), measured(from, floor.is_some()));
+    clip.extras.insert(extras::MOTION.into(), motion_extras(from.body, from.clip));
     Ok((clip, error.to_degrees(), warnings))
-}
-
-fn measured(from: Played, is_moved_to_the_floor: bool) -> serde_json::Value {
-    let mut motion = motion_extras(from.body, from.clip);
-    if let Some(figures) = motion.as_object_mut().filter(|_| is_moved_to_the_floor) {
-        figures.shift_remove("floor");
-    }
-    motion
 }
 
 /// The 21 slots, and the extras that some clip turns.
@@ -130,12 +125,14 @@ fn skeleton(sources: &[Character]) -> Character {
     for slot in Slot::all().filter(|&slot| !slot.is_extra() || sources.iter().any(|source| turns(source, slot))) {
         let parent = slot.ancestors().find(|&above| places[above].is_some());
         let offset = |body: &Character| {
-            (body.rest(slot) - parent.map_or(DVec3::ZERO, |parent| body.rest(parent))) / body.hips_height()
+            (body.rest(slot) - parent.map_or(DVec3::ZERO, |parent| body.rest(parent))) / stature(body)
         };
         let offsets: Vec<DVec3> = sources.iter().filter(|body| body.joints[slot].is_some()).map(offset).collect();
         let mean = offsets.iter().sum::<DVec3>() / offsets.len() as f64;
         places[slot] = Some(places.first(parent).unwrap_or_default() + mean.map(rounded));
     }
+    // A source whose hips' joint is down at the soles leaves the mean below 1 m.
+    places[Slot::Hips] = Some(DVec3::Y);
     Character::skeleton("pack", &places)
 }
 

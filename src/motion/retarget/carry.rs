@@ -84,7 +84,7 @@ impl<'a> Namesakes<'a> {
         let (mut bones, mut morphs) = (moving_side_bones(from), moving_morphs(from));
         bones.retain(|&bone| self.pairs.iter().all(|pair| pair.from != bone));
         morphs.retain(|name| !self.parts().flat_map(|part| &part.mesh.morph_names).any(|own| own == name));
-        left_behind(from, &bones, &morphs, "the output has none of that name")
+        left_behind(from, &bones, &morphs, "the output has nothing by that name")
     }
 }
 

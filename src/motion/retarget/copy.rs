@@ -3,6 +3,7 @@
 use crate::avatar::Slot;
 use crate::motion::played::{Played, slot_for};
 use crate::motion::tracks::{mapped, rotation_of, tracks_mut};
+use crate::motion::transfer::{Scaling, transfer};
 use crate::scene::{Clip, polar};
 use crate::{Character, Warning, WarningKind};
 use glam::DQuat;
@@ -10,8 +11,18 @@ use glam::DQuat;
 /// Two exports of one rig differ by less than this.
 const SAME_DEGREES: f64 = 5.0;
 
-/// Changes a clip that was carried through the T-poses into one in which the rigs' own bones have the same keys.
-pub(super) fn keep_keys(from: &Character, to: &Character, clip: &mut Clip) {
+/// A clip for `to` in which the rigs' own bones have the same rotation keys.
+pub(super) fn copy(from: Played, to: &Character, scaling: Scaling) -> Clip {
+    // With the joints at rest, no bone is turned to point at the next.
+    let mut turns_only = from.clip.clone();
+    let travels = |node| node == Character::ROOT || node == from.body.joint(Slot::Hips);
+    turns_only.nodes.iter_mut().filter(|tracks| !travels(tracks.node)).for_each(|tracks| tracks.translation = None);
+    let mut clip = transfer(Played::new(from.body, &turns_only), to, scaling);
+    change_axes(from.body, to, &mut clip);
+    clip
+}
+
+fn change_axes(from: &Character, to: &Character, clip: &mut Clip) {
     let change = |slot: Slot| bone_axes(from, slot) * bone_axes(to, slot).inverse();
     for (slot, joint) in to.joints.set() {
         let Some(turns) = rotation_of(clip, joint) else { continue };

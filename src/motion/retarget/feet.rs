@@ -4,12 +4,13 @@
 //! on still ground, and evenly under a clip that is in place. What that adds to the plain pose is fitted as a smooth
 //! curve that is as small as it can be, so it eases in before a footfall and out after it.
 
+use super::Target;
 use super::limb::{Joints, Limb};
 use crate::avatar::{Side, Slot};
 use crate::motion::curve::{Fit, Frames, fade};
 use crate::motion::extras::{self, CLAMP_UP};
 use crate::motion::footing::Footing;
-use crate::motion::played::{Played, limb_length};
+use crate::motion::played::{Played, limb_length, stature};
 use crate::motion::tracks::tracks_mut;
 use crate::scene::{Clip, Interpolate};
 use crate::{Character, Warning, WarningKind};
@@ -24,6 +25,8 @@ const EASE_SECONDS: f64 = 0.06;
 const SINK_SECONDS: f64 = 0.25;
 /// The share of the way from its pose to straight that a leg may stretch. The last of that way is where knees pop.
 const MOST_STRETCH: f64 = 0.6;
+/// Feet that go this far below the floor, in hips heights, are keyed badly. Deeper ones are going downstairs.
+const DEEPEST_FAULT: f64 = 0.2;
 
 /// The factor for travel along the ground. A stride is as long as the legs are, however high the hips sit above them.
 pub(super) fn stride(from: &Character, to: &Character) -> f64 {
@@ -42,11 +45,13 @@ pub(super) fn lacking_knees(body: &Character) -> Option<Warning> {
 }
 
 /// Rekeys the legs and the hips' height of a clip that has the source's pose, and its travel times `stride`.
-pub(super) fn plant(source: &Footing, body: &Character, stride: f64, times: &[f64], clip: &mut Clip) {
-    let played = Played::new(body, clip);
+pub(super) fn plant(source: &Footing, target: &Target, stride: f64, times: &[f64], clip: &mut Clip) {
+    let (body, played) = (target.body, Played::new(target.body, clip));
     let legs = Side::BOTH.map(|side| Limb::leg(played, side, times));
     let frames = Frames::of(times, is_loop(played));
-    let planter = Planter { source, posed: Footing::of(played, times), stride, frames };
+    let tips = Side::BOTH.map(|side| tip_heights(played, target.flesh.toe_tip(body, side), times));
+    let has_floor = (0..2).all(|side| (0..times.len()).all(|frame| source.height(side, frame) > -DEEPEST_FAULT));
+    let planter = Planter { source, posed: Footing::of(played, times), tips, has_floor, stride, frames };
 
     let settle = planter.settle_hips();
     let shifts = [0, 1].map(|side| planter.shift_foot(side, &settle));
@@ -64,11 +69,18 @@ pub(super) fn plant(source: &Footing, body: &Character, stride: f64, times: &[f6
     tracks_mut(clip, body.joint(Slot::Hips)).translation = Some(hips_track);
     for (leg, shifts) in legs.iter().zip(&shifts).filter(|(leg, _)| leg.can_bend(body)) {
         let offset = |(frame, joints): (usize, &Joints)| {
-            let offset = joints.end + shifts[frame] - joints.start - DVec3::Y * rises[frame];
+            // A foot that is folded up against its hip would swing the whole leg round to move a little.
+            let unfolded = 1.0 - fade(joints.span() / leg.length, 0.1, 0.35);
+            let offset = joints.end - joints.start + (shifts[frame] - DVec3::Y * rises[frame]) * unfolded;
             offset.clamp_length_max(longest_span(leg, joints))
         };
         leg.reach(body, times, &leg.frames.iter().enumerate().map(offset).collect::<Vec<_>>(), clip);
     }
+}
+
+fn tip_heights(played: Played, tip: Option<(Slot, DVec3)>, times: &[f64]) -> Option<Vec<f64>> {
+    let (slot, tip) = tip?;
+    Some(times.iter().map(|&time| played.slot(slot, time).world_point(tip).y).collect())
 }
 
 /// Whether the legs end about as they start, in which case so must the corrections.
@@ -77,7 +89,7 @@ fn is_loop(played: Played) -> bool {
     const ONE_FRAME_DEGREES: f64 = 12.0;
     let ends = |slot: Slot| [0.0, played.clip.duration].map(|time| played.slot(slot, time));
     let closes = |slot: Slot| ends(slot)[0].turn.gap(&ends(slot)[1].turn) < ONE_FRAME_DEGREES.to_radians();
-    let is_level = (ends(Slot::Hips)[0].at.y - ends(Slot::Hips)[1].at.y).abs() < 0.05 * played.body.hips_height();
+    let is_level = (ends(Slot::Hips)[0].at.y - ends(Slot::Hips)[1].at.y).abs() < 0.05 * stature(played.body);
     is_level && closes(Slot::Hips) && Side::BOTH.iter().all(|side| side.leg()[..2].iter().copied().all(closes))
 }
 
@@ -89,6 +101,10 @@ struct Planter<'a> {
     source: &'a Footing,
     /// The target's feet before they are planted.
     posed: Footing,
+    /// The height of the front edge of each of its soles, if it has a mesh.
+    tips: [Option<Vec<f64>>; 2],
+    /// Whether no foot belongs below y = 0.
+    has_floor: bool,
     stride: f64,
     frames: Frames,
 }
@@ -106,10 +122,16 @@ impl Planter<'_> {
         fade(self.source.height(side, frame), 0.05, 0.25)
     }
 
-    /// The way up from the posed foot to the height of the source's.
+    /// The way up from the posed foot to the height of the source's, or further to keep it out of the floor.
     fn gap(&self, side: usize, frame: usize) -> DVec3 {
-        let wanted = self.source.height(side, frame) * self.source.hips_height * self.stride;
-        DVec3::Y * (wanted - self.posed.feet[side][frame].lift)
+        /// How far a planted toe may press into the floor, in hips heights.
+        const GIVE: f64 = 0.01;
+        let lift = self.posed.feet[side][frame].lift;
+        let gap = self.source.height(side, frame) * self.source.hips_height * self.stride - lift;
+        let give = GIVE * self.posed.hips_height * self.hold(side, frame);
+        let lowest = self.tips[side].as_ref().map_or(lift, |tips| lift.min(tips[frame] + give));
+        let standing = if self.has_floor { self.source.feet[side][frame].upright } else { 0.0 };
+        DVec3::Y * (gap + (-lowest - gap).max(0.0) * standing)
     }
 
     /// The rise of the hips that puts the feet that carry them on the floor, which spares the knees that work.

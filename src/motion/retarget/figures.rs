@@ -27,28 +27,33 @@ pub struct ClipReport {
 }
 
 impl ClipReport {
-    pub(super) fn of(from: Played, source: &Footing, baked: Played, times: &[f64]) -> Self {
+    /// `stride` is the factor by which the clip's travel was scaled.
+    pub(super) fn of(from: Played, source: &Footing, baked: Played, stride: f64, times: &[f64]) -> Self {
         let steps = (0..2).flat_map(|side| source.steps().map(move |step| (side, step)));
         let planted: Vec<_> = steps.filter(|&(side, step)| source.is_planted(side, step)).collect();
-        let slide = |footing: &Footing| {
+        let slide = |footing: &Footing, factor: f64| {
             let sum: f64 = planted.iter().map(|&(side, step)| footing.slide(side, step)).sum();
             let is_known = !planted.is_empty() && covers(baked.clip, None);
-            is_known.then(|| rounded(sum / planted.len() as f64 * baked.body.hips_height()))
+            is_known.then(|| rounded(sum / planted.len() as f64 * footing.hips_height * factor))
         };
+        let mut target = Footing::of(baked, times);
+        target.ground = source.ground * stride;
         Self {
             name: baked.clip.name.clone(),
             seconds: rounded(baked.clip.duration),
             channels: baked.clip.channels().count(),
             limb_error: rounded(limb_error(from, baked, times)),
-            foot_slide: slide(&Footing::of(baked, times)),
-            source_foot_slide: slide(source),
+            foot_slide: slide(&target, 1.0),
+            source_foot_slide: slide(source, stride),
         }
     }
 }
 
 fn limb_error(from: Played, baked: Played, times: &[f64]) -> f64 {
     let mut widest = 0f64;
-    let is_driven = |&(start, _): &(Slot, Slot)| baked.body.is_mapped(start) && covers(baked.clip, Some(start));
+    let is_driven = |&(start, end): &(Slot, Slot)| {
+        baked.body.is_mapped(start) && baked.body.is_mapped(end) && covers(baked.clip, Some(start))
+    };
     for (start, end) in long_bones().filter(is_driven) {
         for &time in times {
             let [a, b] = [from, baked].map(|played| played.slot(end, time).at - played.slot(start, time).at);

@@ -1,9 +1,11 @@
 //! Keeping hands together where the source's meet: a clap, or a grip with both.
 
+use super::Target;
 use super::limb::Limb;
 use crate::avatar::Side;
 use crate::motion::curve::{Frames, fade};
-use crate::motion::played::{Played, limb_length};
+use crate::motion::flesh::Flesh;
+use crate::motion::played::{Played, limb_length, slot_over};
 use crate::scene::Clip;
 use crate::{Character, Warning, WarningKind};
 use glam::DVec3;
@@ -16,35 +18,49 @@ const LEAD_SECONDS: f64 = 0.15;
 /// The share of its length that an arm is stretched to at most, which keeps the elbow from snapping straight.
 const LONGEST_REACH: f64 = 0.985;
 
-/// Rekeys the arms so that palms that meet are as far apart as the source's, for the size of the hands.
-pub(super) fn join(from: Played, body: &Character, times: &[f64], clip: &mut Clip) -> Option<Warning> {
-    let played = Played::new(body, clip);
-    let source_gaps: Vec<DVec3> = times.iter().map(|&time| palm_gap(from, time)).collect();
-    let meeting = |gap: &DVec3| fade(gap.length() / arm_length(from.body), MEETING, APART);
-    let meeting: Vec<f64> = source_gaps.iter().map(meeting).collect();
-    if meeting.iter().all(|&weight| weight == 0.0) {
-        return None;
-    }
-    let name = clip.name.clone();
-    let warning = |why: String| Some(Warning::new(WarningKind::Approximated, &name, format!("clip {name:?}: {why}")));
-    let arms = Side::BOTH.map(|side| Limb::arm(played, side, times));
-    if !arms.iter().all(|arm| arm.can_bend(body)) {
-        return warning(format!("{} has no elbows to bring its hands together with", body.name));
+/// From the wrist to the middle of the palm, in the source and in the target.
+#[derive(Clone, Copy)]
+pub(super) struct Palms {
+    from: f64,
+    to: f64,
+}
+
+impl Palms {
+    pub fn of(from: &Character, target: &Target) -> Self {
+        Self { from: palm_length(from, &Flesh::of(from)), to: palm_length(target.body, &target.flesh) }
     }
 
-    let size = palm_length(body) / palm_length(from.body);
-    let weights = Frames::of(times, false).envelope(&meeting, LEAD_SECONDS);
-    let (mut offsets, mut widest_miss) = ([Vec::new(), Vec::new()], 0f64);
-    for (frame, &time) in times.iter().enumerate() {
-        let closing = (source_gaps[frame] * size - palm_gap(played, time)) * weights[frame];
-        let ([left, right], miss) = close(&arms, frame, closing);
-        offsets[0].push(left);
-        offsets[1].push(right);
-        widest_miss = widest_miss.max(miss * meeting[frame]);
+    /// Rekeys the arms so that palms that meet are as far apart as the source's, for the size of the hands.
+    pub fn join(self, from: Played, body: &Character, times: &[f64], clip: &mut Clip) -> Option<Warning> {
+        let played = Played::new(body, clip);
+        let source_gaps: Vec<DVec3> = times.iter().map(|&time| palm_gap(from, self.from, time)).collect();
+        let meeting = |gap: &DVec3| fade(gap.length() / arm_length(from.body), MEETING, APART);
+        let meeting: Vec<f64> = source_gaps.iter().map(meeting).collect();
+        if meeting.iter().all(|&weight| weight == 0.0) {
+            return None;
+        }
+        let arms = Side::BOTH.map(|side| Limb::arm(played, side, times));
+        if !arms.iter().all(|arm| arm.can_bend(body)) {
+            return Some(apart(clip, &format!("{} has no elbows to bring its hands together with", body.name)));
+        }
+
+        let weights = Frames::of(times, false).envelope(&meeting, LEAD_SECONDS);
+        let (mut offsets, mut widest_miss) = ([Vec::new(), Vec::new()], 0f64);
+        for (frame, &time) in times.iter().enumerate() {
+            let closing = source_gaps[frame] * self.to / self.from - palm_gap(played, self.to, time);
+            let ([left, right], miss) = close(&arms, frame, closing * weights[frame]);
+            offsets[0].push(left);
+            offsets[1].push(right);
+            widest_miss = widest_miss.max(miss * meeting[frame]);
+        }
+        arms.iter().zip(&offsets).for_each(|(arm, offsets)| arm.reach(body, times, offsets, clip));
+        let why = format!("the arms of {} are too short to meet, by {:.0} cm", body.name, widest_miss * 100.0);
+        (widest_miss > 0.02 * arm_length(body)).then(|| apart(clip, &why))
     }
-    arms.iter().zip(&offsets).for_each(|(arm, offsets)| arm.reach(body, times, offsets, clip));
-    (widest_miss > 0.02 * arm_length(body)).then_some(())?;
-    warning(format!("the arms of {} are too short to meet, by {:.0} cm", body.name, widest_miss * 100.0))
+}
+
+fn apart(clip: &Clip, why: &str) -> Warning {
+    Warning::new(WarningKind::Approximated, &clip.name, format!("clip {:?}: {why}", clip.name))
 }
 
 /// Each wrist's offset from its shoulder once the gap from right to left has changed by `closing`, and how much of that
@@ -64,18 +80,20 @@ fn close(arms: &[Limb; 2], frame: usize, closing: DVec3) -> ([DVec3; 2], f64) {
 }
 
 /// From the middle of the right palm to the middle of the left.
-fn palm_gap(played: Played, time: f64) -> DVec3 {
-    let length = palm_length(played.body);
+fn palm_gap(played: Played, length: f64, time: f64) -> DVec3 {
     let [left, right] =
         Side::BOTH.map(|side| played.slot(side.arm()[3], time).world_point(DVec3::X * side.sign() * length));
     left - right
 }
 
-/// From the wrist to the middle of the palm.
-fn palm_length(body: &Character) -> f64 {
+/// By the knuckles, or else by the hand's vertices, or else by the arm.
+fn palm_length(body: &Character, flesh: &Flesh) -> f64 {
     let (hand, knuckle) = (Side::Left.arm()[3], Side::Left.fingers()[2][0]);
-    let to_knuckle = body.rest(knuckle).distance(body.rest(hand));
-    if to_knuckle > 0.05 * arm_length(body) { 0.7 * to_knuckle } else { 0.13 * arm_length(body) }
+    let in_hand = body.scene.ids().filter(|&node| slot_over(body, node) == Some(hand));
+    let out_to = |point: DVec3| point.x - body.rest(hand).x;
+    let measures = [Some(0.7 * out_to(body.rest(knuckle))), flesh.centre(in_hand).map(out_to)];
+    let is_a_hand = |length: &f64| *length > 0.04 * arm_length(body);
+    measures.into_iter().flatten().find(is_a_hand).unwrap_or(0.13 * arm_length(body))
 }
 
 fn arm_length(body: &Character) -> f64 {

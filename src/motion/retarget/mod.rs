@@ -13,18 +13,20 @@ pub use figures::ClipReport;
 use super::analyze::motion_extras;
 use super::between::Between;
 use super::extras::{self, covers};
+use super::flesh::Flesh;
 use super::footing::Footing;
 use super::played::Played;
 use super::sources::{claim_name, require_clips, require_motion};
 use super::strip::strip;
 use super::tracks::{Rekey, Settle, frame_times, mapped, resample, rotation_of, tracks_mut};
-use super::transfer::{Scaling, transfer};
+use super::transfer::{Scaling, at_true_size, transfer};
 use crate::avatar::Slot;
 use crate::scene::Clip;
 use crate::text::UniqueNames;
 use crate::{Character, Error, Result, Warning, WarningKind};
 use carry::Namesakes;
 use glam::{DQuat, DVec3, EulerRot};
+use hands::Palms;
 use rayon::prelude::*;
 
 /// How a clip is carried to another body.
@@ -82,12 +84,14 @@ pub fn retarget(clips: &[Character], to: &Character, options: &RetargetOptions) 
         return Err(Error::usage("hands are kept together only in the mode ik").next("drop --mode or --hands"));
     }
     require_clips(clips)?;
-    let target = Target { body: to, between: Between::of(to), options };
+    let flesh = Flesh::of(to);
+    let target = Target { body: to, between: Between::of(to, &flesh), flesh, options };
     let mut done = Retargeted { character: to.clone(), clips: vec![], warnings: vec![], no_mesh: options.no_mesh };
     let (mut names, mut new_clips) = (UniqueNames::new(str::to_owned), Vec::new());
     for source in clips {
         let namesakes = Namesakes::of(source, &target);
-        let bake = |clip| target.bake(Played::new(source, clip), &namesakes);
+        let palms = options.hands.then(|| Palms::of(source, &target));
+        let bake = |clip| target.bake(Played::new(source, clip), &namesakes, palms);
         for baked in source.scene.clips.par_iter().map(bake).collect::<Vec<_>>() {
             let Baked { mut clip, report, warnings } = baked?;
             done.warnings.extend(warnings);
@@ -127,6 +131,7 @@ impl Retargeted {
 struct Target<'a> {
     body: &'a Character,
     between: Between,
+    flesh: Flesh,
     options: &'a RetargetOptions,
 }
 
@@ -137,29 +142,29 @@ struct Baked {
 }
 
 impl Target<'_> {
-    fn bake(&self, from: Played, namesakes: &Namesakes) -> Result<Baked> {
+    fn bake(&self, from: Played, namesakes: &Namesakes, palms: Option<Palms>) -> Result<Baked> {
         let (body, mode, mut warnings) = (self.body, self.options.mode, Vec::new());
+        let (resized, warning) = at_true_size(from).unzip();
+        warnings.extend(warning);
+        let from = Played::new(from.body, resized.as_ref().unwrap_or(from.clip));
         let times = frame_times(from.clip);
         let footing = Footing::of(from, &times);
         let scaling = self.scaling(from, &footing, &mut warnings);
-        let mut clip = transfer(from, body, scaling);
-        if mode == Mode::Copy {
-            copy::keep_keys(from.body, body, &mut clip);
-        }
+        let mut clip = if mode == Mode::Copy { copy::copy(from, body, scaling) } else { transfer(from, body, scaling) };
         if !namesakes.carry(from, scaling.rise, &mut clip) {
             require_motion(from, &mut warnings)?;
         }
         self.add_offsets(&mut clip);
         self.between.share_bends(body, &mut clip);
         if mode == Mode::Ik && covers(&clip, None) {
-            feet::plant(&footing, body, scaling.stride, &times, &mut clip);
+            feet::plant(&footing, self, scaling.stride, &times, &mut clip);
         }
-        if self.options.hands && covers(&clip, Some(Slot::Chest)) {
-            warnings.extend(hands::join(from, body, &times, &mut clip));
+        if let Some(palms) = palms.filter(|_| covers(&clip, Some(Slot::Chest))) {
+            warnings.extend(palms.join(from, body, &times, &mut clip));
         }
         self.between.spread_twists(body, &mut clip);
         finish(body, &mut clip);
-        let report = ClipReport::of(from, &footing, Played::new(body, &clip), &times);
+        let report = ClipReport::of(from, &footing, Played::new(body, &clip), scaling.stride, &times);
         Ok(Baked { clip, report, warnings })
     }
 

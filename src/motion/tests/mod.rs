@@ -1,0 +1,64 @@
+//! What the tests of retargeting, editing and packing share: the samples, and clips that hold one pose.
+
+mod edit;
+mod pack;
+mod retarget;
+
+use super::played::Played;
+use super::tracks::tracks_mut;
+use crate::scene::{Clip, Track};
+use crate::{Character, Options, Slot};
+use glam::{DQuat, DVec3};
+
+fn sample(file: &str) -> Character {
+    Character::open(format!("examples/characters/{file}"), &Options::default()).unwrap()
+}
+
+/// The skeleton of `moves.fbx`, with one of its clips.
+fn sample_move(name: &str) -> Character {
+    let mut moves = sample("moves.fbx");
+    moves.scene.clips.retain(|clip| clip.name == name);
+    moves
+}
+
+/// The skeleton of `moves.fbx`, with a clip of one second that turns these slots from the T-pose.
+fn posed(turns: &[(Slot, DQuat)]) -> Character {
+    let mut body = sample("moves.fbx");
+    let mut clip = Clip { name: "Pose".into(), duration: 1.0, ..Clip::default() };
+    for &(slot, turn) in turns {
+        tracks_mut(&mut clip, body.joint(slot)).rotation = Some(Track::constant(turn));
+    }
+    body.scene.clips = vec![clip];
+    body
+}
+
+fn last_clip(body: &Character) -> Played<'_> {
+    Played::new(body, body.scene.clips.last().unwrap())
+}
+
+/// Thirty times a second.
+fn frames(played: Played) -> Vec<f64> {
+    played.clip.moments((played.clip.duration * 30.0).round() as usize + 1).collect()
+}
+
+fn path(played: Played, slot: Slot) -> Vec<DVec3> {
+    frames(played).into_iter().map(|time| played.slot(slot, time).at).collect()
+}
+
+fn widest(values: impl IntoIterator<Item = f64>) -> f64 {
+    values.into_iter().map(f64::abs).reduce(f64::max).unwrap()
+}
+
+/// The widest angle between two clips' rotations of the 21 slots, in degrees.
+fn turn_gap(a: Played, b: Played) -> f64 {
+    let at = |time: f64| {
+        widest(Slot::core().iter().map(|&slot| a.slot(slot, time).turn.angle_between(b.slot(slot, time).turn)))
+    };
+    widest(frames(a).into_iter().map(at)).to_degrees()
+}
+
+/// The furthest that one of the 21 slots is from its place in the other clip.
+fn place_gap(a: Played, b: Played) -> f64 {
+    let of = |slot: Slot| widest(path(a, slot).iter().zip(path(b, slot)).map(|(a, b)| a.distance(b)));
+    widest(Slot::core().iter().copied().map(of))
+}

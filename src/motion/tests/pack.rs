@@ -1,0 +1,32 @@
+use super::*;
+use crate::motion::{PackOptions, pack};
+
+#[test]
+fn a_written_pack_is_within_its_tolerance_and_smaller_for_a_wider_one() {
+    let (run, folder) = (sample_move("Run"), tempfile::tempdir().unwrap());
+    let sizes = [0.1, 2.0].map(|tolerance| {
+        let file = folder.path().join(format!("{tolerance}.glb"));
+        let packed = pack(std::slice::from_ref(&run), &PackOptions { tolerance, ..PackOptions::default() }).unwrap();
+        packed.write(&file).unwrap();
+        let read = Character::open(&file, &Options::default()).unwrap();
+        assert!(turn_gap(last_clip(&run), last_clip(&read)) <= tolerance && packed.clips[0].error <= tolerance);
+        let [wanted, got] = [&run, &read].map(|body| last_clip(body).slot(Slot::Hips, 0.4).at / body.hips_height());
+        assert!(got.distance(wanted) <= 0.002 * tolerance + 1e-6 && read.hips_height() == 1.0);
+        file.metadata().unwrap().len()
+    });
+    assert!(sizes[1] < sizes[0], "{sizes:?}");
+}
+
+#[test]
+fn a_pack_has_only_rotations_and_the_hips_and_no_name_twice() {
+    let packed = pack(&[sample("knight.glb"), sample_move("Walk")], &PackOptions::default()).unwrap();
+    let body = &packed.character;
+    assert_eq!(body.scene.clips().map(|(name, _)| name).collect::<Vec<_>>(), ["Walk", "Walk_1"]);
+    assert!(packed.warnings.iter().any(|warning| warning.kind == crate::WarningKind::Renamed));
+    for tracks in body.scene.clips.iter().flat_map(|clip| &clip.nodes) {
+        assert!(tracks.rotation.is_some() && tracks.scale.is_none());
+        assert_eq!(tracks.translation.is_some(), tracks.node == body.joint(Slot::Hips));
+    }
+    let speed = body.scene.clips[1].extras["motion"]["ground_speed"].as_f64().unwrap();
+    assert!((speed * sample("moves.fbx").hips_height() - 1.3).abs() < 0.05, "{speed}");
+}
