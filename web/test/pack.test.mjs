@@ -1,0 +1,85 @@
+// Plays one pack on every sample character with nothing but three.js, as docs/engines.md says to.
+
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+import { fileURLToPath } from 'node:url';
+import { AnimationMixer, MathUtils, Vector3 } from 'three';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+
+const SAMPLES = fileURLToPath(new URL('../../examples/characters', import.meta.url));
+const LIMBS = ['Left', 'Right'].flatMap((side) =>
+  [
+    ['UpperArm', 'LowerArm'],
+    ['LowerArm', 'Hand'],
+    ['UpperLeg', 'LowerLeg'],
+    ['LowerLeg', 'Foot'],
+  ].map((ends) => ends.map((part) => side + part)),
+);
+
+assert.ok(process.env.RIGMAP, 'set RIGMAP to the path of the rigmap binary');
+const folder = mkdtempSync(join(tmpdir(), 'rigmap-pack-'));
+after(() => rmSync(folder, { recursive: true }));
+
+/** Runs a command that writes glTF, and loads that. Node decodes no images, so textures are left out. */
+function written(name, ...args) {
+  const output = join(folder, `${name}.glb`);
+  execFileSync(process.env.RIGMAP, [...args, '-o', output], { stdio: 'pipe' });
+  const loader = new GLTFLoader().register(() => ({ name: 'no_textures', loadTexture: async () => null }));
+  return loader.parseAsync(new Uint8Array(readFileSync(output)).buffer, '');
+}
+
+function fitted(clip, character) {
+  const height = character.getObjectByName('Root').userData.hips_height;
+  const copy = clip.clone();
+  copy.tracks = copy.tracks.filter((track) => character.getObjectByName(track.name.split('.')[0]));
+  for (const track of copy.tracks.filter((track) => track.name.endsWith('.position'))) {
+    track.values = track.values.map((value) => value * height);
+  }
+  return copy;
+}
+
+/** Thirty times a second: where each limb points, and where the hips are in hips heights. */
+function play(character, clip) {
+  const height = character.getObjectByName('Root').userData.hips_height;
+  const at = (name) => character.getObjectByName(name).getWorldPosition(new Vector3());
+  const mixer = new AnimationMixer(character);
+  mixer.clipAction(clip).play();
+  const frames = [];
+  for (let time = 0; time < clip.duration - 1e-3; time += 1 / 30) {
+    mixer.setTime(time);
+    frames.push({ hips: at('Hips').divideScalar(height), limbs: LIMBS.map(([start, end]) => at(end).sub(at(start))) });
+  }
+  mixer.stopAllAction();
+  return frames;
+}
+
+const samples = readdirSync(SAMPLES).filter((file) => /(?<!\.rig)\.(glb|fbx)$/.test(file));
+const characters = await Promise.all(samples.map((file) => written(file, 'convert', join(SAMPLES, file))));
+const pack = await written('pack', 'pack', ...samples.map((file) => join(SAMPLES, file)));
+const originals = characters.flatMap(({ scene, animations }) => animations.map((clip) => play(scene, clip)));
+
+test('the pack has every clip of every sample', () => {
+  assert.ok(samples.length >= 4 && originals.length >= 9);
+  assert.equal(pack.animations.length, originals.length);
+});
+
+for (const [index, { scene }] of characters.entries()) {
+  test(`the pack plays on ${samples[index]} as each clip plays on its own rig`, (t) => {
+    let widest = 0;
+    for (const [number, clip] of pack.animations.entries()) {
+      const frames = play(scene, fitted(clip, scene));
+      assert.equal(frames.length, originals[number].length);
+      for (const [frame, { hips, limbs }] of frames.entries()) {
+        const original = originals[number][frame];
+        assert.ok(hips.distanceTo(original.hips) < 0.002, `the hips in ${clip.name}, frame ${frame}`);
+        widest = Math.max(widest, ...limbs.map((limb, i) => MathUtils.radToDeg(limb.angleTo(original.limbs[i]))));
+      }
+    }
+    t.diagnostic(`limbs within ${widest.toFixed(2)}°`);
+    assert.ok(widest < 1, `a limb is ${widest.toFixed(2)}° off`);
+  });
+}
