@@ -1,16 +1,12 @@
 // Plays one pack on every sample character with nothing but three.js, as docs/engines.md says to.
 
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, readdirSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { after, test } from 'node:test';
-import { fileURLToPath } from 'node:url';
+import { readFileSync, readdirSync } from 'node:fs';
+import { test } from 'node:test';
 import { AnimationMixer, MathUtils, Vector3 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { onDesk, rigmap, sample } from './desk.mjs';
 
-const SAMPLES = fileURLToPath(new URL('../../examples/characters', import.meta.url));
 const LIMBS = ['Left', 'Right'].flatMap((side) =>
   [
     ['UpperArm', 'LowerArm'],
@@ -20,14 +16,10 @@ const LIMBS = ['Left', 'Right'].flatMap((side) =>
   ].map((ends) => ends.map((part) => side + part)),
 );
 
-assert.ok(process.env.RIGMAP, 'set RIGMAP to the path of the rigmap binary');
-const folder = mkdtempSync(join(tmpdir(), 'rigmap-pack-'));
-after(() => rmSync(folder, { recursive: true }));
-
 /** Runs a command that writes glTF, and loads that. Node decodes no images, so textures are left out. */
 function written(name, ...args) {
-  const output = join(folder, `${name}.glb`);
-  execFileSync(process.env.RIGMAP, [...args, '-o', output], { stdio: 'pipe' });
+  const output = onDesk(`${name}.glb`);
+  rigmap([...args, '-o', output]);
   const loader = new GLTFLoader().register(() => ({ name: 'no_textures', loadTexture: async () => null }));
   return loader.parseAsync(new Uint8Array(readFileSync(output)).buffer, '');
 }
@@ -57,9 +49,9 @@ function play(character, clip) {
   return frames;
 }
 
-const samples = readdirSync(SAMPLES).filter((file) => /(?<!\.rig)\.(glb|fbx)$/.test(file));
-const characters = await Promise.all(samples.map((file) => written(file, 'convert', join(SAMPLES, file))));
-const pack = await written('pack', 'pack', ...samples.map((file) => join(SAMPLES, file)));
+const samples = readdirSync(sample('')).filter((file) => /(?<!\.rig)\.(glb|fbx)$/.test(file));
+const characters = await Promise.all(samples.map((file) => written(file, 'convert', sample(file))));
+const pack = await written('pack', 'pack', ...samples.map(sample));
 const originals = characters.flatMap(({ scene, animations }) => animations.map((clip) => play(scene, clip)));
 
 test('the pack has every clip of every sample', () => {
