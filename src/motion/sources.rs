@@ -3,6 +3,8 @@
 use super::between::Between;
 use super::flesh::Flesh;
 use super::played::{Played, outer_node, slot_for, slot_over};
+use crate::avatar::Slot;
+use crate::limits::KEYS;
 use crate::scene::{Clip, NodeId};
 use crate::text::{UniqueNames, count};
 use crate::{Character, Error, Result, Warning, WarningKind};
@@ -15,15 +17,20 @@ pub(super) fn blame(error: Error, body: &Character) -> Error {
     }
 }
 
-/// Fails unless there is a source, and each has a clip.
+/// Fails unless there is a source, and each has a clip, and not too much to bake.
 pub(super) fn require_clips(sources: &[Character]) -> Result<()> {
     if sources.is_empty() {
         return Err(Error::usage("no clip was given").next("name a file that holds one"));
     }
-    match sources.iter().find(|source| source.scene.clips.is_empty()) {
-        Some(source) => Err(blame(no_clip(), source)),
-        None => Ok(()),
+    for source in sources {
+        if source.scene.clips.is_empty() {
+            return Err(blame(no_clip(), source));
+        }
+        // A long clip of two keys takes no room until it is baked.
+        let seconds: f64 = source.scene.clips.iter().map(|clip| clip.duration).sum();
+        KEYS.check((seconds * 30.0) as usize * Slot::core().len()).map_err(|error| blame(error, source))?;
     }
+    Ok(())
 }
 
 pub(super) fn no_clip() -> Error {

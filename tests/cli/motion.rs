@@ -60,6 +60,7 @@ fn wrong_requests_say_why_and_write_nothing() {
         ("retarget upper.glb --only lower --to knight.glb -o a.glb", "nothing in the lower body"),
         ("retarget knight.glb --to toddler.glb -o knight.glb", "would replace an input"),
         ("pack knight.glb -o knight.glb", "would replace an input"),
+        ("pack moves.fbx knight.glb --clip Run -o knight.glb", "would replace an input"),
         ("pack moves.fbx --fps 0 -o a.glb", "from 1 to 240"),
         ("pack moves.fbx --skip * -o a.glb", "every clip is skipped"),
         ("pack moves.fbx --vrma -o a.vrma", "holds one clip"),

@@ -13,14 +13,15 @@ fn reflected(turn: DQuat) -> DQuat {
     DQuat::from_xyzw(turn.x, -turn.y, -turn.z, turn.w)
 }
 
-/// Each node moves from its rest as its twin on the other side did, reflected. One with no twin comes to rest.
+/// Each node moves from its rest as its twin on the other side did, reflected. One with no twin is stilled.
 pub(super) fn mirror(body: &Character, clip: &mut Clip) -> Option<Warning> {
     let mirror = Mirror { body, rest: body.scene.rest_pose().world_from_node };
     let mut lone = Vec::new();
     for tracks in std::mem::take(&mut clip.nodes) {
         match mirror.twin(tracks.node) {
             Some(twin) => clip.nodes.push(mirror.tracks(&tracks, twin)),
-            None => lone.push(tracks.node),
+            None if tracks.rotation.as_ref().is_some_and(|turns| !turns.is_constant(1e-3)) => lone.push(tracks.node),
+            None => {}
         }
     }
     clip.nodes.sort_by_key(|tracks| tracks.node);

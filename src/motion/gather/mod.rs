@@ -31,7 +31,13 @@ pub fn gather(
         }
     }
     selection.apply(sources.iter_mut().map(|source| &mut source.character.scene.clips).collect())?;
-    sources.into_iter().filter(|source| !source.character.scene.clips.is_empty()).map(Source::edited).collect()
+    let (mut taken, unused): (Vec<_>, Vec<_>) =
+        sources.into_iter().partition(|source| !source.character.scene.clips.is_empty());
+    // A file that gave no clip is still an input, which no output may replace.
+    if let Some(first) = taken.first_mut() {
+        first.character.inputs.extend(unused.into_iter().flat_map(|source| source.character.inputs));
+    }
+    taken.into_iter().map(Source::edited).collect()
 }
 
 /// Some clips of one file, and what to do to them.

@@ -192,7 +192,7 @@ fn the_targets_own_bones_put_every_vertex_where_the_shared_skeleton_does() {
 fn a_clip_of_no_length_is_a_pose_and_one_that_moves_no_slot_says_so() {
     let mut still = posed(&[(Slot::LeftLowerLeg, DQuat::from_rotation_x(1.0))]);
     still.scene.clips[0].duration = 0.0;
-    assert!(baked(&still, &oddball(), Mode::Ik).clips[0].limb_error < 10.0);
+    assert!(place_gap(last_clip(&still), last_clip(&baked(&still, &still, Mode::Ik).character)) < 1e-3);
 
     let mut source = posed(&[]);
     let cape = add_bone(&mut source, "Cape", (Slot::Chest, Slot::Neck), 1.0);
