@@ -1,12 +1,12 @@
 //! `rigmap extract`
 
 use super::console::{Cell, cell};
-use super::retarget::clips::ClipArgs;
+use super::retarget::clips::{ClipArgs, NameArgs};
 use super::retarget::heading;
 use super::shared::ReadArgs;
 use super::{Console, Outcome};
+use rigmap::Model;
 use rigmap::motion::{self, ExtractOptions, ExtractedClip, Taken};
-use rigmap::{Model, Names};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -35,11 +35,10 @@ pub struct Args {
     #[arg(long, conflicts_with = "overwrite")]
     unique: bool,
     /// Keep the source's bones: for animals, props and existing game code
-    #[arg(long)]
+    #[arg(long, conflicts_with = "names")]
     keep_skeleton: bool,
-    /// Write the joints under other names
-    #[arg(long, value_name = "mixamo|unreal|vrm|blender|FILE", conflicts_with = "keep_skeleton")]
-    names: Option<PathBuf>,
+    #[command(flatten)]
+    names: NameArgs,
     #[command(flatten)]
     clips: ClipArgs,
     #[command(flatten)]
@@ -50,7 +49,7 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     let folder = args.output.as_deref().or(args.files[0].parent()).unwrap_or(Path::new(""));
     let mut reading = args.read.options();
     reading.output_folder.clone_from(&args.output);
-    reading.names = args.names.as_ref().map(Names::open).transpose()?.unwrap_or_default();
+    reading.names = args.names.open()?;
     let mut options = ExtractOptions::default();
     options.prefix.clone_from(&args.prefix);
     options.taken = match (args.overwrite, args.unique) {

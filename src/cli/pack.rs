@@ -1,12 +1,12 @@
 //! `rigmap pack`
 
 use super::console::{Cell, cell};
-use super::retarget::clips::ClipArgs;
+use super::retarget::clips::{ClipArgs, NameArgs};
 use super::retarget::heading;
 use super::shared::{ReadArgs, gltf_path};
 use super::{Console, Outcome};
 use rigmap::motion::{self, PackOptions, PackedClip};
-use rigmap::{Error, ErrorKind, Names};
+use rigmap::{Error, ErrorKind};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -31,9 +31,8 @@ pub struct Args {
     /// Write each clip as a VRM animation: into the folder OUT, or beside the pack
     #[arg(long)]
     vrma: bool,
-    /// Write the joints under other names, the same as the characters'
-    #[arg(long, value_name = "mixamo|unreal|vrm|blender|FILE")]
-    names: Option<PathBuf>,
+    #[command(flatten)]
+    names: NameArgs,
     #[command(flatten)]
     clips: ClipArgs,
     #[command(flatten)]
@@ -51,7 +50,7 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     };
     let mut options = PackOptions::default();
     options.tolerance = args.tolerance;
-    options.names = args.names.as_ref().map(Names::open).transpose()?.unwrap_or_default();
+    options.names = args.names.open()?;
     let sources = args.clips.open(&args.files, &args.read.options_for(&args.output), console)?;
     let pack = motion::pack(&sources, &options)?;
     console.warn(&pack.warnings);

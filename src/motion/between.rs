@@ -104,11 +104,10 @@ impl Span {
         span.bones.retain_mut(|bone| {
             let at = bone.slot_from_rest.translation;
             let Some(centre) = centre(bone.node).or(has_no_skin.then_some(at)) else { return false };
-            let is_on_limb = (-0.1..1.05).contains(&bone.share) && off_axis(reach, at) < TWIST_OFF_AXIS;
             bone.share = along(reach, centre).clamp(0.0, 1.0);
             // The slot's own vertices cannot give way, so only bones between them and the twisting joint help.
             let helps = slots_own.is_none_or(|own| (bone.share < own) == is_upper);
-            is_on_limb && helps && off_axis(reach, centre) < LOOSELY_OFF_AXIS
+            is_on_limb(reach, at) && helps && off_axis(reach, centre) < LOOSELY_OFF_AXIS
         });
         span
     }
@@ -178,6 +177,18 @@ impl Span {
         tracks.translation = Some(translation).filter(|track| !track.stays_at(&node.rest.translation, 1e-6));
         tracks.rotation = Some(rotation);
     }
+}
+
+/// The side bones whose joints lie on a long bone, whether or not they would be given a share of its twist.
+pub(super) fn on_limbs(body: &Character) -> Vec<NodeId> {
+    let on_limb = |Span { reach, bones, .. }| {
+        bones.into_iter().filter(move |bone| is_on_limb(reach, bone.slot_from_rest.translation)).map(|bone| bone.node)
+    };
+    long_bones().map(|ends| Span::new(body, ends)).flat_map(on_limb).collect()
+}
+
+fn is_on_limb(reach: DVec3, point: DVec3) -> bool {
+    (-0.1..1.05).contains(&along(reach, point)) && off_axis(reach, point) < TWIST_OFF_AXIS
 }
 
 fn along(reach: DVec3, point: DVec3) -> f64 {

@@ -1,6 +1,6 @@
 //! What retargeting and packing ask of the clips that they are given.
 
-use super::between::Between;
+use super::between::{Between, on_limbs};
 use super::flesh::Flesh;
 use super::played::{Played, outer_node, slot_for, slot_over};
 use crate::avatar::Slot;
@@ -89,7 +89,8 @@ pub(super) fn moving_side_bones(body: &Character) -> Vec<NodeId> {
         let flesh = Flesh::of(body);
         let (between, children) = (Between::of(body, &flesh), body.scene.children());
         let matters = |node: NodeId| flesh.is_empty() || flesh.centre([node]).is_some() || !children[node.0].is_empty();
-        nodes.retain(|&node| matters(node) && !between.contains(node));
+        let twisting = on_limbs(body);
+        nodes.retain(|&node| matters(node) && !between.contains(node) && !twisting.contains(&node));
     }
     nodes
 }

@@ -3,8 +3,22 @@
 use crate::cli::Console;
 use clap::ValueEnum;
 use rigmap::motion::{ClipOptions, Mask, Selection, Travel, Trim, gather};
-use rigmap::{Character, Options};
+use rigmap::{Character, Names, Options};
 use std::path::PathBuf;
+
+/// For the commands that write a skeleton with no mesh.
+#[derive(clap::Args)]
+pub struct NameArgs {
+    /// Write the joints under other names, the same as the characters'
+    #[arg(long, value_name = "mixamo|unreal|vrm|blender|FILE")]
+    names: Option<PathBuf>,
+}
+
+impl NameArgs {
+    pub fn open(&self) -> rigmap::Result<Names> {
+        self.names.as_ref().map_or_else(|| Ok(Names::default()), Names::open)
+    }
+}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Clips")]
