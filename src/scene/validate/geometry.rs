@@ -65,7 +65,7 @@ fn is_sound(number: f32) -> bool {
 }
 
 /// It does not stop at the first fault, which lets the compiler test many numbers at once.
-fn all_sound(numbers: &[f32]) -> bool {
+pub(super) fn all_sound(numbers: &[f32]) -> bool {
     numbers.iter().fold(true, |sound, &number| sound & is_sound(number))
 }
 

@@ -9,6 +9,7 @@ mod skins;
 #[cfg(test)]
 mod tests;
 mod weights;
+mod writable;
 
 use super::{Mesh, NodeId, Part, Scene, Trs};
 use crate::limits::{DECODED_BYTES, DEPTH, NODES};
@@ -28,6 +29,7 @@ impl Scene {
     pub(crate) fn validated(mut self, warnings: &mut Vec<Warning>) -> Result<Self> {
         self.check_tree()?;
         self.repair_nodes(warnings);
+        self.check_reach()?;
         self.check_parts()?;
         self.drop_collision_parts(warnings);
         let joint_maps = skins::repair(&mut self, warnings)?;
@@ -71,6 +73,15 @@ impl Scene {
                 report.warn(WarningKind::Repaired, &format!("has a {what} with no usable number, which was reset"));
             }
         }
+    }
+
+    /// Scales multiply down the tree, and no one of them can be blamed or reset.
+    fn check_reach(&self) -> Result<()> {
+        let worlds = self.worlds(self.nodes.iter().map(|node| node.rest));
+        let Some(far) = worlds.iter().position(|world| !world.to_cols_array().into_iter().all(is_sound)) else {
+            return Ok(());
+        };
+        Err(Error::damaged(format!("node {:?} is absurdly large or far away", self.nodes[far].name)))
     }
 
     fn check_node(&self, node: NodeId, user: &str) -> Result<()> {

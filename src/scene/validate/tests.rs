@@ -2,6 +2,8 @@ use super::*;
 use crate::scene::{Clip, Influences, Node, NodeTracks, Primitive, Skin, Track};
 use glam::DAffine3;
 
+type Spoil = fn(&mut Scene);
+
 /// Two triangles on node 0, one by each of two joints: node 1 at the origin and node 2 a metre above it.
 fn scene() -> Scene {
     let mut scene = Scene::default();
@@ -61,7 +63,8 @@ fn a_sound_scene_only_has_its_joints_marked() {
 
 #[test]
 fn a_broken_structure_is_an_error() {
-    let faults: [(fn(&mut Scene), &str); 6] = [
+    let faults: [(Spoil, &str); 7] = [
+        (|scene| scene.nodes.iter_mut().for_each(|node| node.rest.scale *= 1e15), "\"head\" is absurdly large"),
         (|scene| scene.nodes[1].parent = Some(NodeId(2)), "before its parent"),
         (|scene| scene.parts[0].node = NodeId(9), "node 9"),
         (|scene| scene.skins[0].joint_from_mesh.truncate(1), "fewer bind matrices"),
@@ -163,4 +166,21 @@ fn of_two_tracks_for_one_channel_the_first_is_kept() {
     let mut scene = with_keys(&[(0.0, 1.0)]);
     scene.clips[0].nodes.extend(with_keys(&[(0.0, 2.0)]).clips.remove(0).nodes);
     assert_eq!(track(&repaired(scene, &["has one already"])).values, [DVec3::X]);
+}
+
+#[test]
+fn a_scene_whose_numbers_have_overflowed_is_not_written() {
+    let faults: [(Spoil, &str); 4] = [
+        (|scene| scene.nodes[2].rest.translation.x = 1e40, "head"),
+        (|scene| scene.skins[0].joint_from_mesh[0] = DAffine3::NAN, "hips"),
+        (|scene| *scene = with_primitive(|it| it.positions[0][0] = f32::INFINITY), "body"),
+        (|scene| *scene = with_keys(&[(0.0, f64::NAN)]), "hips"),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    for (spoil, name) in faults {
+        let mut scene = scene();
+        spoil(&mut scene);
+        assert!(scene.write(folder.path().join("out.glb")).unwrap_err().cause().contains(name), "{name}");
+    }
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
 }

@@ -15,6 +15,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 pub(in crate::formats) fn write(scene: &Scene, path: &Path, options: &WriteOptions) -> Result<()> {
+    scene.check_writable().map_err(|error| error.in_file(path))?;
     let as_text = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gltf"));
     let (document, buffer) = plan(scene, options);
     let encode = if as_text { write_text } else { write_binary };
