@@ -52,7 +52,8 @@ fn speed_and_steps_are_the_same_travelling_or_in_place_on_any_floor() {
             assert_near(found.ground_speed, speed, 0.02 * speed);
             assert_near(found.travel_speed, travel, 0.01);
             assert_near(found.stride.unwrap(), speed * cycle, 0.05);
-            assert_near(found.floor, floor, 0.01);
+            // With no mesh the toe joints count as the soles, and they are keyed a little above the floor.
+            assert_near(found.floor, floor, 0.02);
             assert!(found.foot_slide.unwrap() < 0.06 && found.locomotion, "{found:?}");
             let Footsteps { left, right } = found.footsteps;
             assert_eq!((left.len(), right.len()), (1, 1));
