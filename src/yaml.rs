@@ -94,7 +94,15 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn next(&mut self) -> Result<(Event, usize)> {
         let (event, marker) = self.parser.next_token().map_err(|error| {
-            let line = error.marker().line().min(self.lines.lines().count()).max(1);
+            let mut line = error.marker().line().min(self.lines.lines().count()).max(1);
+            // A key with no space after its colon is noticed on the next line.
+            let lacks_space = |text: &str| {
+                text.contains(':')
+                    && !text.contains(": ")
+                    && !text.trim_end().ends_with(':')
+                    && !text.trim_start().starts_with(['#', '-'])
+            };
+            line -= usize::from(line > 1 && self.lines.lines().nth(line - 2).is_some_and(lacks_space));
             let next = match self.lines.lines().nth(line - 1).unwrap_or_default() {
                 text if text.contains('"') && text.contains('\\') => {
                     "write paths with / or put them in 'single quotes'"

@@ -27,6 +27,12 @@ pub(crate) struct Bones<'a> {
     pub is_weighted: bool,
     /// The diagonal of the box around the usable bones; never zero.
     pub size: f64,
+    /// Where the file has several bodies, the top bone of each. Only the first one's bones are usable.
+    pub bodies: Vec<NodeId>,
+    /// For each node, its place in `bodies`.
+    pub body_of: Vec<Option<usize>>,
+    /// For each node, whether it is bound with a negative scale.
+    pub is_mirrored: Vec<bool>,
     moments: OnceCell<Vec<Vec<DVec3>>>,
     /// The first and last place of each node's subtree in a depth-first walk.
     spans: Vec<(usize, usize)>,
@@ -34,10 +40,18 @@ pub(crate) struct Bones<'a> {
 
 impl<'a> Bones<'a> {
     pub fn new(scene: &'a Scene, bind: &Bind) -> Self {
-        let usable = usable(scene);
+        let (bodies, body_of) = super::skeletons::find(scene, bind);
+        let mut usable = usable(scene);
+        usable.iter_mut().zip(&body_of).for_each(|(usable, body)| *usable &= body.is_none_or(|body| body == 0));
         let mut owner: Vec<usize> = Vec::with_capacity(usable.len());
         for id in scene.ids() {
-            owner.push(scene.node(id).parent.filter(|_| !usable[id.0]).map_or(id.0, |parent| owner[parent.0]));
+            owner.push(
+                scene
+                    .node(id)
+                    .parent
+                    .filter(|_| !usable[id.0] && body_of[id.0].is_none_or(|body| body == 0))
+                    .map_or(id.0, |parent| owner[parent.0]),
+            );
         }
         let (mut mass, mut sums) = (vec![0.0; owner.len()], vec![(DVec3::ZERO, 0.0); owner.len()]);
         bind.mass.iter().zip(&owner).for_each(|(share, &owner)| mass[owner] += share);
@@ -64,6 +78,9 @@ impl<'a> Bones<'a> {
             centre: sums.into_iter().map(|(sum, count)| (count > 0.0 && is_weighted).then(|| sum / count)).collect(),
             is_weighted,
             size: 1.0,
+            bodies,
+            body_of,
+            is_mirrored: bind.bind_from_node.iter().map(|bone| bone.matrix3.determinant() < 0.0).collect(),
             moments: OnceCell::new(),
             spans: spans(scene),
         };

@@ -1,9 +1,9 @@
 //! Validating an avatar against its model, slot by slot.
 
-use super::stance::feet_agreement;
+use super::stance::{faces_backwards, feet_agreement};
 use super::{Avatar, BoneMap, Bones, PerSlot, Side, Slot, Stance};
 use crate::scene::{NodeId, Scene};
-use crate::text::{did_you_mean, nearest};
+use crate::text::{did_you_mean, fold, nearest};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -128,7 +128,11 @@ pub(crate) fn check(bones: &Bones, avatar: &Avatar, model_name: &str) -> (PerSlo
             [bone] => (map[slot], chip.status) = (Some(bone), Status::Ok),
             [] => {
                 let near = nearest(typed, bones.ids().map(|id| bones.name(id)), 3);
-                let next = did_you_mean(&near).unwrap_or_else(|| "`rigmap inspect` lists the bones".into());
+                let means_none = ["none", "unset", "nil", "empty", "na", "no", ""].contains(&fold(typed).as_str());
+                let next = match did_you_mean(&near) {
+                    _ if means_none => "to unset a slot, leave nothing after its colon".into(),
+                    near => near.unwrap_or_else(|| "`rigmap inspect` lists the bones".into()),
+                };
                 chip.turn_red(Status::Missing, format!("no bone {typed:?} in {model_name}"), next);
             }
             ref several => {
@@ -140,7 +144,7 @@ pub(crate) fn check(bones: &Bones, avatar: &Avatar, model_name: &str) -> (PerSlo
         chip
     });
     let mut sound = map.clone();
-    let checks: [fn(&Bones, &BoneMap) -> Vec<Fault>; 3] = [used_twice, wrong_sides, out_of_order];
+    let checks: [fn(&Bones, &BoneMap) -> Vec<Fault>; 4] = [used_twice, wrong_sides, wrong_limbs, out_of_order];
     for check in checks {
         for (slot, cause, next) in check(bones, &sound) {
             if sound[slot].take().is_some() {
@@ -149,6 +153,21 @@ pub(crate) fn check(bones: &Bones, avatar: &Avatar, model_name: &str) -> (PerSlo
         }
     }
     (chips, map)
+}
+
+/// Sides that are all swapped agree with each other, so only the feet show it.
+pub(crate) fn check_front(bones: &Bones, map: &BoneMap, chips: &mut PerSlot<Chip>) {
+    if chips.iter().any(|(_, chip)| chip.status.is_red()) || !faces_backwards(bones, map) {
+        return;
+    }
+    for (slot, bone) in map.set().filter(|entry| entry.0.side().is_some() && !entry.0.is_extra()) {
+        let cause = format!(
+            "wrong side: by the way that the feet point, {:?} is on the character's other side",
+            bones.name(bone)
+        );
+        let next = "left and right are the character's own: swap them, or give `forward` if its feet point backwards";
+        chips[slot].turn_red(Status::Invalid, cause, next.into());
+    }
 }
 
 impl Chip {
@@ -206,6 +225,25 @@ fn wrong_sides(bones: &Bones, map: &BoneMap) -> Vec<Fault> {
                 "left and right are the character's own; use the bone on the other side",
             )
         })
+    };
+    map.set().filter_map(fault).collect()
+}
+
+fn wrong_limbs(bones: &Bones, map: &BoneMap) -> Vec<Fault> {
+    let fault = |(slot, bone): (Slot, NodeId)| {
+        let other_limb = if slot.is_in_arm() { Side::leg } else { Side::arm };
+        let holds = |&other: &Slot| map[other].is_some_and(|above| bones.is_ancestor(above, bone));
+        // A shoulder or a thigh may be the bone that all limbs hang from, in a rig mapped by hand.
+        let other = Side::BOTH
+            .into_iter()
+            .flat_map(|side| other_limb(side).into_iter().skip(1))
+            .find(holds)
+            .filter(|_| slot.side().is_some())?;
+        Some((
+            slot,
+            format!("out of order: {:?} hangs from {other}", bones.name(bone)),
+            "use a bone of this slot's own limb",
+        ))
     };
     map.set().filter_map(fault).collect()
 }

@@ -2,11 +2,13 @@
 
 use super::{PerSlot, Slot};
 use crate::Result;
+use crate::limits::YAML_BYTES;
 use crate::output::{folder_of, relative_to};
 use crate::scene::Axis;
 use crate::yaml::{self, Yaml, quote};
 use glam::DVec3;
 use std::fmt::Write;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub(super) const KEYS: &[&str] =
@@ -35,6 +37,11 @@ pub(crate) enum Size {
     HeightMetres(f64),
 }
 
+impl Size {
+    /// Beyond this, a height is in another unit than metres.
+    pub const HEIGHTS: std::ops::RangeInclusive<f64> = 0.01..=50.0;
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Entry {
     pub bone: Option<String>,
@@ -59,6 +66,29 @@ impl Avatar {
         yaml::read(path, |top| Self::from_yaml(top, folder_of(path)))
     }
 
+    /// Whether the two convert a model alike.
+    pub fn gives_the_same_as(&self, other: &Self) -> bool {
+        let bones = |avatar: &Self| PerSlot::from_fn(|slot| avatar.slots[slot].bone.clone());
+        (self.size, self.up, self.forward, &self.offsets, bones(self))
+            == (other.size, other.up, other.forward, &other.offsets, bones(other))
+            && self.reference.is_some() == other.reference.is_some()
+    }
+
+    /// The `source` of a file that may have a mistake on any other line.
+    pub fn skim(path: &Path) -> Self {
+        let mut bytes = Vec::new();
+        let read = crate::formats::open(path)
+            .ok()
+            .and_then(|file| file.take(YAML_BYTES.most as u64).read_to_end(&mut bytes).ok());
+        let text = read.and_then(|_| crate::text::decode(&bytes).ok()).unwrap_or_default();
+        let source =
+            |line: &str| yaml::parse(line).ok()?.fields(&["source"]).ok()?.get("source")?.path(folder_of(path)).ok();
+        Self {
+            source: text.lines().filter(|line| line.to_lowercase().contains("source")).find_map(source),
+            ..Self::default()
+        }
+    }
+
     pub fn from_yaml(top: &Yaml, folder: &Path) -> Result<Self> {
         if let Some(stray) = top.entries()?.iter().find(|entry| Slot::from_name(entry.key()).is_some()) {
             return Err(stray.error("this slot is not under `slots:`").next("indent it as far as the other slots"));
@@ -77,7 +107,7 @@ impl Avatar {
                 return Err(height.error("`scale` is given too").next("set one of the two to auto"));
             }
             (Some(scale), None) => Size::MetresPerUnit(scale.number_in(1e-9..=1e9)?),
-            (None, Some(height)) => Size::HeightMetres(height.number_in(0.001..=100.0)?),
+            (None, Some(height)) => Size::HeightMetres(height.number_in(Size::HEIGHTS)?),
             (None, None) => Size::Auto,
         };
         let mut avatar = Self {
@@ -132,7 +162,10 @@ impl Avatar {
         let unit = found.map(|found| {
             format!("found {} m a unit; or give a number, or a `height` in metres", found.metres_per_unit as f32)
         });
-        line("scale: auto".into(), unit);
+        match self.size {
+            Size::HeightMetres(metres) => line(format!("height: {metres}"), Some("in metres; or auto".into())),
+            _ => line("scale: auto".into(), unit),
+        }
         line("up: auto".into(), found.map(|found| format!("found {}", found.up)));
         line("forward: auto".into(), found.map(|found| format!("found {}", found.forward)));
         let extras: Vec<_> = Slot::extras().iter().copied().filter(|&slot| self.slots[slot].bone.is_some()).collect();

@@ -6,12 +6,13 @@ mod file;
 mod guess;
 mod names;
 mod profile;
+mod skeletons;
 mod slot;
 mod stance;
 mod words;
 
 pub(crate) use bones::Bones;
-pub(crate) use check::{BoneNames, check};
+pub(crate) use check::{BoneNames, check, check_front};
 pub use check::{Chip, Status};
 pub(crate) use file::{Avatar, Entry, Found, Size};
 pub(crate) use guess::{Guess, guess};

@@ -22,9 +22,13 @@ pub(super) fn read(bones: &Bones) -> Vec<Name> {
     let marked: Vec<_> = bones.ids().filter(|&id| bones.scene.node(id).is_bone).collect();
     let sample = if marked.is_empty() { bones.ids().collect() } else { marked };
     let local = |id: NodeId| bones.name(id).rsplit([':', '|']).next().unwrap_or_default();
-    let counted =
-        sample.iter().filter(|&&id| without_counter(local(id)).is_some()).count() as f64 > 0.8 * sample.len() as f64;
-    let plain = |id: NodeId| without_counter(local(id)).filter(|_| counted).unwrap_or(local(id));
+    // Each trip through Sketchfab adds one.
+    let stripped = |id: NodeId, times: usize| (0..times).try_fold(local(id), |name, _| without_counter(name));
+    let is_shared = |&times: &usize| {
+        sample.iter().filter(|&&id| stripped(id, times).is_some()).count() as f64 > 0.8 * sample.len() as f64
+    };
+    let counters = (1..=3).take_while(is_shared).count();
+    let plain = |id: NodeId| stripped(id, counters).unwrap_or(local(id));
     let tokens: Vec<_> =
         bones.scene.ids().map(|id| if bones.usable[id.0] { tokenize(plain(id)) } else { Vec::new() }).collect();
     let prefix = shared_prefix(&sample.iter().map(|id| tokens[id.0].as_slice()).collect::<Vec<_>>());

@@ -4,6 +4,8 @@ use super::names::{Name, tokenize};
 use super::{PerSlot, Side, Slot};
 use crate::Result;
 use crate::yaml::{self, Yaml};
+use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{LazyLock, Once};
@@ -21,13 +23,15 @@ pub(crate) struct Profile {
     /// Patterns for names that tell this family from others with the same slot names.
     marks: Vec<String>,
     controls: Vec<String>,
-    is_users: bool,
+    /// How many of each slot's keys are from a user's file.
+    users_keys: PerSlot<usize>,
 }
 
 impl Profile {
     pub fn read(path: &Path) -> Result<Self> {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        Ok(Self { is_users: true, ..yaml::read(path, |top| Self::from_yaml(top, &stem))? })
+        let profile = yaml::read(path, |top| Self::from_yaml(top, &stem))?;
+        Ok(Self { users_keys: PerSlot::from_fn(|slot| profile.keys[slot].len()), ..profile })
     }
 
     fn from_yaml(top: &Yaml, default_name: &str) -> Result<Self> {
@@ -58,7 +62,7 @@ impl Profile {
             keys,
             marks: fields.read("marks", texts)?.unwrap_or_default(),
             controls: fields.read("controls", texts)?.unwrap_or_default(),
-            is_users: false,
+            users_keys: PerSlot::default(),
         })
     }
 
@@ -76,27 +80,30 @@ impl Profile {
         STARTED.call_once(|| drop(std::thread::Builder::new().spawn(Self::built_in)));
     }
 
-    /// The profile that fits best. A user's own comes first if it names any bone.
-    pub(super) fn choose<'a>(users: &'a [Self], names: &[Name], full_names: &[&str]) -> Option<&'a Self> {
+    /// The user's profile that fits best, laid over the built-in one that does.
+    pub(super) fn choose<'a>(users: &'a [Self], names: &[Name], full_names: &[&str]) -> Option<Cow<'a, Self>> {
         let present: HashSet<_> = names.iter().flat_map(|name| &name.keys).filter(|key| !key.is_empty()).collect();
         let full_names: Vec<_> = full_names.iter().map(|name| name.to_lowercase()).collect();
-        let score = |profile: &Self| {
-            let ranks =
-                Slot::core().iter().filter_map(|&slot| profile.keys[slot].iter().position(|key| present.contains(key)));
-            let (found, rank_sum) = ranks.fold((0, 0), |sum, rank| (sum.0 + 1, sum.1 + rank));
-            let marked = || profile.marks.iter().any(|mark| full_names.iter().any(|name| matches(mark, name)));
-            let fits = found >= if profile.is_users { 1 } else { FEWEST_MATCHES };
-            fits.then(|| {
-                (
-                    profile.is_users,
-                    found + usize::from(marked()) * 2,
-                    profile.marks.is_empty(),
-                    std::cmp::Reverse(rank_sum),
-                )
-            })
+        let best = |profiles: &'a [Self], slots: &[Slot], fewest: usize| {
+            let score = |profile: &Self| {
+                let ranks =
+                    slots.iter().filter_map(|&slot| profile.keys[slot].iter().position(|key| present.contains(key)));
+                let (found, rank_sum) = ranks.fold((0, 0), |sum, rank| (sum.0 + 1, sum.1 + rank));
+                let marked = || profile.marks.iter().any(|mark| full_names.iter().any(|name| matches(mark, name)));
+                (found >= fewest)
+                    .then(|| (found + usize::from(marked()) * 2, profile.marks.is_empty(), Reverse(rank_sum)))
+            };
+            let scored = profiles.iter().rev().filter_map(|profile| Some((score(profile)?, profile)));
+            scored.max_by_key(|entry| entry.0).map(|entry| entry.1)
         };
-        let scored = users.iter().chain(Self::built_in()).rev().filter_map(|profile| Some((score(profile)?, profile)));
-        scored.max_by_key(|entry| entry.0).map(|entry| entry.1)
+        match (best(users, &Slot::all().collect::<Vec<_>>(), 1), best(Self::built_in(), Slot::core(), FEWEST_MATCHES)) {
+            (Some(users), Some(built_in)) => Some(Cow::Owned(Self {
+                keys: PerSlot::from_fn(|slot| [&users.keys[slot][..], &built_in.keys[slot]].concat()),
+                controls: [&users.controls[..], &built_in.controls].concat(),
+                ..users.clone()
+            })),
+            (users, built_in) => users.or(built_in).map(Cow::Borrowed),
+        }
     }
 
     /// The place of the name in the slot's list, from 0.
@@ -109,8 +116,13 @@ impl Profile {
         self.controls.iter().any(|pattern| matches(pattern, &name.plain))
     }
 
-    pub(super) fn is_users(&self) -> bool {
-        self.is_users
+    /// Whether a user's file gives the slot this name.
+    pub(super) fn is_users(&self, slot: Slot, name: &Name) -> bool {
+        self.rank(slot, name).is_some_and(|rank| rank < self.users_keys[slot])
+    }
+
+    pub(super) fn has_users_names(&self) -> bool {
+        self.users_keys.iter().any(|(_, &count)| count > 0)
     }
 }
 

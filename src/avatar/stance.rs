@@ -43,13 +43,28 @@ impl Stance {
 /// How surely the feet point along `forward`, from -1 to 1.
 pub(super) fn feet_agreement(bones: &Bones, map: &BoneMap, forward: DVec3) -> f64 {
     let foot = |side: Side| {
-        let [hip, _, foot, toes] = side.leg().map(|slot| map[slot]);
-        let tip = toes.map(|toes| bones.at[toes.0]).or_else(|| bones.tip(foot?))?;
-        // An auto-rigger may put the ankle at the toes, where only the whole leg shows which way they point.
-        let lead = hip.map_or(0.0, |hip| (tip - bones.at[hip.0]).normalize_or_zero().dot(forward));
-        Some(((tip - bones.at[foot?.0]).normalize_or_zero().dot(forward) + 2.0 * lead).clamp(-1.0, 1.0))
+        let [hip, knee, foot, toes] = side.leg().map(|slot| map[slot].map(|bone| bones.at[bone.0]));
+        let tip = toes.or_else(|| bones.tip(map[side.leg()[2]]?))?;
+        // An auto-rigger may put the knee at the heel and the ankle at the toes.
+        let is_heel = |knee: &DVec3| {
+            Some(
+                bones.is_bind_pose && (*knee - hip?).normalize_or_zero().dot((foot? - *knee).normalize_or_zero()) < 0.3,
+            )
+        };
+        let heel = knee.filter(|knee| is_heel(knee) == Some(true)).or(foot)?;
+        let lead = hip.map_or(0.0, |hip| (tip - hip).normalize_or_zero().dot(forward));
+        Some(((tip - heel).normalize_or_zero().dot(forward) + 2.0 * lead).clamp(-1.0, 1.0))
     };
     Side::BOTH.into_iter().filter_map(foot).sum::<f64>() / 2.0
+}
+
+/// Whether the toes plainly point away from the front that the map's left and right imply, and no knee says otherwise.
+pub(super) fn faces_backwards(bones: &Bones, map: &BoneMap) -> bool {
+    let forward = Stance::of(map, |bone| bones.at[bone.0]).map_or(DVec3::ZERO, |stance| stance.forward());
+    bones.is_bind_pose
+        && map[Slot::LeftToes].is_some()
+        && feet_agreement(bones, map, forward) < -0.5
+        && hinge_agreement(map, &bones.at) < 0.1
 }
 
 /// How surely knees stick out forwards and elbows backwards in this pose, from -1 to 1.

@@ -119,6 +119,11 @@ fn split(token: &str, most: usize) -> Option<Vec<(&str, Word)>> {
 }
 
 impl Meaning {
+    /// Whether every word of the name is known.
+    pub fn is_plain(&self) -> bool {
+        self.unknown_words == 0
+    }
+
     pub fn says_something(&self) -> bool {
         self.side.is_some() || self.finger.is_some() || !self.slots.is_empty()
     }

@@ -32,14 +32,21 @@ pub struct Args {
 
 pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     let options = args.read.options();
+    let is_watching = args.watch && args.file.is_file();
     let mut watched =
         [vec![args.file.clone(), args.file.with_extension("avatar.yaml")], options.profiles.clone()].concat();
     loop {
         let mut seen: Vec<_> = watched.iter().map(|path| stamp(path)).collect();
         let outcome = check(&args.file, &options, console, &mut watched);
-        if !args.watch || (outcome.is_err() && seen[0].is_none() && watched.len() == 2 + options.profiles.len()) {
+        if !is_watching {
             return outcome;
         }
+        // The file at fault may be one that is not there yet, which changes its folder when it comes.
+        let at_fault = outcome.as_ref().err().and_then(|error| error.path()).map(Path::to_owned);
+        let is_absent = outcome.as_ref().is_err_and(|error| error.line().is_none());
+        let folder = args.file.parent().filter(|_| is_absent).map(|folder| folder.join("."));
+        let new: Vec<_> = at_fault.into_iter().chain(folder).filter(|path| !watched.contains(path)).collect();
+        watched.extend(new);
         seen.extend(watched[seen.len()..].iter().map(|path| stamp(path)));
         console.finish(outcome);
         console.styled("watching for saves; Ctrl-C stops", DIM);

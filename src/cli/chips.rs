@@ -17,7 +17,9 @@ pub fn word(chip: &Chip) -> Cell {
 
 /// The 21 chips, the warnings and the cause of each red slot.
 pub fn show(console: &mut Console, report: &Report, with_reasons: bool) {
-    console.styled(format!("{} ({} rig)", report.source.display(), report.rig), BOLD);
+    let tall = report.height.map(|metres| format!("{metres:.2} m tall, ")).unwrap_or_default();
+    let Report { source, rig, up, forward, .. } = report;
+    console.styled(format!("{} ({rig} rig, {tall}up {up}, forward {forward})", source.display()), BOLD);
     let row = |chip: &Chip| {
         let is_explained = chip.status == Status::Ok && (with_reasons || chip.weak);
         let reason =

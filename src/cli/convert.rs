@@ -2,7 +2,7 @@
 
 use super::shared::{ReadArgs, WriteArgs, gltf_path, summary};
 use super::{Console, Outcome};
-use rigmap::{Model, refuse_overwrite};
+use rigmap::{Model, Report, refuse_overwrite};
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -38,11 +38,14 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
         console.data(model.report());
         return Ok(Outcome::NeedsPerson);
     }
+    let Report { avatar, height, .. } = model.report().clone();
+    avatar.iter().for_each(|path| console.line(format!("used {}", path.display())));
+    console.data(&serde_json::json!({ "avatar": avatar.as_ref().map(|path| path.to_string_lossy()) }));
     if args.keep_skeleton {
         let (scene, warnings) = model.keep_skeleton()?;
         console.warn(&warnings);
         scene.write(&args.output)?;
-        summary(console, &args.output, &scene, None);
+        summary(console, &args.output, &scene, height);
     } else {
         let character = model.convert()?;
         console.warn(character.warnings());

@@ -3,7 +3,7 @@
 use super::lookup::{self, AVATAR_ENDING, OUTPUT_ENDING, named};
 use super::{Model, Options, Report};
 use crate::avatar::Avatar;
-use crate::output::same_file;
+use crate::output::{folder_of, same_file};
 use crate::{Character, Error, Result};
 use std::path::{Path, PathBuf};
 
@@ -23,6 +23,11 @@ pub struct Auto {
 /// person. Both go in [`Options::output_folder`], or else beside `path`, which may be a model or an avatar.
 pub fn auto(path: impl AsRef<Path>, options: &Options) -> Result<Auto> {
     let path = path.as_ref();
+    if let Some(folder) = options.output_folder.as_ref().filter(|folder| lookup::is_model(folder) && !folder.is_dir()) {
+        return Err(Error::usage("auto writes in a folder")
+            .next("give -o a folder, or use `rigmap convert`")
+            .in_file(folder));
+    }
     let mut model = Model::open(path, options)?;
     let folder = options.output_folder.as_deref().or(path.parent()).unwrap_or(Path::new(""));
     let (stem, avatar) = match &model.report.avatar {
@@ -31,7 +36,7 @@ pub fn auto(path: impl AsRef<Path>, options: &Options) -> Result<Auto> {
     };
     let wrote_avatar = model.report.avatar.is_none();
     if wrote_avatar {
-        model.write_avatar(&avatar)?;
+        model.write_sized_avatar(&avatar, options.height)?;
     }
     let mut report = model.report.clone();
     if report.needs_person() {
@@ -46,14 +51,19 @@ pub fn auto(path: impl AsRef<Path>, options: &Options) -> Result<Auto> {
 /// The first stem whose avatar, and so whose output, is not another model's.
 fn free_stem(folder: &Path, report: &Report) -> Result<(std::ffi::OsString, PathBuf)> {
     let stems = lookup::stems(&report.source).map(|stem| (stem.to_owned(), named(folder, stem, AVATAR_ENDING)));
-    let is_its_own = |place: &Path| match Avatar::read(place) {
+    let is_its_own = |place: &Path| match Avatar::skim(place) {
         _ if report.avatar.as_ref().is_some_and(|used| same_file(used, place)) => true,
-        Ok(avatar) => lookup::other_source(&avatar, &report.source).is_none(),
-        // Only `remap` gets this far with an avatar that cannot be read.
-        Err(_) => place.exists(),
+        avatar @ Avatar { source: Some(_), .. } => lookup::other_source(&avatar, &report.source).is_none(),
+        _ => place.exists() && !has_namesake(&report.source),
     };
     let found = stems.iter().find(|stem| is_its_own(&stem.1)).or_else(|| stems.iter().find(|stem| !stem.1.exists()));
     let taken =
         || Error::usage("this avatar belongs to another model of the same name").next("choose another folder with -o");
     found.cloned().ok_or_else(|| taken().in_file(&stems[0].1))
+}
+
+/// Whether another model beside it has its stem, as `hero.fbx` has `hero.glb`'s.
+fn has_namesake(model: &Path) -> bool {
+    let mut others = std::fs::read_dir(folder_of(model)).into_iter().flatten().flatten().map(|entry| entry.path());
+    others.any(|other| lookup::is_model(&other) && other.file_stem() == model.file_stem() && !same_file(&other, model))
 }

@@ -2,7 +2,7 @@
 
 use super::Options;
 use crate::avatar::Avatar;
-use crate::output::{folder_of, same_file};
+use crate::output::{folder_of, relative_to, same_file};
 use crate::{Error, Result, Warning, WarningKind};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -28,28 +28,53 @@ pub(crate) fn is_model(path: &Path) -> bool {
 pub(crate) fn pair(path: &Path, options: &Options) -> Result<Paired> {
     let mut paired = Paired { source: path.to_owned(), avatar: None, warnings: Vec::new() };
     if is_yaml(path) {
-        let avatar = Avatar::read(path)?;
+        let avatar = if options.remap { Avatar::skim(path) } else { Avatar::read(path)? };
         paired.source = source_of(path, &avatar)?;
         paired.avatar = (!options.remap).then(|| (path.to_owned(), avatar));
     } else if let Some(given) = &options.avatar {
         paired.avatar = Some((given.clone(), Avatar::read(given)?));
-    } else if !options.remap {
+    } else if !options.remap && path.exists() {
         for place in places(path, options).into_iter().filter(|place| place.exists()) {
-            let avatar = Avatar::read(&place)?;
-            match other_source(&avatar, path) {
-                None => return Ok(Paired { avatar: Some((place, avatar)), warnings: Vec::new(), ..paired }),
-                Some(other) => {
-                    let message = format!(
-                        "{} is not used, since it belongs to another model, {}",
-                        place.display(),
-                        other.file_name().unwrap_or_default().display()
-                    );
-                    paired.warnings.push(Warning::new(WarningKind::Ignored, place.to_string_lossy(), message));
-                }
-            }
+            paired.consider(place)?;
+        }
+        if paired.avatar.as_ref().is_some_and(|(used, _)| avatar_stem(used) == stems(path)[1]) {
+            // Its own avatar has the longer name because another model has the shorter, which is no news.
+            paired.warnings.clear();
         }
     }
     Ok(paired)
+}
+
+impl Paired {
+    /// Takes the avatar at `place` if it is the model's first, and says so if it is passed over.
+    fn consider(&mut self, place: PathBuf) -> Result<()> {
+        let skimmed = Avatar::skim(&place);
+        let why = match (other_source(&skimmed, &self.source), &self.avatar) {
+            (None, None) => {
+                self.avatar = Some((place.clone(), Avatar::read(&place)?));
+                return Ok(());
+            }
+            (None, Some((_, used))) if Avatar::read(&place).is_ok_and(|other| other.gives_the_same_as(used)) => {
+                return Ok(());
+            }
+            (None, Some((used, _))) => format!("{} comes first, and the two differ", used.display()),
+            (Some(_), Some(_)) => return Ok(()),
+            // The two files were renamed together, and converting would pass over the edits.
+            (Some(other), None) if !other.exists() && other.file_stem() != self.source.file_stem() => {
+                let name = self.source.file_name().unwrap_or_default().display();
+                let next = format!("if it is the avatar of {name}, correct its `source`; if not, delete or move it");
+                return Err(Error::file(format!("its source, {}, does not exist", other.display()))
+                    .next(next)
+                    .in_file(&place));
+            }
+            (Some(other), None) => {
+                format!("it belongs to another model, {}", relative_to(Path::new("."), other).display())
+            }
+        };
+        let message = format!("{} is not used, since {why}", place.display());
+        self.warnings.push(Warning::new(WarningKind::Ignored, place.to_string_lossy(), message));
+        Ok(())
+    }
 }
 
 /// The avatar's source, if that is not `model`. A source of the model's name that is gone is the model, moved.
@@ -66,7 +91,10 @@ pub(crate) fn places(model: &Path, options: &Options) -> Vec<PathBuf> {
     other
         .into_iter()
         .chain([beside])
-        .flat_map(|folder| stems(model).map(|stem| named(folder, stem, AVATAR_ENDING)))
+        .flat_map(|folder| {
+            [AVATAR_ENDING, ".avatar.yml"].map(|ending| stems(model).map(|stem| named(folder, stem, ending)))
+        })
+        .flatten()
         .collect()
 }
 

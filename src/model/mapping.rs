@@ -2,7 +2,9 @@
 
 use super::lookup::Paired;
 use super::{Model, Report};
-use crate::avatar::{self, Avatar, BoneMap, BoneNames, Bones, Chip, Entry, Guess, PerSlot, Profile, Slot, Status};
+use crate::avatar::{
+    self, Avatar, BoneMap, BoneNames, Bones, Chip, Entry, Guess, PerSlot, Profile, Size, Slot, Status,
+};
 use crate::rig::is_filler;
 use crate::{Character, Error, Result, Warning, WarningKind, output, yaml};
 use std::path::Path;
@@ -31,12 +33,22 @@ impl Mapping {
             .map_or_else(|| (None, guessed_avatar(bones, &guess, &source)), |(path, avatar)| (Some(path), avatar));
         let file_name = source.file_name().unwrap_or_default().to_string_lossy();
         let (mut chips, map) = avatar::check(bones, &avatar, &file_name);
+        if map != guess.map && avatar.forward.is_none() {
+            avatar::check_front(bones, &map, &mut chips);
+        }
         Slot::all().for_each(|slot| explain(&mut chips[slot], map[slot] == guess.map[slot], &guess));
         let humanoid = avatar.slots.iter().any(|(_, entry)| entry.bone.is_some());
         if !humanoid {
             warnings.extend(not_humanoid(&guess).in_file(&source).as_warning());
         } else if map == guess.map {
             warnings.extend(guess.warnings.iter().cloned());
+        }
+        if let Some(path) = path.as_ref().filter(|_| !profiles.is_empty() && map != guess.map) {
+            let message = format!(
+                "the slots come from {}, and not from --profile; `auto --remap` guesses again with it",
+                path.display()
+            );
+            warnings.push(Warning::new(WarningKind::Ignored, "profile", message));
         }
         let weak: Vec<_> = chips.iter().filter(|(_, chip)| chip.weak).map(|(slot, _)| slot.name()).collect();
         if !weak.is_empty() {
@@ -48,6 +60,9 @@ impl Mapping {
             rig: if avatar.rig.is_empty() { guess.rig.clone() } else { avatar.rig.clone() },
             slots: Slot::core().iter().map(|&slot| chips[slot].clone()).collect(),
             extras: Slot::extras().iter().map(|&slot| chips[slot].clone()).filter(|chip| chip.bone.is_some()).collect(),
+            height: None,
+            up: String::new(),
+            forward: String::new(),
             avatar: path,
             source,
             humanoid,
@@ -87,13 +102,18 @@ pub(super) fn not_humanoid(guess: &Guess) -> Error {
 impl Model {
     /// Writes the guessed map as a new avatar file, which the report then refers to.
     pub(crate) fn write_avatar(&mut self, path: &Path) -> Result<()> {
+        self.write_sized_avatar(path, None)
+    }
+
+    pub(super) fn write_sized_avatar(&mut self, path: &Path, height: Option<f64>) -> Result<()> {
         let names = BoneNames::new(&self.scene);
         let note = |slot: Slot| match &self.guess.not_humanoid {
             Some(_) => Some(format!("perhaps {}", yaml::quote(&names.spell(self.guess.map[slot]?)))),
             None => self.guess.doubts[slot].as_ref().map(|doubt| format!("weak guess: {doubt}")),
         };
         let found = self.options.height.is_none().then_some(self.survey.placement.found);
-        let text = self.avatar.to_text(path, found, note);
+        let text = Avatar { size: height.map_or(Size::Auto, Size::HeightMetres), ..self.avatar.clone() }
+            .to_text(path, found, note);
         output::write(path, text.as_bytes())?;
         for chip in self.report.slots.iter_mut().chain(&mut self.report.extras) {
             let key = format!("  {}:", chip.slot);

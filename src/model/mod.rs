@@ -48,14 +48,17 @@ impl Model {
     /// Reads a model, or the model of an avatar file. A red slot is no error here: see [`Self::report`].
     pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         Profile::prepare();
+        if let Some(folder) = options.assets.iter().find(|folder| !folder.is_dir()) {
+            return Err(Error::file("there is no such folder").next("check the path after --assets").in_file(folder));
+        }
         let paired = lookup::pair(path.as_ref(), options)?;
         let loaded = formats::read(&paired.source, &options.assets)?;
         Self::new(paired, loaded, options)
     }
 
     pub(crate) fn new(paired: Paired, loaded: Loaded, options: &Options) -> Result<Self> {
-        if options.height.is_some_and(|height| !(0.001..=100.0).contains(&height)) {
-            return Err(Error::usage("the height is out of range").next("give metres from 0.001 to 100"));
+        if options.height.is_some_and(|height| !Size::HEIGHTS.contains(&height)) {
+            return Err(Error::usage("the height is out of range").next("give metres from 0.01 to 50"));
         }
         let Loaded { scene, warnings, side_files } = loaded;
         let profiles = options.profiles.iter().map(|path| Profile::read(path)).collect::<Result<Vec<_>>>()?;
@@ -90,7 +93,10 @@ impl Model {
         let converted = converted.filter(|_| is_as_found);
         let told = if converted.is_some() { &Avatar::as_it_is() } else { &avatar };
         let survey = Survey::of(Source { scene: &scene, bind: &bind, map: body, avatar: told, stands }, &bones);
-        report.warnings.extend(survey.placement.warnings.iter().cloned());
+        let Placement { found, warnings, .. } = &survey.placement;
+        (report.up, report.forward) = (found.up.to_string(), found.forward.to_string());
+        report.height = Some(survey.height).filter(|height| height.is_normal());
+        report.warnings.extend(warnings.iter().filter(|_| converted.is_none()).cloned());
         if survey.is_estimate && converted.is_none() {
             let message = "the file has no bind pose, so the T-pose is estimated from its joints and their motion; for an exact one, add `reference: FILE` to the avatar, naming a skinned model with the same bones";
             report.warnings.push(Warning::new(WarningKind::NoBindPose, "reference", message));

@@ -18,6 +18,12 @@ pub struct Report {
     pub rig: String,
     /// Whether it is a humanoid, by its shape or because its avatar maps it as one.
     pub humanoid: bool,
+    /// How tall it is once converted, in metres; `None` for a file with nothing to measure.
+    pub height: Option<f64>,
+    /// The axis of the file that is up, such as `+Y`.
+    pub up: String,
+    /// The axis of the file that it faces.
+    pub forward: String,
     /// The 21 slots, in order.
     #[serde(serialize_with = "by_slot")]
     pub slots: Vec<Chip>,

@@ -115,3 +115,19 @@ pub(super) fn explain(header: &Header, up: Axis, forward: Axis) -> Option<Warnin
     let message = format!("the body {fault} (in the file, its up is {up} and its front {forward})");
     Some(Warning::new(WarningKind::Axes, "axes", message))
 }
+
+/// The avatar's axes are obeyed, but a standing body that shows others is worth a word.
+pub(super) fn object(body: &Body, up: Axis, forward: Axis) -> Option<Warning> {
+    let own_up = find_up(body);
+    let own_forward = find_forward(body, own_up);
+    let hint = if own_up == up {
+        "to turn it round, swap left and right in the slots too"
+    } else {
+        "set them to auto unless that is wrong"
+    };
+    let message = format!(
+        "the avatar's axes are used (up {up}, forward {forward}), but the body's own up is {own_up} and its front {own_forward}; {hint}"
+    );
+    (body.source.stands && (own_up, own_forward) != (up, forward))
+        .then(|| Warning::new(WarningKind::Axes, "axes", message))
+}

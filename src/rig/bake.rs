@@ -78,20 +78,22 @@ impl<'a> Baker<'a> {
         let mut slots: Vec<_> = self.slots.iter().map(|_| Vec::with_capacity(times.len())).collect();
         let mut branches: Vec<_> =
             is_sampled.iter().map(|&sampled| Vec::with_capacity(if sampled { times.len() } else { 1 })).collect();
-        let mut frame = Frame::default();
+        let mut frame = Frame::new(self.scene);
+        let (all_nodes, all_branches): (Vec<_>, Vec<_>) =
+            (self.scene.ids().collect(), (0..self.branches.len()).collect());
+        let sampled: Vec<_> = all_branches.iter().copied().filter(|&index| is_sampled[index]).collect();
+        let watched = self.nodes_that_move(&sampled);
         for (sample, &time) in times.iter().enumerate() {
-            self.pose(&mut frame, clip, time);
+            // What is still is worked out once.
+            let (nodes, indices) = if sample == 0 { (&all_nodes, &all_branches) } else { (&watched, &sampled) };
+            self.pose(&mut frame, clip, time, nodes);
             for ((driven, &(rotation, at)), locals) in self.slots.iter().zip(&frame.world_from_slot).zip(&mut slots) {
                 let (turn, from) =
                     driven.parent.map_or((DQuat::IDENTITY, DVec3::ZERO), |parent| frame.world_from_slot[parent]);
                 let back = turn.conjugate();
                 locals.push(Trs { translation: back * (at - from), rotation: back * rotation, scale: DVec3::ONE });
             }
-            for (index, branch) in
-                self.branches.iter().enumerate().filter(|&(index, _)| is_sampled[index] || sample == 0)
-            {
-                branches[index].push(self.local(branch, &frame));
-            }
+            indices.iter().for_each(|&index| branches[index].push(self.local(&self.branches[index], &frame)));
         }
         let slots = PerSlot::from_fn(|slot| {
             self.places[slot].map(|at| self.slot_tracks(&self.slots[at], clip, &times, &slots[at]))
@@ -115,15 +117,26 @@ impl<'a> Baker<'a> {
         self.kept_parent(branch).is_some() && clip.tracks_of(branch.source).is_none()
     }
 
-    fn pose(&self, frame: &mut Frame, clip: &Clip, time: f64) {
+    /// The nodes whose world transforms the slots and these branches depend on, parents first.
+    fn nodes_that_move(&self, branches: &[usize]) -> Vec<NodeId> {
+        let mut is_needed = vec![false; self.scene.nodes.len()];
+        let sources = branches.iter().map(|&index| self.branches[index].source);
+        sources.chain(self.slots.iter().map(|driven| driven.driver)).for_each(|node| is_needed[node.0] = true);
+        for id in self.scene.ids().rev() {
+            self.scene.node(id).parent.into_iter().for_each(|parent| is_needed[parent.0] |= is_needed[id.0]);
+        }
+        self.scene.ids().filter(|id| is_needed[id.0]).collect()
+    }
+
+    fn pose(&self, frame: &mut Frame, clip: &Clip, time: f64, nodes: &[NodeId]) {
         let shown = |factor: f64| if factor.abs() < LEAST_SCALE * LEAST_SCALE { LEAST_SCALE } else { factor };
         let Frame { locals, world_from_bone, world_from_slot } = frame;
-        *locals = self.scene.locals(clip, time);
-        world_from_bone.clear();
-        for (node, local) in self.scene.nodes.iter().zip(locals) {
-            local.scale = local.scale.map(shown);
+        for &id in nodes {
+            let node = self.scene.node(id);
+            let local = clip.tracks_of(id).map_or(node.rest, |tracks| tracks.sample(time, &node.rest));
+            locals[id.0] = Trs { scale: local.scale.map(shown), ..local };
             let above = node.parent.map_or(&self.survey.placement.world_from_file, |parent| &world_from_bone[parent.0]);
-            world_from_bone.push(*above * local.affine());
+            world_from_bone[id.0] = *above * locals[id.0].affine();
         }
         world_from_slot.clear();
         world_from_slot.extend(self.slots.iter().map(|driven| {
@@ -218,11 +231,21 @@ impl<'a> Baker<'a> {
 }
 
 /// The source at one moment, in world space.
-#[derive(Default)]
 struct Frame {
     locals: Vec<Trs>,
     world_from_bone: Vec<DAffine3>,
     world_from_slot: Vec<(DQuat, DVec3)>,
+}
+
+impl Frame {
+    fn new(scene: &Scene) -> Self {
+        let count = scene.nodes.len();
+        Self {
+            locals: vec![Trs::IDENTITY; count],
+            world_from_bone: vec![DAffine3::IDENTITY; count],
+            world_from_slot: Vec::new(),
+        }
+    }
 }
 
 fn channel<T: Interpolate>(

@@ -22,7 +22,10 @@ pub(super) fn followed_slots(bones: &Bones, map: &BoneMap) -> Vec<Option<Slot>> 
     let (mut followed, mut passed_on): (Vec<Option<Slot>>, Vec<Option<Slot>>) = (Vec::new(), Vec::new());
     for id in scene.ids() {
         let inherited = scene.node(id).parent.and_then(|parent| passed_on[parent.0]);
-        let is_weighted_bone = scene.node(id).is_bone && bones.mass[id.0] > 0.0;
+        let is_own = bones.body_of[id.0].is_none()
+            || bones.body_of[id.0] == map.first(Slot::all()).and_then(|hips| bones.body_of[hips.0]);
+        let is_own_bone = is_own && scene.node(id).is_bone;
+        let is_weighted_bone = is_own_bone && bones.mass[id.0] > 0.0;
         let twin = || twin(bones, map, id, inherited).filter(|_| scene.node(id).is_bone);
         let on_limb = || on_limb(bones, &segments, id, inherited).filter(|_| is_weighted_bone);
         let placed = own[id.0].or_else(on_limb).or_else(twin).or(inherited);
@@ -30,7 +33,7 @@ pub(super) fn followed_slots(bones: &Bones, map: &BoneMap) -> Vec<Option<Slot>> 
         let (slot, is_passed_on) = match placed {
             None if is_weighted_bone && holds_a_slot[id.0] => (Some(Slot::Hips), false),
             None if is_weighted_bone => (nearest(&segments, bones.centre[id.0].unwrap_or(bones.at[id.0])), true),
-            None if scene.node(id).is_bone && !holds_a_slot[id.0] => (touched(bones, &segments, id), true),
+            None if is_own_bone && !holds_a_slot[id.0] => (touched(bones, &segments, id), true),
             _ => (placed, true),
         };
         followed.push(slot);

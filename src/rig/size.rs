@@ -18,7 +18,14 @@ const CROWN_FROM_HEAD: f64 = 1.12;
 pub(super) fn find_unit(size: Size, declared: Option<f64>, height: f64) -> (f64, Option<Warning>) {
     let warn = |message: String| Some(Warning::new(WarningKind::Size, "size", message));
     match (size, declared) {
-        (Size::MetresPerUnit(unit), _) => (unit, None),
+        (Size::MetresPerUnit(unit), _) if PLAUSIBLE_METRES.contains(&(unit * height)) => (unit, None),
+        (Size::MetresPerUnit(unit), _) => {
+            let message = format!(
+                "the avatar's `scale` makes the body {:.2} m tall; it is metres for each unit of the file",
+                unit * height
+            );
+            (unit, Some(Warning::new(WarningKind::OutOfRange, "scale", message)))
+        }
         _ if !height.is_normal() => (declared.unwrap_or(1.0), None),
         (Size::HeightMetres(metres), _) => (metres / height, None),
         (Size::Auto, Some(declared)) => {

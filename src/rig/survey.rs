@@ -48,7 +48,7 @@ pub(crate) struct Survey {
     pub(super) joints: PerSlot<Option<Joint>>,
     /// The slot that each of the source's nodes follows.
     pub(super) followed: Vec<Option<Slot>>,
-    pub(super) height: f64,
+    pub height: f64,
     /// The T-pose is an estimate, for want of a bind pose.
     pub is_estimate: bool,
 }
@@ -63,7 +63,10 @@ impl Survey {
         let standing = Standing::new(&body, bones, world_turn, &followed);
         let file_from_bind = body.file_from_bind_scale();
         let (unit, resized) = size::find_unit(avatar.size, header.metres_per_unit, standing.height * file_from_bind);
-        let turned = axes::explain(header, up, forward).filter(|_| avatar.up.is_none() && avatar.forward.is_none());
+        let turned = match (avatar.up, avatar.forward) {
+            (None, None) => axes::explain(header, up, forward),
+            _ => axes::object(&body, up, forward),
+        };
         let scale = unit * file_from_bind;
         let shift = -standing.bound_origin * scale;
         Self {
@@ -146,10 +149,11 @@ impl Standing {
         }
         let with_slot = |(point, node): (DVec3, NodeId)| Some((point, followed[node.0]?));
         let vertices = || bind.points().filter_map(with_slot);
+        let is_slot = |id: NodeId| followed[id.0].is_some_and(|slot| body.drivers[slot] == Some(id));
         let joints = || {
             bones
                 .ids()
-                .filter(|&id| bones.is_live(id) || is_end(bones, id))
+                .filter(|&id| bones.is_live(id) || is_end(bones, id) || is_slot(id))
                 .map(|id| (bind.at(id), id))
                 .filter_map(with_slot)
         };
@@ -165,7 +169,8 @@ impl Standing {
         let lowest = |height: &dyn Fn((DVec3, Slot)) -> f64| soles.iter().copied().map(height).reduce(f64::min);
         let length = body.bound.stance.map_or(bones.size, |stance| stance.length).max(0.3 * body.bound.span() / 2.0);
         let ankles = sole_slots.into_iter().flatten().filter_map(|slot| rest[slot]).map(|at| at.y).reduce(f64::min);
-        let floor = lowest(&|sole| at_rest(sole).0.y).unwrap_or(-length / 2.0);
+        let legless = || vertices().map(|vertex| at_rest(vertex).0.y).reduce(f64::min);
+        let floor = lowest(&|sole| at_rest(sole).0.y).or_else(legless).unwrap_or(-length / 2.0);
         let is_ankle = !has_soles && ankles.is_some_and(|ankle| ankle - floor < 0.01 * length);
         let clearance = if is_ankle { ANKLE_SHARE * length } else { 0.0 };
         // Hips at or under the soles would leave nothing to scale a hips track by.

@@ -171,3 +171,29 @@ fn every_command_has_examples_and_completions() {
         assert!(completions.contains(command));
     }
 }
+
+#[test]
+fn a_typo_in_another_models_avatar_neither_blocks_this_one_nor_lets_it_be_replaced() {
+    let desk = Desk::with(&["characters/scout.fbx", "characters/toddler.glb"]);
+    desk.run("auto scout.fbx", 0);
+    let edited = desk.text("scout.avatar.yaml") + "hieght: [\n";
+    desk.write("scout.avatar.yaml", &edited);
+    desk.write("scout.glb", desk.read("toddler.glb"));
+    desk.run("auto scout.glb --remap", 0);
+    desk.run("auto scout.glb", 0);
+    assert_eq!(desk.text("scout.avatar.yaml"), edited);
+    desk.run("auto scout.avatar.yaml --remap", 0);
+}
+
+#[test]
+fn an_edit_is_never_passed_over_in_silence() {
+    let desk = scout();
+    desk.run("auto scout.fbx -o out", 0);
+    desk.run("auto scout.fbx --height 1.2", 0);
+    assert!(desk.run("auto scout.fbx", 0).out.contains("1.20 m tall"));
+    assert!(desk.run("convert scout.fbx -o out/a.glb", 0).err.contains("scout.avatar.yaml is not used"));
+    for ending in ["fbx", "avatar.yaml"] {
+        std::fs::rename(desk.path(&format!("scout.{ending}")), desk.path(&format!("ranger.{ending}"))).unwrap();
+    }
+    assert!(desk.run("auto ranger.fbx", 2).err.contains("correct its `source`"));
+}

@@ -11,6 +11,8 @@ const USERS_PROFILE: f64 = 8.0;
 const PROFILE: f64 = 3.0;
 const WORD: f64 = 2.0;
 const ON_ITS_LINE: f64 = 0.6;
+/// A profile names at most a few bones for each slot; more are copies.
+const MOST_PROFILED: usize = 128;
 /// The search is over all combinations in a chain.
 const MOST_CANDIDATES: usize = 10;
 
@@ -25,6 +27,8 @@ pub(super) struct Evidence<'a> {
     pub has_named_sides: bool,
     /// For each bone, whether the profile gives it any slot.
     in_profile: Vec<bool>,
+    /// The first of those bones.
+    profiled: Vec<NodeId>,
 }
 
 impl<'a> Evidence<'a> {
@@ -40,7 +44,9 @@ impl<'a> Evidence<'a> {
             candidates: PerSlot::default(),
             has_named_sides: false,
             in_profile: names.iter().map(in_profile).collect(),
+            profiled: Vec::new(),
         };
+        evidence.profiled = bones.ids().filter(|id| evidence.in_profile[id.0]).take(MOST_PROFILED).collect();
         evidence.layout = limbs::find(bones, &evidence.tree, |slot, bone| (evidence.name(slot, bone) / WORD).min(1.0));
         for &slot in Slot::core() {
             let line = evidence.line(slot).to_vec();
@@ -88,14 +94,28 @@ impl<'a> Evidence<'a> {
             Slot::Chest => Some(Slot::Spine),
             _ => None,
         };
-        let counted_backwards = || Some(profile.rank(other_end.filter(|_| !profile.is_users())?, name)? + 1);
+        let counted_backwards =
+            || Some(profile.rank(other_end.filter(|&other| !profile.is_users(other, name))?, name)? + 1);
         profile.rank(slot, name).or_else(counted_backwards)
     }
 
     fn name(&self, slot: Slot, bone: NodeId) -> f64 {
-        let full = if self.profile.is_some_and(Profile::is_users) { USERS_PROFILE } else { PROFILE };
+        let name = &self.names[bone.0];
         match self.rank(slot, bone) {
-            Some(rank) => full - 0.05 * rank as f64,
+            Some(rank) if self.profile.is_some_and(|profile| profile.is_users(slot, name)) => {
+                USERS_PROFILE - 0.05 * rank as f64
+            }
+            Some(rank) => PROFILE - 0.05 * rank as f64,
+            // A rig may have one more spine bone below those that its profile knows.
+            None if slot == Slot::Spine
+                && self.profile.is_some()
+                && !self.in_profile[bone.0]
+                && name.meaning.fit(slot) >= 0.7
+                && name.meaning.is_plain()
+                && self.line(slot).contains(&bone) =>
+            {
+                PROFILE
+            }
             // Rigify's `spine.006` is the head, whatever the word says.
             None => WORD * self.names[bone.0].meaning.fit(slot) * if self.in_profile[bone.0] { 0.3 } else { 1.0 },
         }
@@ -125,6 +145,7 @@ impl<'a> Evidence<'a> {
             || name == 0.0 && Slot::all().any(|other| self.is_named(other, bone));
         let is_tip = bones.is_leaf(bone) && !self.moves_vertices(bone) && !self.is_named(slot, bone);
         let weight = match (bones.is_weighted, self.moves_vertices(bone)) {
+            (true, _) if name >= USERS_PROFILE - 1.0 => 0.0,
             (true, _) if self.has_deforming_twin(slot, bone) => -2.5,
             (true, true) => 0.0,
             (true, false) if bones.is_live(bone) => -0.45,
@@ -166,7 +187,7 @@ impl<'a> Evidence<'a> {
                 && self.moves_vertices(other)
                 && self.bones.distance(bone, other) < 0.01 * self.bones.size
         };
-        self.rank(slot, bone).is_some() && self.bones.ids().any(is_twin)
+        self.rank(slot, bone).is_some() && self.profiled.iter().copied().any(is_twin)
     }
 
     pub fn says_chest(&self, bone: NodeId) -> bool {

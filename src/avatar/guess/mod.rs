@@ -9,8 +9,8 @@ mod fingers;
 mod limbs;
 mod tree;
 
-use super::stance::{feet_agreement, hinge_agreement, not_humanoid};
-use super::{BoneMap, Bones, PerSlot, Profile, Slot, Stance, names};
+use super::stance::{faces_backwards, feet_agreement, hinge_agreement, not_humanoid};
+use super::{BoneMap, BoneNames, Bones, PerSlot, Profile, Slot, Stance, names};
 use crate::scene::NodeId;
 use crate::{Warning, WarningKind};
 use evidence::Evidence;
@@ -38,8 +38,21 @@ pub(crate) fn guess(bones: &Bones, users_profiles: &[Profile]) -> Guess {
     }
     let names = names::read(bones);
     let profile = Profile::choose(users_profiles, &names, &bones.ids().map(|id| bones.name(id)).collect::<Vec<_>>());
+    let profile = profile.as_deref();
     let mut guess = Guess::given(bones, BoneMap::default(), profile.map_or("unknown", |profile| &profile.name), "");
     guess.controls = names.iter().map(|name| profile.is_some_and(|profile| profile.calls_control(name))).collect();
+    if let Some(users) = users_profiles.first().filter(|_| !profile.is_some_and(Profile::has_users_names)) {
+        let message = format!("the profile {:?} names none of this model's bones, so it is not used", users.name);
+        guess.warnings.push(Warning::new(WarningKind::Ignored, &users.name, message));
+    }
+    if let [own, other, ..] = bones.bodies[..] {
+        let [own, other] = [own, other].map(|top| BoneNames::new(bones.scene).spell(top));
+        let message = format!(
+            "the file has {} skeletons; the one at {own:?} is mapped, and the one at {other:?} is only carried along: export one character a file",
+            bones.bodies.len()
+        );
+        guess.warnings.push(Warning::new(WarningKind::WeakGuess, other, message));
+    }
     let evidence = Evidence::gather(bones, &names, profile);
     for choice in decide::decide(bones, &evidence) {
         guess.map[choice.slot] = Some(choice.bone);
@@ -90,7 +103,9 @@ impl Guess {
         let bends = moments.iter().map(|at| hinge_agreement(&self.map, at) / moments.len() as f64).sum::<f64>();
         let declared = bones.scene.header.forward().vector().dot(forward);
         let agreement = feet + 0.3 * hinges + 0.5 * bends + 0.2 * declared;
-        let contradicted = bones.is_bind_pose && self.map[Slot::LeftToes].is_some() && feet < -0.5 && hinges < 0.1;
+        // A negative scale puts the bones named left on the right, unless the data under it is mirrored too.
+        let is_mirrored = self.map[Slot::Hips].is_some_and(|hips| bones.is_mirrored[hips.0]);
+        let contradicted = if is_mirrored { feet + 0.3 * hinges < 0.25 } else { faces_backwards(bones, &self.map) };
         if if named { contradicted } else { agreement < 0.0 } {
             self.map = PerSlot::from_fn(|slot| self.map[slot.mirrored()]);
             self.reasons = PerSlot::from_fn(|slot| self.reasons[slot.mirrored()].clone());

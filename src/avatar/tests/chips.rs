@@ -116,3 +116,25 @@ fn the_published_schema_has_every_key_and_slot() {
     assert_eq!(keys(&schema["properties"]["extras"]), names(Slot::extras()));
     assert_eq!(keys(&schema["properties"]["offsets"]), Slot::names());
 }
+
+#[test]
+fn sides_that_are_all_swapped_and_a_bone_of_another_limb_are_red() {
+    let (scene, plain) = (Rig::human().scene(), model(&Rig::human().scene()));
+    let swapped: Vec<_> = Slot::core().iter().map(|&slot| (slot, bone(&plain, slot.mirrored()))).collect();
+    assert_eq!(faults(&scene, &swapped).iter().filter(|fault| fault.2.contains("wrong side")).count(), 16);
+    assert!(
+        faults(&scene, &[(Slot::LeftHand, "LeftToeBase"), (Slot::LeftToes, "")])[0]
+            .2
+            .contains("hangs from LeftLowerLeg")
+    );
+}
+
+#[test]
+fn axes_and_a_scale_that_the_body_contradicts_are_obeyed_with_a_warning() {
+    let scene = Rig::human().scene();
+    let edited = text(&scene).replace("up: auto", "up: Z").replace("scale: auto", "scale: 100");
+    let report = model_with(&scene, Some(&edited), &Options::default()).report;
+    assert_eq!(report.up, "+Z");
+    assert!(said(&report.warnings, WarningKind::Axes).contains("own up is +Y"));
+    assert!(said(&report.warnings, WarningKind::OutOfRange).contains("`scale`"));
+}

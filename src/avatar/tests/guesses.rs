@@ -171,3 +171,47 @@ fn a_vrms_own_map_and_a_users_profile_come_before_any_guess() {
     scene.header.humanoid = vec![("hips".into(), scene.id("Hips")), ("head".into(), scene.id("Neck"))];
     assert_eq!(bone(&model(&scene), Slot::Head), "Neck");
 }
+
+#[test]
+fn a_partial_profile_leaves_the_other_slots_to_the_built_in_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let with = |text: &str| {
+        std::fs::write(folder.path().join("studio.yaml"), text).unwrap();
+        model_with(
+            &named(RIGIFY).scene(),
+            None,
+            &Options { profiles: vec![folder.path().join("studio.yaml")], ..Options::default() },
+        )
+    };
+    let model = with("slots: {Chest: spine.002}");
+    assert_eq!(
+        [Slot::Hips, Slot::Chest, Slot::Head].map(|slot| bone(&model, slot)),
+        ["spine", "spine.002", "spine.006"]
+    );
+    assert!(said(&with("slots: {Chest: Chset}").report.warnings, WarningKind::Ignored).contains("names none"));
+}
+
+#[test]
+fn a_negative_scale_swaps_the_sides_and_not_the_front() {
+    let mut scene = Rig::human().without(&["ToeBase", "Foot"]).scene();
+    scene.nodes[0].rest.scale.x = -1.0;
+    let model = model(&scene);
+    assert_eq!((bone(&model, Slot::LeftHand), model.report.forward.as_str()), ("RightHand", "+Z"));
+}
+
+#[test]
+fn of_two_characters_one_is_mapped_and_the_other_is_named_and_left_alone() {
+    let (mut scene, mut other) = (Rig::human().scene(), Rig::human().renamed(|name| format!("b:{name}")).scene());
+    let shift = |id: crate::scene::NodeId| crate::scene::NodeId(id.0 + scene.nodes.len());
+    other.nodes[0].rest.translation.x = 1.0;
+    other.nodes.iter_mut().for_each(|node| node.parent = node.parent.map(shift));
+    other.skins[0].joints.iter_mut().for_each(|joint| *joint = shift(*joint));
+    (other.parts[0].node, other.parts[0].skin) = (shift(other.parts[0].node), Some(1));
+    scene.nodes.extend(other.nodes);
+    scene.skins.extend(other.skins);
+    scene.parts.extend(other.parts);
+    assert_eq!(left_half(&model(&scene)), left_half(&model(&Rig::human().scene())));
+    let character = convert(&scene);
+    assert!(said(character.warnings(), WarningKind::WeakGuess).contains("b:Hips"));
+    assert_eq!(character.scene.node(character.scene.id("b:Hips")).parent, Some(crate::Character::ROOT));
+}
