@@ -144,7 +144,8 @@ fn renumber_slots(object: &mut Json, new_textures: &[Option<usize>]) -> Result<(
         match &mut member {
             _ if key == "extras" => {}
             Value::Object(slot) if is_slot => {
-                if !renumber(slot, "index", new_textures, "texture")? {
+                let has_texture = renumber(slot, "index", new_textures, "texture")?;
+                if !has_texture {
                     continue;
                 }
             }
