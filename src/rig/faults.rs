@@ -60,7 +60,12 @@ fn low_knee(survey: &Survey, map: &BoneMap, side: Side) -> Option<(Slot, String)
     let is_shin_short = shin.length() < LEAST_BONE_SHARE * (thigh.length() + shin.length());
     let is_low = shin.y < 0.15 * (thigh.y + shin.y) && thigh.y > 0.0 && !is_shin_short && !survey.is_estimate;
     let word = if side == Side::Left { "left" } else { "right" };
-    is_low.then(|| (side.leg()[1], format!("the {word} knee is at ankle height, so the leg bends in the wrong place")))
+    let [_, lower_leg, foot, _] = side.leg();
+    let remedy =
+        format!("to keep the foot flat, give {foot} the bone of {lower_leg} in the avatar, and unset {lower_leg}");
+    is_low.then(|| {
+        (lower_leg, format!("the {word} knee is at ankle height, so the T-pose stands on its toes ({remedy})"))
+    })
 }
 
 /// A limb's joint lies among the vertices of the two bones that it joins.

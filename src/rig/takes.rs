@@ -6,7 +6,7 @@ use crate::{Warning, WarningKind};
 use std::collections::HashMap;
 
 /// What exporters call a take when its maker has not named it.
-const UNNAMED: [&str; 6] = ["", "mixamocom", "take001", "unrealtake", "clip0", "motion"];
+const UNNAMED: [&str; 7] = ["", "scene", "mixamocom", "take001", "unrealtake", "clip0", "motion"];
 const LAYERS: [&str; 3] = ["baselayer", "layer0", "layer"];
 
 /// Whether playing it shows nothing. A still glTF clip is a pose that someone made; a still FBX take is left by the
