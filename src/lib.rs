@@ -21,7 +21,6 @@
 //! - Vectors are columns, so `a_from_b * b_from_c` is `a_from_c`.
 //! - Nothing here prints or exits. What was lost, guessed or corrected comes back as a [`Warning`].
 //! - An options type has public fields and may gain more: start from its `default()`.
-#![allow(dead_code, unused_imports)]
 
 pub mod author;
 mod avatar;

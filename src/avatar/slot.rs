@@ -82,10 +82,6 @@ impl Side {
             _ => Err(list.error("expected two words").next("write the left one first, like [L, R]")),
         }
     }
-
-    pub fn eye(self) -> Slot {
-        ALL[Slot::LeftEye as usize + self as usize]
-    }
 }
 
 fn run<const N: usize>(first: Slot, skip: usize) -> [Slot; N] {

@@ -2,8 +2,10 @@
 
 use super::{Side, Slot};
 
+type Suggested = &'static [(Slot, f64)];
+
 /// How strongly each phrase suggests each slot. Sided slots are given for the left.
-const PHRASES: &[(&[&str], &[(Slot, f64)])] = &[
+const PHRASES: &[(&[&str], Suggested)] = &[
     (&["hips", "pelvis"], &[(Slot::Hips, 1.0)]),
     (&["hip"], &[(Slot::Hips, 1.0), (Slot::LeftUpperLeg, 0.5)]),
     (&["root", "cog", "body"], &[(Slot::Hips, 0.15)]),
@@ -75,7 +77,7 @@ pub(super) struct Meaning {
     pub is_helper: bool,
     /// A finger's bone in the palm, such as `index_metacarpal`.
     pub in_palm: bool,
-    slots: &'static [(Slot, f64)],
+    slots: Suggested,
     unknown_words: i32,
 }
 

@@ -1,5 +1,4 @@
 //! The command line: one file a command, which parses, calls the library and prints.
-#![allow(dead_code)]
 
 mod analyze;
 mod auto;

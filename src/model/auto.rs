@@ -3,7 +3,7 @@
 use super::lookup::{self, AVATAR_ENDING, OUTPUT_ENDING, named};
 use super::{Model, Options, Report};
 use crate::avatar::Avatar;
-use crate::output::{folder_of, same_file};
+use crate::output::{self, folder_of, same_file};
 use crate::{Character, Error, Result};
 use std::path::{Path, PathBuf};
 
@@ -34,18 +34,17 @@ pub fn auto(path: impl AsRef<Path>, options: &Options) -> Result<Auto> {
         _ if lookup::is_yaml(path) => (lookup::avatar_stem(path).to_owned(), path.to_owned()),
         _ => free_stem(folder, &model.report)?,
     };
-    let wrote_avatar = model.report.avatar.is_none();
-    if wrote_avatar {
-        model.write_sized_avatar(&avatar, options.height)?;
+    let text = model.report.avatar.is_none().then(|| model.avatar_text(&avatar, options.height));
+    let (mut report, mut converted) = (model.report.clone(), None);
+    if !report.needs_person() {
+        let (output, character) = (named(folder, &stem, OUTPUT_ENDING), model.convert()?);
+        character.write(&output)?;
+        report.warnings.clone_from(&character.warnings);
+        converted = Some((output, character));
     }
-    let mut report = model.report.clone();
-    if report.needs_person() {
-        return Ok(Auto { report, wrote_avatar, converted: None });
-    }
-    let (output, character) = (named(folder, &stem, OUTPUT_ENDING), model.convert()?);
-    character.write(&output)?;
-    report.warnings = character.warnings.clone();
-    Ok(Auto { report, wrote_avatar, converted: Some((output, character)) })
+    // Last, so that a model that turns out to be damaged leaves nothing behind.
+    text.iter().try_for_each(|text| output::write(&avatar, text.as_bytes()))?;
+    Ok(Auto { report, wrote_avatar: text.is_some(), converted })
 }
 
 /// The first stem whose avatar, and so whose output, is not another model's.

@@ -102,10 +102,11 @@ pub(super) fn not_humanoid(guess: &Guess) -> Error {
 impl Model {
     /// Writes the guessed map as a new avatar file, which the report then refers to.
     pub(crate) fn write_avatar(&mut self, path: &Path) -> Result<()> {
-        self.write_sized_avatar(path, None)
+        output::write(path, self.avatar_text(path, None).as_bytes())
     }
 
-    pub(super) fn write_sized_avatar(&mut self, path: &Path, height: Option<f64>) -> Result<()> {
+    /// The text of that file.
+    pub(super) fn avatar_text(&mut self, path: &Path, height: Option<f64>) -> String {
         let names = BoneNames::new(&self.scene);
         let note = |slot: Slot| match &self.guess.not_humanoid {
             Some(_) => Some(format!("perhaps {}", yaml::quote(&names.spell(self.guess.map[slot]?)))),
@@ -114,12 +115,12 @@ impl Model {
         let found = self.options.height.is_none().then_some(self.survey.placement.found);
         let text = Avatar { size: height.map_or(Size::Auto, Size::HeightMetres), ..self.avatar.clone() }
             .to_text(path, found, note);
-        output::write(path, text.as_bytes())?;
+
         for chip in self.report.slots.iter_mut().chain(&mut self.report.extras) {
             let key = format!("  {}:", chip.slot);
             chip.line = text.lines().position(|line| line.starts_with(&key)).map(|index| index + 1);
         }
         self.report.avatar = Some(path.to_owned());
-        Ok(())
+        text
     }
 }

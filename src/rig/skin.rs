@@ -121,10 +121,13 @@ fn renumber(mesh: &mut Mesh, joints: &[u16]) {
     }
 }
 
+/// A mesh, its skin, and its matrix in whole steps.
+type Move = (*const Mesh, Option<usize>, [i64; 12]);
+
 /// Meshes in a new space. Instances of one mesh that move alike stay one mesh.
 #[derive(Default)]
 pub(super) struct MovedMeshes {
-    done: FxHashMap<(*const Mesh, Option<usize>, [i64; 12]), Arc<Mesh>>,
+    done: FxHashMap<Move, Arc<Mesh>>,
     bytes: usize,
 }
 

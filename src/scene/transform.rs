@@ -41,6 +41,7 @@ impl Trs {
         Self { translation: affine.translation, rotation, scale }
     }
 
+    #[cfg(test)]
     pub fn is_finite(&self) -> bool {
         self.translation.is_finite() && self.rotation.is_finite() && self.scale.is_finite()
     }

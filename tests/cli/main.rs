@@ -1,5 +1,4 @@
 //! The command line, run as its users run it, on the samples in `examples/`.
-#![allow(dead_code)]
 
 mod analyze;
 mod author;

@@ -27,7 +27,7 @@ fn faults(scene: &Scene, edits: &[(Slot, &str)]) -> Vec<(Slot, Status, String)> 
 fn each_kind_of_mistake_is_named_and_turns_only_its_own_slots_red() {
     use Slot::*;
     let scene = Rig::human().with_fingers().scene();
-    let cases: [(&[(Slot, &str)], Status, &str); 7] = [
+    let cases: [(&[_], _, _); 7] = [
         (&[(LeftUpperArm, "LeftArn")], Status::Missing, "did you mean \"LeftArm\""),
         (&[(LeftRingDistal, "Ring9")], Status::Missing, "no bone \"Ring9\" in hero.fbx"),
         (&[(Neck, "")], Status::Unset, "stays rigid"),
