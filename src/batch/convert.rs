@@ -8,9 +8,9 @@ use super::workers::contained;
 use super::{Row, SHEET_FILE, Set, merge, places};
 use crate::avatar::{Avatar, BoneNames};
 use crate::model::lookup::Paired;
-use crate::output::{folder_of, same_file};
+use crate::output::folder_of;
 use crate::scene::Scene;
-use crate::{Error, ErrorKind, Model, Options, Result, Warning, WarningKind, motion};
+use crate::{ErrorKind, Model, Options, Result, Slot, Warning, WarningKind, motion};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -118,9 +118,9 @@ impl<'a> Converter<'a> {
         let loaded = merge::load(&job.sources, &options.assets)?;
         let mut paired = Paired { source: job.sources[0].path.clone(), avatar: None, warnings: Vec::new() };
         if let Some((path, shared)) = &self.recipe.avatar {
-            match absent_bone(shared, &loaded.scene) {
-                None => paired.avatar = Some((path.clone(), shared.clone())),
-                Some(bone) => {
+            match fitted(shared, &loaded.scene) {
+                Ok(avatar) => paired.avatar = Some((path.clone(), avatar)),
+                Err(bone) => {
                     let message = format!("{} is not applied, since the model has no bone {bone:?}", path.display());
                     paired.warnings.push(Warning::new(WarningKind::Ignored, SHARED_AVATAR, message));
                 }
@@ -146,7 +146,14 @@ impl<'a> Converter<'a> {
 /// The subject of the warning that the shared avatar does not fit a model.
 const SHARED_AVATAR: &str = "--avatar";
 
-fn absent_bone<'a>(avatar: &'a Avatar, scene: &Scene) -> Option<&'a str> {
-    let names = BoneNames::new(scene);
-    avatar.slots.iter().filter_map(|(_, entry)| entry.bone.as_deref()).find(|bone| names.find(bone).is_empty())
+/// The avatar without the fingers, eyes and jaw that the model lacks. The error is a bone of the 21 that it lacks.
+fn fitted(avatar: &Avatar, scene: &Scene) -> Result<Avatar, String> {
+    let (names, mut fitted) = (BoneNames::new(scene), avatar.clone());
+    for slot in Slot::all() {
+        let absent = fitted.slots[slot].bone.take_if(|bone| names.find(bone).is_empty());
+        if let Some(bone) = absent.filter(|_| !slot.is_extra()) {
+            return Err(bone);
+        }
+    }
+    Ok(fitted)
 }

@@ -72,11 +72,15 @@ pub(super) fn list(set: &Set, output: &Path, skipped: &[&Path], warnings: &mut V
         }
     }
     if listed.sources.is_empty() && listed.failures.is_empty() {
-        let next = "give FBX, glTF, VRM or BVH files, or zips or folders that hold them; a *.rig.glb is no input";
-        let error = Error::usage("there is no model to convert").next(next);
-        return Err(if let [only] = &set.inputs[..] { error.in_file(only) } else { error });
+        return Err(no_model(set));
     }
     Ok(listed)
+}
+
+pub(super) fn no_model(set: &Set) -> Error {
+    let next = "give FBX, glTF, VRM or BVH files, or zips or folders that hold them; a *.rig.glb is no input";
+    let error = Error::usage("there is no model to convert").next(next);
+    if let [only] = &set.inputs[..] { error.in_file(only) } else { error }
 }
 
 impl Listed {

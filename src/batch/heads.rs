@@ -21,11 +21,12 @@ struct Point {
 
 /// The height over that of the head, from the chin to the top of its hair or hat. `None` if no mesh follows the head.
 ///
-/// The chin is the lowest underside of the head on the face's middle line. A head that has none starts at its joint.
+/// The chin is the lowest underside of the head on the face's middle line. A head that has none starts where
+/// its weights or its joint do.
 pub(super) fn heads_tall(character: &Character, height: f64) -> Option<f64> {
     let (scene, joint) = (&character.scene, character.rest(Slot::Head));
     let (is_head, pose) = (under_head(character), scene.rest_pose());
-    let (mut crown, mut chin) = (f64::NEG_INFINITY, f64::INFINITY);
+    let (mut crown, mut chin, mut throat) = (f64::NEG_INFINITY, f64::INFINITY, joint.y);
     for part in &scene.parts {
         let follows_head = joints_of(scene, part).iter().map(|node| is_head[node.0]).collect::<Vec<_>>();
         let palette = scene.palette(part, &pose.world_from_node);
@@ -34,11 +35,14 @@ pub(super) fn heads_tall(character: &Character, height: f64) -> Option<f64> {
             let of_head = points.iter().filter(|point| point.head_share >= HEAD_SHARE);
             crown = of_head.map(|point| point.at.y).fold(crown, f64::max);
             let corners = primitive.triangles().iter().map(|triangle| triangle.map(|vertex| points[vertex as usize]));
-            chin = corners.filter_map(|corners| underside(corners, joint)).fold(chin, f64::min);
+            for (low, is_underside) in corners.filter_map(|corners| on_middle_line(corners, joint)) {
+                throat = throat.min(low);
+                chin = if is_underside { chin.min(low) } else { chin };
+            }
         }
     }
-    // An underside in the upper half is a hat's brim or a nose.
-    let chin = if chin < joint.y.midpoint(crown) { chin } else { joint.y };
+    // An underside far above the joint is a nose, or a hat's brim.
+    let chin = if chin < joint.y + (crown - joint.y) / 3.0 { chin } else { throat };
     (crown > chin).then(|| height / (crown - chin))
 }
 
@@ -65,8 +69,8 @@ fn points(primitive: &Primitive, palette: &[DAffine3], follows_head: &[bool]) ->
     (0..primitive.positions.len()).map(point).collect()
 }
 
-/// If the triangle is an underside of the head, the lowest height at which it crosses the middle in front of `joint`.
-fn underside([a, b, c]: [Point; 3], joint: DVec3) -> Option<f64> {
+/// The lowest height at which a triangle of the head crosses the middle in front of `joint`, and whether it looks down.
+fn on_middle_line([a, b, c]: [Point; 3], joint: DVec3) -> Option<(f64, bool)> {
     /// The middle line is cut this far to one side, where a mirrored mesh has no seam.
     const OFF_MIDDLE_METRES: f64 = 1e-4;
     let middle = joint.x + OFF_MIDDLE_METRES;
@@ -78,5 +82,5 @@ fn underside([a, b, c]: [Point; 3], joint: DVec3) -> Option<f64> {
         (head_share >= HEAD_SHARE && at.z >= joint.z).then_some(at.y)
     };
     let lowest = [(a, b), (b, c), (c, a)].into_iter().filter_map(crossing).reduce(f64::min)?;
-    ((b.at - a.at).cross(c.at - a.at).normalize_or_zero().y <= -LEAST_DOWNWARD).then_some(lowest)
+    Some((lowest, (b.at - a.at).cross(c.at - a.at).normalize_or_zero().y <= -LEAST_DOWNWARD))
 }

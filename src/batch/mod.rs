@@ -57,7 +57,10 @@ pub fn run(set: &Set, progress: impl Fn(Progress) + Sync) -> Result<BatchReport>
     let listed = find::list(set, folder, &recipe.clips_alone(), &mut warnings)?;
     let memory = Memory::open(folder)?;
     let (sources, mut models) = find::unpack(listed, &memory, &workers, &mut warnings);
-    let jobs = plan::jobs(sources, set, &memory, &workers)?;
+    if sources.is_empty() && models.is_empty() {
+        return Err(find::no_model(set));
+    }
+    let jobs = plan::jobs(sources, models.is_empty(), set, &memory, &workers)?;
     memory.remove_partial_files(jobs.iter().map(|job| job.folder.as_path()));
     let converter = Converter::new(set, &recipe, &memory, &jobs);
     models.splice(..0, workers.each("converting", &jobs, |job| job.bytes, |job| converter.row(job)));

@@ -5,9 +5,9 @@ use super::memory::Memory;
 use super::plan::{Job, at_target};
 use super::stamp::Way;
 use crate::avatar::Avatar;
-use crate::model::lookup::{AVATAR_ENDING, OUTPUT_ENDING, named, other_source};
+use crate::model::lookup::{self, AVATAR_ENDING, OUTPUT_ENDING, named, other_source};
 use crate::output::same_file;
-use crate::{Error, Result};
+use crate::{Error, Options, Result};
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -104,22 +104,17 @@ fn owner(job: &Job, stem: &OsStr, memory: &Memory) -> Owner {
 }
 
 /// The job's avatar: the one given, the one under its name, or one where `auto` would look. `claimed` has the [`key`]
-/// of each job's own place, which another thread may be writing.
+/// of each job's own place, which is no other job's to use.
 pub(super) fn find_avatar(job: &Job, memory: &Memory, claimed: &HashSet<String>) -> Result<Option<PathBuf>> {
     let given = job.sources.iter().find_map(|source| source.avatar.clone());
     if let Some(found) = given.or_else(|| Some(job.avatar()).filter(|own| own.exists())) {
         return Ok(Some(found));
     }
     for source in &job.sources {
-        let options = crate::Options { output_folder: Some(memory.folder.join(&source.mirror)), ..Default::default() };
-        let places = crate::model::lookup::places(&source.path, &options).into_iter().filter(|place| place.exists());
-        for place in places {
-            match Avatar::read(&place) {
-                Ok(avatar) if is_own(&avatar, job) && (avatar.source.is_some() || !claimed.contains(&key(&place))) => {
-                    return Ok(Some(place));
-                }
-                Err(error) if !claimed.contains(&key(&place)) => return Err(error),
-                _ => {}
+        let options = Options { output_folder: Some(memory.folder.join(&source.mirror)), ..Options::default() };
+        for place in lookup::places(&source.path, &options) {
+            if !claimed.contains(&key(&place)) && place.exists() && is_own(&Avatar::read(&place)?, job) {
+                return Ok(Some(place));
             }
         }
     }

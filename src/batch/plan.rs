@@ -39,8 +39,15 @@ impl Job {
     }
 }
 
-/// No two of them have the same outputs.
-pub(super) fn jobs(sources: Vec<Source>, set: &Set, memory: &Memory, workers: &Workers) -> Result<Vec<Job>> {
+/// No two of them have the same outputs. Unless the sources are complete, a target that means none of them is let pass:
+/// its model may be in a broken zip, which must not stop the rest.
+pub(super) fn jobs(
+    sources: Vec<Source>,
+    are_complete: bool,
+    set: &Set,
+    memory: &Memory,
+    workers: &Workers,
+) -> Result<Vec<Job>> {
     let groups = if set.merge {
         merge::group(sources, &set.options.assets, memory, workers)
     } else {
@@ -48,7 +55,9 @@ pub(super) fn jobs(sources: Vec<Source>, set: &Set, memory: &Memory, workers: &W
     };
     let mut jobs: Vec<_> = groups.into_iter().map(|sources| job(sources, memory)).collect();
     for target in &set.targets {
-        apply(target, &mut jobs, memory).map_err(|error| at_target(error, target, set))?;
+        if are_complete || jobs.iter().any(|job| job.is_meant_by(target)) {
+            apply(target, &mut jobs, memory).map_err(|error| at_target(error, target, set))?;
+        }
     }
     places::assign(&mut jobs, set, memory)?;
     Ok(jobs)

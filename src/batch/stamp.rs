@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::fs::{DirEntry, Metadata};
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 /// A file this young could change again and keep its date: FAT counts in steps of two seconds.
@@ -64,7 +64,8 @@ impl Stamp {
     /// The same file, as it is now.
     pub fn renewed(&self, folder: &Path) -> Self {
         let file = self.way.from(folder);
-        let is_settled = |facts: &Metadata| facts.modified().is_ok_and(|date| date + SETTLED < SystemTime::now());
+        let is_settled =
+            |facts: &Metadata| facts.modified().is_ok_and(|date| date.elapsed().is_ok_and(|age| age > SETTLED));
         let dates = file.metadata().ok().filter(is_settled).map(|facts| dates(&facts));
         let content = self.content.filter(|_| dates.is_some() && dates == self.dates).or_else(|| content(&file));
         Self { way: self.way.clone(), content, dates }
@@ -129,6 +130,7 @@ pub(super) fn digest(value: &impl std::fmt::Debug) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::time::SystemTime;
 
     #[test]
     fn a_change_counts_and_a_new_date_alone_does_not() {

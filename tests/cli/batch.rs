@@ -1,1 +1,225 @@
 //! `rigmap batch`
+
+use crate::Desk;
+use serde_json::{Value, json};
+use std::io::{Cursor, Write};
+
+const SCOUT: &str = "characters/scout.fbx";
+const TODDLER: &str = "characters/toddler.glb";
+
+/// With the toddler under each of these names.
+fn toddlers(names: &[&str]) -> Desk {
+    let desk = Desk::with(&[TODDLER]);
+    names.iter().for_each(|name| desk.write(name, desk.read("toddler.glb")));
+    desk
+}
+
+fn column(report: &Value, key: &str) -> Value {
+    report["models"].as_array().unwrap().iter().map(|row| row[key].clone()).collect()
+}
+
+fn edit(desk: &Desk, name: &str, old: &str, new: &str) {
+    assert!(desk.text(name).contains(old), "{name} has no {old}");
+    desk.write(name, desk.text(name).replace(old, new));
+}
+
+/// The toddler's file, with its JSON changed.
+fn toddler_with(desk: &Desk, change: impl FnOnce(&mut Value)) -> Vec<u8> {
+    let (old, mut document) = (desk.read("toddler.glb"), desk.document("toddler.glb"));
+    change(&mut document);
+    let mut text = document.to_string().into_bytes();
+    text.resize(text.len().next_multiple_of(4), b' ');
+    let rest = &old[20 + u32::from_le_bytes(old[12..16].try_into().unwrap()) as usize..];
+    let [whole, length] = [20 + text.len() + rest.len(), text.len()].map(|bytes| (bytes as u32).to_le_bytes());
+    [&old[..8], &whole, &length, b"JSON", &text, rest].concat()
+}
+
+fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in entries {
+        writer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        writer.write_all(bytes).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_folder_is_mirrored_as_auto_would_and_a_broken_file_stops_nothing() {
+    let desk = toddlers(&["in/kids/ann.glb", "in/old.rig.glb", "in/._ann.glb"]);
+    desk.write("in/broken.glb", &desk.read("toddler.glb")[..999]);
+    let printed = desk.run("batch in -o in/out --sheet", 1);
+    assert!(printed.err.contains("broken.glb") && printed.out.contains("converted: 1, failed: 1"));
+    desk.run("auto in/kids/ann.glb -o in/one/kids", 0);
+    for file in ["kids/ann.rig.glb", "kids/ann.avatar.yaml"] {
+        assert!(desk.read(&format!("in/out/{file}")) == desk.read(&format!("in/one/{file}")), "{file}");
+    }
+    let report: Value = serde_json::from_slice(&desk.read("in/out/report.json")).unwrap();
+    assert_eq!(column(&report, "status"), json!(["failed", "ok"]));
+    let ann = &report["models"][1];
+    assert_eq!((&ann["name"], &ann["rig"], &ann["chips"]["ok"]), (&json!("kids/ann"), &json!("meshy"), &json!(21)));
+    assert!((ann["height"].as_f64().unwrap() - 0.95).abs() < 0.01);
+    let dates = || {
+        ["report.json", "sheet.png"].map(|name| desk.path("in/out").join(name).metadata().unwrap().modified().unwrap())
+    };
+    let before = dates();
+    assert_eq!(desk.json("batch in -o in/out --sheet", 1)["converted"], json!([]));
+    assert_eq!(dates(), before);
+}
+
+#[test]
+fn only_what_changed_is_converted_again() {
+    let desk = toddlers(&["in/a.glb", "in/b.glb"]);
+    let converted = |flags: &str, code| desk.json(&format!("batch in -o out {flags}"), code)["converted"].clone();
+    assert_eq!(converted("", 0), json!(["a", "b"]));
+    desk.write("in/a.glb", desk.read("toddler.glb"));
+    assert_eq!(converted("--jobs 1", 0), json!([]));
+    desk.write("in/a.glb", toddler_with(&desk, |document| document["animations"][0]["name"] = "Stroll".into()));
+    assert_eq!(converted("", 0), json!(["a"]));
+
+    let good = desk.read("out/b.rig.glb");
+    edit(&desk, "out/b.avatar.yaml", ": LeftForeArm", ": LeftForeArn");
+    for _ in 0..2 {
+        assert!(desk.run("batch in -o out", 1).err.contains("did you mean \"LeftForeArm\""));
+    }
+    assert!(desk.read("out/b.rig.glb") == good);
+    edit(&desk, "out/b.avatar.yaml", ": LeftForeArn", ": LeftForeArm");
+    assert_eq!(converted("", 0), json!(["b"]));
+
+    std::fs::remove_file(desk.path("out/a.rig.glb")).unwrap();
+    desk.write("out/.rigmap-partial-x", "half");
+    assert_eq!(converted("", 0), json!(["a"]));
+    assert!(!desk.path("out/.rigmap-partial-x").exists());
+    assert_eq!(converted("--height 1.2", 0), json!(["a", "b"]));
+    assert_eq!(converted("--height 1.2 --force", 0), json!(["a", "b"]));
+}
+
+#[test]
+fn a_texture_that_is_found_or_changed_later_counts() {
+    let desk = Desk::with(&[TODDLER]);
+    let textured = toddler_with(&desk, |document| {
+        document["images"] = json!([{"uri": "skin.png"}]);
+        document["textures"] = json!([{"source": 0}]);
+    });
+    desk.write("in/a.glb", textured);
+    let converted = || desk.json("batch in -o out", 0)["converted"].as_array().unwrap().len();
+    assert_eq!([converted(), converted()], [1, 0]);
+    for content in [b"\x89PNG one", b"\x89PNG two"] {
+        desk.write("in/textures/skin.png", content);
+        assert_eq!([converted(), converted()], [1, 0]);
+    }
+}
+
+#[test]
+fn two_inputs_never_share_an_output_and_keep_their_names() {
+    let desk = toddlers(&["b/hero.glb", "c/Hero.glb", "a/hero.glb"]);
+    assert_eq!(column(&desk.json("batch b c b/hero.glb -o out", 0), "name"), json!(["hero", "c_Hero"]));
+    let again = desk.json("batch a b c -o out", 0);
+    assert_eq!(
+        (column(&again, "name"), &again["converted"]),
+        (json!(["a_hero", "hero", "c_Hero"]), &json!(["a_hero"]))
+    );
+}
+
+#[test]
+fn one_avatar_serves_every_model_with_its_bones() {
+    let desk = Desk::with(&[SCOUT, TODDLER]);
+    desk.write("twin.glb", desk.read("toddler.glb"));
+    desk.run("auto toddler.glb -o fix", 0);
+    edit(&desk, "fix/toddler.avatar.yaml", "LeftToes: LeftToeBase", "LeftToes:");
+    let line = "batch scout.fbx twin.glb -o out --avatar fix/toddler.avatar.yaml";
+    for _ in 0..2 {
+        let report = desk.json(line, 0);
+        assert_eq!([0, 1].map(|row| report["models"][row]["chips"]["unset"].clone()), [json!(0), json!(1)]);
+        assert_eq!(report["models"][1]["avatar"], "fix/toddler.avatar.yaml");
+    }
+    edit(&desk, "fix/toddler.avatar.yaml", ": LeftForeArm", ": LeftForeArn");
+    assert!(desk.run(line, 1).err.contains("fits no model"));
+}
+
+#[test]
+fn clips_are_baked_as_retarget_bakes_them() {
+    let desk = Desk::with(&[TODDLER, "characters/moves.fbx"]);
+    assert_eq!(column(&desk.json("batch . -o out --clips moves.fbx", 0), "name"), json!(["toddler"]));
+    desk.run("retarget moves.fbx --to toddler.glb -o alone.glb", 0);
+    assert!(desk.read("out/toddler.rig.glb") == desk.read("alone.glb"));
+}
+
+#[test]
+fn the_downloads_of_one_body_merge_and_another_colour_does_not() {
+    let desk = Desk::with(&[TODDLER]);
+    let named = |clip: &str| toddler_with(&desk, |document| document["animations"][0]["name"] = clip.into());
+    let (walk, run) = (named("Armature|Walk|baselayer"), named("Armature|Run|baselayer"));
+    let red = toddler_with(&desk, |document| {
+        document["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] = json!([1, 0, 0, 1]);
+    });
+    let entries = [("biped/Animation_Run.glb", &run), ("biped/Animation_Walk.glb", &walk), ("biped/Again.glb", &run)];
+    desk.write("in/ann.zip", zipped(&entries.map(|(name, bytes)| (name, &bytes[..]))));
+    desk.write("in/bo.zip", zipped(&[("biped/Animation_Walk.glb", &red)]));
+    desk.write("in/cut.zip", &desk.read("in/bo.zip")[..500]);
+    let report = desk.json("batch in -o out --merge", 1);
+    assert_eq!(column(&report, "name"), json!(["ann/ann", "bo/Animation_Walk", "cut.zip"]));
+    assert_eq!(report["models"][0]["clips"], json!(["Run", "Walk"]));
+    assert_eq!(
+        desk.document("out/ann/ann.rig.glb")["meshes"],
+        desk.document("out/bo/Animation_Walk.rig.glb")["meshes"]
+    );
+    desk.run("check out/ann/ann.avatar.yaml", 0);
+    assert_eq!(desk.json("batch in -o out --merge", 1)["converted"], json!([]));
+}
+
+#[test]
+fn a_set_file_names_scales_and_flags() {
+    let desk = toddlers(&["cast/in/a.glb", "cast/in/b.glb"]);
+    let set =
+        "inputs: in\noutput: out\nmodels:\n  a.glb: {name: ann, height: 1.2, heads_tall: 2.9}\n  b: {triangles: 10}\n";
+    desk.write("cast/set.yaml", set);
+    let report = desk.json("batch cast/set.yaml", 0);
+    assert_eq!((column(&report, "name"), &report["models"][0]["height"]), (json!(["ann", "b"]), &json!(1.2)));
+    let flagged: Vec<_> = report["warnings"].as_array().unwrap().iter().map(|warning| &warning["subject"]).collect();
+    assert_eq!(flagged, ["triangles"]);
+    assert!(desk.path("cast/out/ann.rig.glb").exists());
+    assert_eq!(column(&desk.json("batch cast/set.yaml --strict", 1), "status"), json!(["ok", "needs-person"]));
+    for (old, new, words) in [
+        ("a.glb", "aa.glb", "set.yaml:4: no input is called"),
+        ("triangles: 10", "name: Ann", "two models are named"),
+        ("name: ann", "name: ../ann", "cannot be a file's name"),
+    ] {
+        desk.write("cast/set.yaml", set.replace(old, new));
+        assert!(desk.run("batch cast/set.yaml", 2).err.contains(words), "{new}");
+    }
+}
+
+#[test]
+fn the_example_set_is_within_its_ranges() {
+    let set = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/set.yaml");
+    assert!(Desk::with(&[]).run_args(&["batch", set, "-o", "out", "--strict"], 0).out.contains("converted: 3"));
+}
+
+#[test]
+fn figures_measure_their_heads_tall() {
+    let desk = Desk::with(&["cast.yaml"]);
+    desk.run("figure cast.yaml -o cast", 0);
+    let measured = column(&desk.json("batch cast -o out", 0), "heads_tall");
+    for (index, heads) in [2.4, 3.2, 3.5, 4.6, 5.0, 5.2, 5.4].into_iter().enumerate() {
+        assert!((measured[index].as_f64().unwrap() / heads - 1.0).abs() < 0.02, "{measured}");
+    }
+}
+
+#[test]
+fn a_run_that_cannot_start_says_why() {
+    let desk = toddlers(&["empty/a.rig.glb"]);
+    for (line, words) in [
+        ("toddler.glb", "-o DIR"),
+        ("gone -o out", "no such file"),
+        ("empty -o out", "no model"),
+        ("toddler.glb -o toddler.glb", "this is a file"),
+        ("toddler.glb -o out --clips gone.fbx", "gone.fbx"),
+    ] {
+        assert!(desk.run(&format!("batch {line}"), 2).err.contains(words), "{line}");
+    }
+    assert!(!desk.path("out").exists());
+    desk.write("out/.rigmap/lock", "");
+    let lock = std::fs::File::open(desk.path("out/.rigmap/lock")).unwrap();
+    lock.lock().unwrap();
+    assert!(desk.run("batch toddler.glb -o out", 2).err.contains("another batch"));
+}

@@ -55,6 +55,10 @@ pub(super) fn of(subject: &Subject) -> Vec<Label> {
     let mut labels: Vec<_> = named.map(label).collect();
     labels.sort_by_key(|label| !label.status.is_some_and(Status::is_red));
     let mut others: Vec<_> = Skeleton::of(subject).nodes().filter(|&node| subject.slot_at(node).is_none()).collect();
+    // The joints that a conversion adds to carry a bone's scale are no bones of the source.
+    let is_added =
+        |name: &str| subject.is_on_shared_skeleton && ["_stretch", "_shear"].iter().any(|end| name.ends_with(end));
+    others.retain(|&node| !is_added(&subject.scene.node(node).name));
     others.sort_by_cached_key(|&node| (subject.weights[node.0] == 0.0, subject.scene.ancestors(node).count()));
     labels.extend(others.into_iter().map(|node| Label {
         node: Some(node),

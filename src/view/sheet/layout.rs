@@ -10,7 +10,7 @@ pub(super) const HEADER: u32 = 38;
 /// Below them, for the view and the time.
 pub(super) const FOOTER: u32 = 20;
 /// To their left, for the heights.
-const RULER: u32 = 36;
+pub(super) const RULER: u32 = 40;
 const MARGIN: u32 = 10;
 /// A picture has room for its caption, and a row for its name.
 const NARROWEST_PICTURE: u32 = 64;
@@ -21,7 +21,9 @@ const PAGE_WIDTH: f64 = 1900.0;
 const COMFORTABLE_PIXELS: u64 = 32_000_000;
 /// Common viewers refuse not much more than this.
 const MOST_PIXELS: u64 = 160_000_000;
-const SMALLEST_DEFAULT_SIZE: u32 = 64;
+/// A picture takes 64 bytes a pixel while it is drawn.
+const MOST_IN_PICTURE: u64 = 10_000_000;
+const SMALLEST_DEFAULT_SIZE: u32 = 128;
 /// The share of a picture's height that is left clear at each edge.
 const PADDING: f64 = 0.05;
 
@@ -71,7 +73,8 @@ impl Layout {
         while options.size.is_none() && layout.pixels() > COMFORTABLE_PIXELS && layout.size > SMALLEST_DEFAULT_SIZE {
             layout = Self::at_size(rows, (layout.size * 4 / 5).max(SMALLEST_DEFAULT_SIZE), options);
         }
-        if layout.pixels() > MOST_PIXELS {
+        let area = |frame: &Frame| u64::from(frame.size) * u64::from(frame.pictures.iter().copied().max().unwrap_or(0));
+        if layout.pixels() > MOST_PIXELS || layout.frames.iter().flatten().any(|frame| area(frame) > MOST_IN_PICTURE) {
             let cause = format!("the sheet would be {} by {} pixels, which is too large", layout.width, layout.height);
             return Err(Error::usage(cause).next("draw fewer models, clips or moments, or give a smaller --size"));
         }
@@ -169,20 +172,21 @@ fn share_floor(rows: &[&Row], frames: &mut [Frame], size: u32) {
     }
 }
 
-/// Rows of one kind get pictures of one width, so that their columns line up. A line-up is packed instead.
+/// Clips get pictures of one width in each view, so that their columns line up. Rest poses are packed.
 fn set_widths(rows: &[&Row], frames: &mut [Frame], size: u32, options: &SheetOptions) {
     let views = 0..options.yaws.len();
-    let mut widest = [vec![0; views.len()], vec![0; views.len()]];
+    let mut for_clips = vec![0; views.len()];
     for (row, frame) in rows.iter().zip(frames.iter_mut()) {
         let needed = |view| (row.width(view) * frame.pixels_per_metre + 2.0 * padding(size)).ceil() as u32;
         frame.pictures = views.clone().map(|view| needed(view).max(NARROWEST_PICTURE)).collect();
-        let kind = &mut widest[usize::from(row.clip.is_some())];
-        kind.iter_mut().zip(&frame.pictures).for_each(|(widest, &width)| *widest = width.max(*widest));
+        if row.clip.is_some() {
+            for_clips.iter_mut().zip(&frame.pictures).for_each(|(widest, &width)| *widest = width.max(*widest));
+        }
     }
     let names = rows.iter().map(|row| labels::column_width(&row.labels)).max().unwrap_or(0);
     for (row, frame) in rows.iter().zip(frames) {
-        if row.clip.is_some() || !options.true_scale {
-            frame.pictures.clone_from(&widest[usize::from(row.clip.is_some())]);
+        if row.clip.is_some() {
+            frame.pictures.clone_from(&for_clips);
         }
         let moments = row.moments.len() as u32;
         let short = NARROWEST_ROW.saturating_sub(frame.pictures.iter().sum::<u32>() * moments);

@@ -88,18 +88,26 @@ impl Raster {
         }
     }
 
-    /// Lays the picture over a canvas.
+    /// Lays the picture over a canvas. Its outline is darkened, or a flat, pale face would melt into the sky.
     pub fn resolve(&self, canvas: &mut Canvas, left: u32, top: u32, opacity: f32) {
+        const OUTLINE_DARKNESS: f32 = 0.3;
+        let cover_at = |index: usize| self.pixels.get(index).map_or(0.0, Pixel::coverage);
         for (index, pixel) in self.pixels.iter().enumerate().filter(|pixel| pixel.1.colors != [[0; 4]; SAMPLES]) {
+            let neighbours = [index.wrapping_sub(1), index + 1, index.wrapping_sub(self.width), index + self.width];
+            let openness = (pixel.coverage() - neighbours.map(cover_at).into_iter().fold(1.0, f32::min)).max(0.0);
             let sum: Vec4 = pixel.colors.iter().map(|&color| unpack(color)).sum();
-            let [red, green, blue, _] = pack(sum * 255.0 / sum.w.max(1.0));
+            let [red, green, blue, _] = pack(sum * (255.0 / sum.w.max(1.0) * (1.0 - OUTLINE_DARKNESS * openness)));
             let (x, y) = (i64::from(left) + (index % self.width) as i64, i64::from(top) + (index / self.width) as i64);
-            canvas.blend(x, y, [red, green, blue], opacity * sum.w / (255.0 * SAMPLES as f32));
+            canvas.blend(x, y, [red, green, blue], opacity * pixel.coverage());
         }
     }
 }
 
 impl Pixel {
+    fn coverage(&self) -> f32 {
+        f32::from(self.colors.iter().map(|color| u16::from(color[3])).sum::<u16>()) / (255.0 * SAMPLES as f32)
+    }
+
     /// `seen` has a bit for each sample that the colour covers.
     fn cover(&mut self, seen: u32, depths: [Vec4; 2], color: Vec4) {
         let over = color.with_w(1.0) * 255.0;

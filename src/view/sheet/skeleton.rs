@@ -96,7 +96,8 @@ impl<'a> Skeleton<'a> {
         let pen = (size as f32 / 280.0).clamp(1.2, 3.0);
         let mut joints: Vec<_> = self.joints.iter().collect();
         joints.sort_by_key(|joint| joint.status.map(|status| (status.is_red(), status == Status::Unset)));
-        let pen_of = |joint: &Joint| if joint.slot.is_some_and(|slot| !slot.is_extra()) { pen } else { pen / 2.0 };
+        let is_main = |joint: &Joint| joint.slot.map_or(self.subject.marks.is_empty(), |slot| !slot.is_extra());
+        let pen_of = |joint: &Joint| if is_main(joint) { pen } else { pen / 2.0 };
         for joint in &joints {
             let Some(parent) = joint.parent else { continue };
             // A bone runs from its own joint to its child's.
