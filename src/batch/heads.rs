@@ -84,3 +84,31 @@ fn on_middle_line([a, b, c]: [Point; 3], joint: DVec3) -> Option<(f64, bool)> {
     let lowest = [(a, b), (b, c), (c, a)].into_iter().filter_map(crossing).reduce(f64::min)?;
     Some((lowest, (b.at - a.at).cross(c.at - a.at).normalize_or_zero().y <= -LEAST_DOWNWARD))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::avatar::PerSlot;
+    use crate::scene::Mesh;
+
+    /// A body of 1.8 m whose head's joint is at 1.55 m, with these triangles on that joint.
+    fn measured(triangles: &[[[f32; 3]; 3]]) -> Option<f64> {
+        let places = PerSlot::from_fn(|slot| (!slot.is_extra()).then_some(DVec3::Y * 1.55));
+        let mut character = Character::skeleton("test", &places);
+        let indices = (0..3 * triangles.len() as u32).collect();
+        let primitives = vec![Primitive { positions: triangles.concat(), indices, ..Primitive::default() }];
+        let (node, mesh) = (character.joint(Slot::Head), Mesh { primitives, ..Mesh::default() }.into());
+        character.scene.parts.push(Part { node, mesh, skin: None, morph_weights: Vec::new() });
+        heads_tall(&character, 1.8).map(|heads| (heads * 100.0).round() / 100.0)
+    }
+
+    #[test]
+    fn the_chin_is_not_the_throat_the_nose_or_a_ponytail() {
+        let underside = |y: f32, z: f32| [[-0.05, y, z], [0.05, y, z], [0.0, y, z + 0.05]];
+        let face_and_throat = [[-0.05, -0.11, 0.04], [0.05, -0.11, 0.04], [0.0, 0.25, 0.04]];
+        let (chin, nose, ponytail) = (underside(-0.05, 0.04), underside(0.1, 0.1), underside(-0.4, -0.2));
+        assert_eq!(measured(&[face_and_throat, chin, nose, ponytail]), Some(6.0));
+        assert_eq!(measured(&[face_and_throat, nose, ponytail]), Some(5.0));
+        assert_eq!(measured(&[]), None);
+    }
+}

@@ -4,7 +4,7 @@
 
 use super::Row;
 use super::stamp::{Stamp, Way};
-use crate::output::{self, TEMPORARY_PREFIX};
+use crate::output::TEMPORARY_PREFIX;
 use crate::{Error, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

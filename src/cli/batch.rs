@@ -97,9 +97,9 @@ fn advance(bar: &ProgressBar, progress: Progress) {
     if progress.done > 0 {
         bar.inc(1);
     } else if progress.total > 0 {
-        bar.reset();
-        bar.set_length(progress.total as u64);
         bar.set_message(progress.stage);
+        bar.set_length(progress.total as u64);
+        bar.reset();
     }
 }
 

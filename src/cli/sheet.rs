@@ -106,7 +106,7 @@ impl Args {
         }
         if self.rest {
             options.rows = SheetRows::Rest;
-        } else if self.moments.is_some() {
+        } else if self.moments.is_some() || !self.clips.is_empty() {
             options.rows = SheetRows::Clips;
         }
         options.moments = self.moments.unwrap_or(options.moments);
@@ -125,8 +125,7 @@ struct Outfit {
 /// A file, ready to be drawn.
 struct Prepared {
     subject: Subject,
-    /// The names of the clips that were played on it.
-    played: Vec<String>,
+    /// From playing the clips on it.
     warnings: Vec<Warning>,
     /// Why the clips or props are not on it.
     refusal: Option<Error>,
@@ -143,49 +142,47 @@ impl Outfit {
 
     fn prepare(&self, model: Model, keep_skeleton: bool) -> Result<Prepared> {
         let report = model.report().clone();
-        let (mut played, mut warnings, mut refusal) = (Vec::new(), Vec::new(), None);
-        let subject = if keep_skeleton || report.needs_person() {
-            if !self.clips.is_empty() || self.grips.is_some() {
-                refusal = model.clone().convert().err();
-            }
-            Subject::unconverted(model)?
-        } else {
-            let mut character = model.convert()?;
-            if !self.clips.is_empty() {
-                let baked = retarget(&self.clips, &character, &RetargetOptions::default())?;
-                played = baked.clips.into_iter().map(|clip| clip.name).collect();
-                // Its own clips are not drawn, so it is no news that one was replaced.
-                let is_own = |name: &str| character.scene().clips().any(|clip| clip.0 == name);
-                warnings = baked.warnings;
-                warnings.retain(|warning| warning.kind != WarningKind::Dropped || !is_own(&warning.subject));
-                character = baked.character;
-            }
-            Subject::from(self.grips.iter().fold(character, |character, grips| grips.mount(character)))
-                .with_report(&report)
+        if keep_skeleton || report.needs_person() {
+            let is_bare = self.clips.is_empty() && self.grips.is_none();
+            let refusal = if is_bare { None } else { model.clone().convert().err() };
+            return Ok(Prepared { subject: Subject::unconverted(model)?, warnings: Vec::new(), refusal });
+        }
+        let dress = |character| {
+            let armed = self.grips.iter().fold(character, |character, grips| grips.mount(character));
+            Subject::from(armed).with_report(&report)
         };
-        warnings.splice(..0, subject.warnings().iter().cloned());
-        Ok(Prepared { subject, played, warnings, refusal })
+        let character = model.convert()?;
+        if self.clips.is_empty() {
+            return Ok(Prepared { subject: dress(character), warnings: Vec::new(), refusal: None });
+        }
+        let mut baked = retarget(&self.clips, &character, &RetargetOptions::default())?;
+        // Its own clips are not drawn, so it is no news that one was replaced.
+        let is_own = |name: &str| character.scene().clips().any(|clip| clip.0 == name);
+        baked.warnings.retain(|warning| warning.kind != WarningKind::Dropped || !is_own(&warning.subject));
+        let played: Vec<_> = baked.clips.into_iter().map(|clip| clip.name).collect();
+        Ok(Prepared {
+            subject: dress(baked.character).with_only_clips(&played),
+            warnings: baked.warnings,
+            refusal: None,
+        })
     }
 }
 
 pub fn run(args: Args, console: &mut Console) -> Result<Outcome> {
-    let (options, mut sheet_options) = (args.read.options_for(&args.output), args.sheet_options());
+    let options = args.read.options_for(&args.output);
     let outfit = Outfit::open(&args, &options, console)?;
     let prepare = |file| outfit.prepare(Model::open(file, &options)?, args.keep_skeleton);
     let prepared: Vec<_> = args.files.par_iter().map(prepare).collect();
     let prepared = prepared.into_iter().collect::<Result<Vec<_>>>()?;
     let mut outcome = Outcome::Done;
-    for (file, Prepared { played, warnings, refusal, .. }) in args.files.iter().zip(&prepared) {
-        console.warn_in(file, warnings);
+    for (file, Prepared { subject, warnings, refusal }) in args.files.iter().zip(&prepared) {
+        console.warn_in(file, subject.warnings().iter().chain(warnings));
         if let Some(error) = refusal {
             console.error(error);
             outcome = Outcome::NeedsPerson;
         }
-        if sheet_options.clip_names.is_empty() {
-            sheet_options.clip_names.clone_from(played);
-        }
     }
-    let drawn = sheet(prepared.into_iter().map(|prepared| prepared.subject), &sheet_options)?;
+    let drawn = sheet(prepared.into_iter().map(|prepared| prepared.subject), &args.sheet_options())?;
     console.warn(&drawn.warnings);
     drawn.write(&args.output)?;
     console.wrote(&args.output);

@@ -36,6 +36,9 @@ fn other_clips_take_the_place_of_its_own() {
     let all = desk.json("sheet scout.fbx --clips moves.fbx -o a.png --size 64 --moments 1 --yaw -30", 0);
     let clips: Vec<_> = all["rows"].as_array().unwrap().iter().map(|row| row["clip"].as_str().unwrap()).collect();
     assert!(clips.len() == 6 && clips.contains(&"Slide") && !clips.contains(&"scout"), "{clips:?}");
+    desk.write("poses.yaml", include_str!("../../examples/poses.yaml"));
+    let posed = desk.json("sheet moves.fbx --clips poses.yaml --clip WALK -o a.png --size 64", 0);
+    assert_eq!(rows(&posed), json!([["moves", "walk"]]));
     let one = desk.json("sheet moves.fbx --clip jum --times 0.25,0.5 -o a.png --size 64", 0);
     assert_eq!((rows(&one), &one["rows"][0]["times"]), (json!([["moves", "Jump"]]), &json!([0.25, 0.5])));
     assert!(desk.run("sheet moves.fbx --clip Wakl -o b.png", 2).err.contains("did you mean \"Walk\""));

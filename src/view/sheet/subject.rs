@@ -94,6 +94,13 @@ impl Subject {
         self
     }
 
+    /// Leaves out the clips that have none of these very names.
+    #[must_use]
+    pub fn with_only_clips(mut self, names: &[String]) -> Self {
+        self.scene.clips.retain(|clip| names.contains(&clip.name));
+        self
+    }
+
     /// What was lost, guessed or corrected on the way from the file.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
