@@ -29,6 +29,7 @@ pub(super) fn load(file: File, warnings: &mut Vec<Warning>) -> Result<ufbx::Scen
         use_blender_pbr_material: true,
         skip_skin_vertices: true,
         skip_mesh_parts: true,
+        thread_opts: if is_binary(&file) { super::threads::options() } else { ufbx::ThreadOpts::default() },
         ..ufbx::LoadOpts::default()
     };
     let unreadable = |error| Error::file(format!("cannot be read: {error}")).next("check the disk that it is on");
@@ -44,6 +45,12 @@ pub(super) fn load(file: File, warnings: &mut Vec<Warning>) -> Result<ufbx::Scen
     warnings.extend(report_repairs(&source));
     warnings.extend(report_unread(&source));
     Ok(source)
+}
+
+fn is_binary(mut file: &File) -> bool {
+    let mut head = [0; 7];
+    let is_binary = file.read_exact(&mut head).is_ok() && head == *b"Kaydara";
+    file.rewind().is_ok() && is_binary
 }
 
 /// A text editor may have put one first.

@@ -11,6 +11,7 @@ mod skin;
 mod space;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod weld;
 
 use super::SideFiles;
