@@ -48,8 +48,10 @@ def converters(rigmap: Path, fbx2gltf: str | None, skipped: list[str]) -> dict[s
         found["FBX2glTF"] = lambda source, out: [program, *flags, "-i", source, "-o", out / "out.glb"]
     if shutil.which("assimp"):
         found["assimp"] = lambda source, out: ["assimp", "export", source, out / "out.glb"]
-    if shutil.which("blender"):
-        start = ["blender", "-b", "--factory-startup", "--python-exit-code", "1", "--python-expr"]
+    if blender := shutil.which("blender"):
+        # A distribution's Blender takes the first Python on the PATH for its own.
+        path = f"PATH={Path(blender).parent}{os.pathsep}{os.environ['PATH']}"
+        start = ["env", path, blender, "-b", "--factory-startup", "--python-exit-code", "1", "--python-expr"]
         found["Blender"] = lambda source, out: [*start, BLENDER_SCRIPT, "--", source, out / "out.glb"]
     return {name: converter for name, converter in found.items() if name not in skipped}
 
