@@ -1,17 +1,19 @@
 //! One job: what `auto` does, unless nothing has changed since it was last done.
 
+use super::avatars::{Avatars, Found, not_used};
 use super::memory::{Inputs, Memory, Record};
 use super::plan::Job;
 use super::recipe::Recipe;
 use super::stamp::{self, Stamp};
 use super::workers::contained;
-use super::{Row, SHEET_FILE, Set, merge, places};
+use super::{Row, SHEET_FILE, Set, merge};
 use crate::avatar::{Avatar, BoneNames};
+use crate::formats::Loaded;
 use crate::model::lookup::Paired;
 use crate::output::folder_of;
 use crate::scene::Scene;
 use crate::{ErrorKind, Model, Options, Result, Slot, Warning, WarningKind, motion};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -19,16 +21,14 @@ pub(super) struct Converter<'a> {
     set: &'a Set,
     recipe: &'a Recipe,
     memory: &'a Memory<'a>,
-    /// The [`places::key`] of each job's own avatar.
-    claimed: HashSet<String>,
+    avatars: Avatars<'a>,
     /// For each folder, a digest of the names of the images in and below it.
     images: Mutex<HashMap<PathBuf, u64>>,
 }
 
 impl<'a> Converter<'a> {
     pub fn new(set: &'a Set, recipe: &'a Recipe, memory: &'a Memory, jobs: &[Job]) -> Self {
-        let claimed = jobs.iter().map(|job| places::key(&job.avatar())).collect();
-        Self { set, recipe, memory, claimed, images: Mutex::default() }
+        Self { set, recipe, memory, avatars: Avatars::new(memory.folder, jobs), images: Mutex::default() }
     }
 
     pub fn row(&self, job: &Job) -> Row {
@@ -38,8 +38,9 @@ impl<'a> Converter<'a> {
 
     /// A failure is not remembered: its cause, such as a full disk, may be in no input.
     fn update(&self, job: &Job) -> Result<Row> {
-        let (folder, output, old) = (self.memory.folder, job.output(), self.memory.record(&job.output()));
-        let avatar = if self.set.options.remap { None } else { places::find_avatar(job, self.memory, &self.claimed)? };
+        let (output, old) = (job.output(), self.memory.record(&job.output()));
+        let Found { avatar, warnings } =
+            if self.set.options.remap { Found::default() } else { self.avatars.find(job)? };
         // The stamps are taken first, so that a file that is saved meanwhile is converted again next time.
         let mut inputs = self.inputs(job, avatar.as_deref(), old.as_ref().map(|old| &old.inputs));
         let is_current = |old: &Record| {
@@ -48,18 +49,16 @@ impl<'a> Converter<'a> {
         let record = match old.filter(|old| !self.set.force && !self.set.options.remap && is_current(old)) {
             Some(old) => Record { inputs, row: self.in_todays_words(old.row, avatar), ..old },
             None => {
-                let (row, side_files) = self.convert(job, avatar)?;
-                if row.avatar == Some(job.avatar()) && inputs.avatar.is_none() {
-                    inputs.avatar = Some(Stamp::new(folder, &job.avatar(), []));
-                }
-                inputs.side_files = side_files.iter().map(|file| Stamp::new(folder, file, [])).collect();
+                let row = self.convert(job, avatar, &mut inputs)?;
                 let misses_file = row.warnings.iter().any(|warning| warning.kind == WarningKind::MissingFile);
                 inputs.images = misses_file.then(|| self.images_near(job));
                 Record { inputs, output: row.is_new.then(|| stamp::written(&output)).flatten(), row }
             }
         };
         self.memory.keep_record(&output, &record)?;
-        Ok(record.row)
+        let mut row = record.row;
+        row.warnings.extend(warnings);
+        Ok(row)
     }
 
     fn inputs(&self, job: &Job, avatar: Option<&Path>, old: Option<&Inputs>) -> Inputs {
@@ -93,15 +92,18 @@ impl<'a> Converter<'a> {
         job.target.height.or(self.set.options.height)
     }
 
-    /// Gives the side files too.
-    fn convert(&self, job: &Job, avatar: Option<PathBuf>) -> Result<(Row, Vec<PathBuf>)> {
+    /// Adds to `inputs` the side files, and the avatar if it writes one.
+    fn convert(&self, job: &Job, avatar: Option<PathBuf>, inputs: &mut Inputs) -> Result<Row> {
+        let stamp = |file: &Path| Stamp::new(self.memory.folder, file, []);
         let mut model = self.open(job, avatar)?;
         if model.report.avatar.is_none() {
             model.write_avatar(&job.avatar())?;
+            inputs.avatar = Some(stamp(&job.avatar()));
         }
-        let (row, side_files) = (Row::mapped(&model), model.inputs[1..].to_vec());
+        inputs.side_files = model.inputs[1..].iter().map(|file| stamp(file)).collect();
+        let row = Row::mapped(&model);
         let mut character = match model.convert() {
-            Err(error) if error.kind() == ErrorKind::Rig => return Ok((row.refused(&error), side_files)),
+            Err(error) if error.kind() == ErrorKind::Rig => return Ok(row.refused(&error)),
             converted => converted?,
         };
         if !self.recipe.clips.is_empty() {
@@ -110,7 +112,7 @@ impl<'a> Converter<'a> {
             character.warnings.extend(baked.warnings);
         }
         character.write(job.output())?;
-        Ok((row.converted(&character), side_files))
+        Ok(row.converted(&character))
     }
 
     fn open(&self, job: &Job, own: Option<PathBuf>) -> Result<Model> {
@@ -119,7 +121,14 @@ impl<'a> Converter<'a> {
         let mut paired = Paired { source: job.sources[0].path.clone(), avatar: None, warnings: Vec::new() };
         if let Some((path, shared)) = &self.recipe.avatar {
             match fitted(shared, &loaded.scene) {
-                Ok(avatar) => paired.avatar = Some((path.clone(), avatar)),
+                Ok(avatar) => {
+                    if let Some(own) = own.as_ref().filter(|own| has_other_edits(own, shared, job, &loaded, &options)) {
+                        paired
+                            .warnings
+                            .push(not_used(own, &format!("{} comes first, and the two differ", path.display())));
+                    }
+                    paired.avatar = Some((path.clone(), avatar));
+                }
                 Err(bone) => {
                     let message = format!("{} is not applied, since the model has no bone {bone:?}", path.display());
                     paired.warnings.push(Warning::new(WarningKind::Ignored, SHARED_AVATAR, message));
@@ -145,6 +154,17 @@ impl<'a> Converter<'a> {
 
 /// The subject of the warning that the shared avatar does not fit a model.
 const SHARED_AVATAR: &str = "--avatar";
+
+/// Whether a model's own avatar is neither the shared one nor the guess, and so is a person's work that would be lost.
+fn has_other_edits(own: &Path, shared: &Avatar, job: &Job, loaded: &Loaded, options: &Options) -> bool {
+    let Ok(own) = Avatar::read(own) else { return true };
+    let guessed = || {
+        let paired = Paired { source: job.sources[0].path.clone(), avatar: None, warnings: Vec::new() };
+        let loaded = Loaded { scene: loaded.scene.clone(), warnings: Vec::new(), side_files: Vec::new() };
+        Model::new(paired, loaded, &Options { height: None, ..options.clone() })
+    };
+    !own.gives_the_same_as(shared) && !guessed().is_ok_and(|model| own.gives_the_same_as(&model.avatar))
+}
 
 /// The avatar without the fingers, eyes and jaw that the model lacks. The error is a bone of the 21 that it lacks.
 fn fitted(avatar: &Avatar, scene: &Scene) -> Result<Avatar, String> {

@@ -61,6 +61,11 @@ pub(super) fn list(set: &Set, output: &Path, skipped: &[&Path], warnings: &mut V
         let facts = input.metadata().map_err(|error| Error::reading(input, &error))?;
         if facts.is_dir() {
             listed.walk(input, Path::new(""));
+        } else if Set::is_set_file(input) {
+            let next = "give it alone, and list the other inputs in it";
+            return Err(Error::usage("this is no avatar, and a set file cannot be one of several inputs")
+                .next(next)
+                .in_file(input));
         } else if is_yaml(input) {
             listed.add_avatar(input);
         } else if is_zip(input) || is_model(input) && !is_output(input) {

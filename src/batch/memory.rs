@@ -4,6 +4,7 @@
 
 use super::Row;
 use super::stamp::{Stamp, Way};
+use crate::model::lookup::is_model;
 use crate::output::TEMPORARY_PREFIX;
 use crate::{Error, Result};
 use serde::de::DeserializeOwned;
@@ -11,6 +12,8 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+
+pub(super) const OWN_FOLDER: &str = ".rigmap";
 
 pub(super) struct Memory<'a> {
     /// The output folder.
@@ -47,7 +50,10 @@ impl<'a> Memory<'a> {
                 .next("give -o another name")
                 .in_file(folder));
         }
-        let own = folder.join(".rigmap");
+        if is_model(folder) && !folder.exists() {
+            return Err(Error::usage("batch writes in a folder").next("give -o a folder").in_file(folder));
+        }
+        let own = folder.join(OWN_FOLDER);
         let create = || File::options().create(true).append(true).open(own.join("lock"));
         let lock = fs::create_dir_all(&own).and_then(|()| create()).map_err(|error| Error::writing(folder, &error))?;
         // Any other failure is a file system that has no locks.

@@ -1,5 +1,6 @@
 //! Files that hold one body and a clip each, as Meshy sells them, made into one model.
 
+use super::archive::is_zip;
 use super::find::{Source, shared_folder};
 use super::memory::Memory;
 use super::stamp::Stamp;
@@ -77,13 +78,29 @@ fn body(scene: &Scene) -> Option<u64> {
     (scene.triangles() > 0).then(|| hasher.digest())
 }
 
-/// What the names of a body's files share, or else their folder's name, or else the first one's.
+/// What Meshy puts in the name of every download.
+const FILLERS: [&str; 4] = ["animation", "animations", "withskin", "biped"];
+
+/// What the names of a body's files share, or those of its zips, or else their folder's name, or else the first one's.
 pub(super) fn name(sources: &[Source]) -> String {
-    /// What Meshy puts in the name of every download.
-    const FILLERS: [&str; 4] = ["animation", "animations", "withskin", "biped"];
+    let files: Vec<_> = sources.iter().map(|source| stem(&source.path)).collect();
+    let mut zips: Vec<_> =
+        sources.iter().filter_map(|source| source.label.ancestors().find(|path| is_zip(path))).map(stem).collect();
+    zips.dedup();
+    let of_zips = || (zips.len() > 1).then(|| shared_start(&zips))?;
+    let mirror = shared_folder(sources).file_name().map(|name| name.to_string_lossy().into_owned());
+    let above = sources[0].label.ancestors().skip(1).map(stem);
+    let folder = mirror.into_iter().chain(above).find(|name| !name.is_empty() && !FILLERS.contains(&&*fold(name)));
+    crate::text::file_stem(shared_start(&files).or_else(of_zips).or(folder.as_deref()).unwrap_or(&files[0]))
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The most whole words that they all start with, if those tell one body from another.
+fn shared_start(stems: &[String]) -> Option<&str> {
     const SEPARATORS: [char; 5] = ['_', '-', ' ', '.', '@'];
-    let stems: Vec<_> =
-        sources.iter().map(|source| source.path.file_stem().unwrap_or_default().to_string_lossy()).collect();
     let is_shared = |start: &&str| {
         stems
             .iter()
@@ -96,10 +113,7 @@ pub(super) fn name(sources: &[Source]) -> String {
             && !["meshy", "meshyai"].contains(&fold(start).as_str())
     };
     let ends = stems[0].match_indices(SEPARATORS).map(|separator| separator.0).chain([stems[0].len()]);
-    let shared = ends.rev().map(|end| &stems[0][..end]).filter(is_shared).find(is_telling);
-    let (mirror, folder) = (shared_folder(sources), sources[0].label.parent().and_then(Path::file_stem));
-    let from_folder = mirror.file_name().or(folder).map(|name| name.to_string_lossy());
-    crate::text::file_stem(shared.or(from_folder.as_deref()).unwrap_or(&stems[0]))
+    ends.rev().map(|end| &stems[0][..end]).filter(is_shared).find(is_telling)
 }
 
 /// The first file, with the clips of them all. One file is in memory beside it at a time.
@@ -108,8 +122,7 @@ pub(super) fn load(sources: &[Source], assets: &[PathBuf]) -> Result<Loaded> {
     if sources.len() == 1 {
         return Ok(all);
     }
-    let stem = |source: &Source| source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    tidy_takes(&mut all.scene, &stem(&sources[0]), &mut all.warnings);
+    tidy_takes(&mut all.scene, &stem(&sources[0].path), &mut all.warnings);
     let mut names = UniqueNames::new(str::to_owned);
     all.scene.clips.iter().for_each(|clip| drop(names.claim(&clip.name)));
     for source in &sources[1..] {
@@ -119,7 +132,7 @@ pub(super) fn load(sources: &[Source], assets: &[PathBuf]) -> Result<Loaded> {
         }
         all.side_files.extend(side_files);
         all.warnings.extend(warnings.into_iter().filter(|new| !all.warnings.contains(new)).collect::<Vec<_>>());
-        tidy_takes(&mut scene, &stem(source), &mut all.warnings);
+        tidy_takes(&mut scene, &stem(&source.path), &mut all.warnings);
         for mut clip in std::mem::take(&mut scene.clips) {
             key_rest(&mut clip, &scene, &all.scene);
             if all.scene.clips.iter().any(|old| is_same(old, &clip)) {
@@ -186,6 +199,8 @@ mod tests {
             named(&["Meshy_AI_Cy_biped_Animation_Run.glb", "Meshy_AI_Cy_biped_Animation_Walk.glb"]),
             "Meshy_AI_Cy"
         );
+        assert_eq!(named(&["Di_biped.zip/biped/Run.glb", "Di_biped (1).zip/biped/Walk.glb"]), "Di");
+        assert_eq!(named(&["ed/biped/Run.glb", "ed/biped/Walk.glb"]), "ed");
         assert_eq!(named(&["run.glb", "walk.glb"]), "run");
     }
 

@@ -15,6 +15,7 @@
 //! ```
 
 mod archive;
+mod avatars;
 mod convert;
 mod find;
 mod heads;

@@ -1,16 +1,16 @@
 //! Giving each job a name of its own, which it keeps from run to run whatever joins the set.
 
 use super::Set;
+use super::avatars::{glance, is_own};
 use super::memory::Memory;
 use super::plan::{Job, at_target};
 use super::stamp::Way;
-use crate::avatar::Avatar;
-use crate::model::lookup::{self, AVATAR_ENDING, OUTPUT_ENDING, named, other_source};
+use crate::model::lookup::{AVATAR_ENDING, OUTPUT_ENDING, named};
 use crate::output::same_file;
-use crate::{Error, Options, Result};
+use crate::{Error, Result};
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// Whose a name is, by what earlier runs left.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,7 +33,7 @@ pub(super) fn assign(jobs: &mut [Job], set: &Set, memory: &Memory) -> Result<()>
         let refuse = |cause: String, next: &str| Err(at_target(Error::usage(cause).next(next), &job.target, set));
         if !taken.insert(key(&job.output())) {
             return refuse(format!("two models are named {:?}", job.stem), "give each its own name");
-        } else if avatar_owner(job, &job.stem) == Some(Owner::Another) {
+        } else if avatar_owner(job, &job.stem, memory) == Some(Owner::Another) {
             let cause = format!("{} is the avatar of another model", job.avatar().display());
             return refuse(cause, "choose another name, delete that avatar, or change its `source`");
         }
@@ -79,44 +79,27 @@ fn candidates(job: &Job, memory: &Memory) -> impl Iterator<Item = OsString> {
     [job.wanted.clone()].into_iter().chain(others).chain(std::iter::once_with(with_digest))
 }
 
-fn is_own(avatar: &Avatar, job: &Job) -> bool {
-    job.sources.iter().any(|source| other_source(avatar, &source.path).is_none())
-}
-
-/// `None` if there is no avatar that says.
-fn avatar_owner(job: &Job, stem: &OsStr) -> Option<Owner> {
-    let avatar =
-        Avatar::read(&named(&job.folder, stem, AVATAR_ENDING)).ok().filter(|avatar| avatar.source.is_some())?;
-    Some(if is_own(&avatar, job) { Owner::ThisJob } else { Owner::Another })
+/// `None` if there is no avatar that says. One whose source is gone stays with the files that were merged with that.
+fn avatar_owner(job: &Job, stem: &OsStr, memory: &Memory) -> Option<Owner> {
+    let place = Some(named(&job.folder, stem, AVATAR_ENDING)).filter(|place| place.exists())?;
+    let avatar = glance(&place);
+    let is_gone = !avatar.source.as_ref()?.exists();
+    let is_ours = is_own(&avatar, job) || is_gone && last_owner(job, stem, memory) == Owner::ThisJob;
+    Some(if is_ours { Owner::ThisJob } else { Owner::Another })
 }
 
 fn owner(job: &Job, stem: &OsStr, memory: &Memory) -> Owner {
-    avatar_owner(job, stem).unwrap_or_else(|| {
-        let record = memory.record(&named(&job.folder, stem, OUTPUT_ENDING));
-        let stamps = record.iter().flat_map(|record| &record.inputs.sources);
-        let before: Vec<_> = stamps.map(|stamp| stamp.way.from(memory.folder)).filter(|path| path.exists()).collect();
-        match before.iter().any(|path| job.sources.iter().any(|source| same_file(path, &source.path))) {
-            true => Owner::ThisJob,
-            false if before.is_empty() => Owner::Nobody,
-            false => Owner::Another,
-        }
-    })
+    avatar_owner(job, stem, memory).unwrap_or_else(|| last_owner(job, stem, memory))
 }
 
-/// The job's avatar: the one given, the one under its name, or one where `auto` would look. `claimed` has the [`key`]
-/// of each job's own place, which is no other job's to use.
-pub(super) fn find_avatar(job: &Job, memory: &Memory, claimed: &HashSet<String>) -> Result<Option<PathBuf>> {
-    let given = job.sources.iter().find_map(|source| source.avatar.clone());
-    if let Some(found) = given.or_else(|| Some(job.avatar()).filter(|own| own.exists())) {
-        return Ok(Some(found));
+/// By the sources that the output was last made from.
+fn last_owner(job: &Job, stem: &OsStr, memory: &Memory) -> Owner {
+    let record = memory.record(&named(&job.folder, stem, OUTPUT_ENDING));
+    let stamps = record.iter().flat_map(|record| &record.inputs.sources);
+    let before: Vec<_> = stamps.map(|stamp| stamp.way.from(memory.folder)).filter(|path| path.exists()).collect();
+    match before.iter().any(|path| job.sources.iter().any(|source| same_file(path, &source.path))) {
+        true => Owner::ThisJob,
+        false if before.is_empty() => Owner::Nobody,
+        false => Owner::Another,
     }
-    for source in &job.sources {
-        let options = Options { output_folder: Some(memory.folder.join(&source.mirror)), ..Options::default() };
-        for place in lookup::places(&source.path, &options) {
-            if !claimed.contains(&key(&place)) && place.exists() && is_own(&Avatar::read(&place)?, job) {
-                return Ok(Some(place));
-            }
-        }
-    }
-    Ok(None)
 }

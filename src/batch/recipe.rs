@@ -18,6 +18,9 @@ impl Recipe {
     /// A fault here would fail every model, so it fails the run.
     pub fn new(set: &Set, warnings: &mut Vec<Warning>) -> Result<Self> {
         let Options { profiles, assets, avatar, influences, bind, names, .. } = &set.options;
+        if let Some(folder) = assets.iter().find(|folder| !folder.is_dir()) {
+            return Err(Error::file("there is no such folder").next("check the path of the assets").in_file(folder));
+        }
         profiles.iter().try_for_each(|path| Profile::read(path).map(drop))?;
         let avatar = avatar.as_ref().map(|path| Ok::<_, Error>((path.clone(), Avatar::read(path)?))).transpose()?;
         let (profiles, assets) = (profiles.clone(), assets.clone());

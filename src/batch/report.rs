@@ -182,7 +182,7 @@ impl Row {
     pub(super) fn converted(self, character: &Character) -> Self {
         let height = character.height();
         Self {
-            height: Some(rounded(height, 1000.0)),
+            height: Some(rounded(height, 10_000.0)),
             heads_tall: heads_tall(character, height).map(|heads| rounded(heads, 100.0)),
             triangles: Some(character.scene.triangles()),
             clips: character.scene.clips.iter().map(|clip| clip.name.clone()).collect(),

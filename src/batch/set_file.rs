@@ -1,7 +1,7 @@
 //! Reading a set file.
 
 use super::{Set, Target};
-use crate::model::lookup::is_yaml;
+use crate::model::lookup::{avatar_stem, is_yaml};
 use crate::motion::Mode;
 use crate::output::folder_of;
 use crate::text::fold;
@@ -44,8 +44,8 @@ impl Set {
     pub fn is_set_file(path: impl AsRef<Path>) -> bool {
         let path = path.as_ref();
         let has_slots = |top: &Yaml| Ok(top.entries()?.iter().any(|entry| fold(entry.key()) == "slots"));
-        let is_named_avatar = || path.to_string_lossy().to_lowercase().contains(".avatar.y");
-        is_yaml(path) && !yaml::read(path, has_slots).unwrap_or_else(|_| is_named_avatar())
+        let is_named_avatar = || Some(avatar_stem(path)) != path.file_stem();
+        is_yaml(path) && !is_named_avatar() && !yaml::read(path, has_slots).unwrap_or(false)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Telling whether a file has changed: by its content, which is read only if its size or dates differ.
 
+use super::memory::OWN_FOLDER;
 use crate::output::{relative_to, same_file};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
@@ -103,23 +104,28 @@ pub(super) fn content(file: &Path) -> Option<u64> {
 
 /// A digest of the names of the images in a folder and as far below it as side files are looked for, but for `own`.
 pub(super) fn image_names(folder: &Path, own: &Path) -> u64 {
-    const LEVELS: usize = 4;
-    const MOST_ENTRIES_A_LEVEL: usize = 20_000;
     const ENDINGS: [&str; 11] = ["png", "jpg", "jpeg", "webp", "tga", "bmp", "tif", "tiff", "ktx2", "avif", "dds"];
     let is_image = |file: &&PathBuf| {
         let ending = file.extension().unwrap_or_default();
         ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known))
             && !(file.file_name() == own.file_name() && same_file(file, own))
     };
+    digest(&files_below(folder).iter().filter(is_image).flat_map(|file| file.strip_prefix(folder)).collect::<Vec<_>>())
+}
+
+/// In order. The search is bounded, since the folder may be a whole project or a home.
+pub(super) fn files_below(folder: &Path) -> Vec<PathBuf> {
+    const LEVELS: usize = 4;
+    const MOST_ENTRIES_A_LEVEL: usize = 20_000;
     let (mut files, mut folders) = (Vec::new(), vec![folder.to_owned()]);
     for _ in 0..LEVELS {
         let entries = folders.iter().flat_map(std::fs::read_dir).flatten().flatten().take(MOST_ENTRIES_A_LEVEL);
         let (inner, plain): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.file_type().is_ok_and(|it| it.is_dir()));
-        folders = inner.iter().map(DirEntry::path).collect();
+        folders = inner.iter().filter(|entry| entry.file_name() != OWN_FOLDER).map(DirEntry::path).collect();
         files.extend(plain.iter().map(DirEntry::path));
     }
     files.sort();
-    digest(&files.iter().filter(is_image).flat_map(|file| file.strip_prefix(folder)).collect::<Vec<_>>())
+    files
 }
 
 /// Of plain data. It may differ between versions of Rust, which costs one more conversion and no more.

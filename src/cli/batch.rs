@@ -110,6 +110,7 @@ fn show(console: &mut Console, report: &BatchReport) {
     console.warn(&report.warnings);
     for row in &report.models {
         console.warn_in(&row.source, row.out_of_range().filter(|_| row.status == Verdict::Ok));
+        console.warn_in(&row.source, row.warnings.iter().filter(|warning| warning.kind == WarningKind::Ignored));
         row.problems.iter().for_each(|problem| console.error(&problem.to_error()));
     }
     let count = |word: &str| report.models.iter().filter(|row| status(row).0 == word).count();
@@ -176,7 +177,12 @@ fn notes(row: &Row) -> Cell {
             WarningKind::Size => "size fixed".into(),
             WarningKind::Axes => "axes fixed".into(),
             WarningKind::Weights => "weights changed".into(),
-            WarningKind::Ignored => format!("{} ignored", warning.subject),
+            WarningKind::Ignored => "see warning".into(),
+            WarningKind::Renamed if warning.subject == row.name => "name taken".into(),
+            // Most rigs have a side bone or a mesh that gives way to a slot's name, which needs no one's eye.
+            WarningKind::Renamed => continue,
+            WarningKind::Dropped if warning.subject == "controls" => "control bones left out".into(),
+            WarningKind::Dropped => "data left out".into(),
             kind => json!(kind).as_str().unwrap_or_default().replace('-', " "),
         };
         if !words.contains(&word) {

@@ -9,7 +9,7 @@ use rigmap::motion::{RetargetOptions, retarget};
 use rigmap::view::{SheetOptions, SheetRows, Subject, sheet};
 use rigmap::{Character, Error, Model, Options, Result, Warning, WarningKind};
 use serde_json::json;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,7 +22,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Models or avatars
+    /// Models, avatars or pose files
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// The picture to write
@@ -140,6 +140,14 @@ impl Outfit {
         Ok(Self { clips, grips })
     }
 
+    /// A pose file is no model, and is drawn as any file of clips is.
+    fn open_and_prepare(&self, file: &Path, options: &Options, keep_skeleton: bool) -> Result<Prepared> {
+        match Model::open(file, options) {
+            Ok(model) => self.prepare(model, keep_skeleton),
+            Err(_) => Ok(Prepared { subject: open_clips(file, options)?.into(), warnings: Vec::new(), refusal: None }),
+        }
+    }
+
     fn prepare(&self, model: Model, keep_skeleton: bool) -> Result<Prepared> {
         let report = model.report().clone();
         if keep_skeleton || report.needs_person() {
@@ -171,7 +179,7 @@ impl Outfit {
 pub fn run(args: Args, console: &mut Console) -> Result<Outcome> {
     let options = args.read.options_for(&args.output);
     let outfit = Outfit::open(&args, &options, console)?;
-    let prepare = |file| outfit.prepare(Model::open(file, &options)?, args.keep_skeleton);
+    let prepare = |file: &PathBuf| outfit.open_and_prepare(file, &options, args.keep_skeleton);
     let prepared: Vec<_> = args.files.par_iter().map(prepare).collect();
     let prepared = prepared.into_iter().collect::<Result<Vec<_>>>()?;
     let mut outcome = Outcome::Done;

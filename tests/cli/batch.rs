@@ -125,7 +125,7 @@ fn one_avatar_serves_every_model_with_its_bones() {
     let desk = Desk::with(&[SCOUT, TODDLER]);
     desk.write("twin.glb", desk.read("toddler.glb"));
     desk.run("auto toddler.glb -o fix", 0);
-    edit(&desk, "fix/toddler.avatar.yaml", "LeftToes: LeftToeBase", "LeftToes:");
+    unset_toes(&desk, "fix/toddler.avatar.yaml");
     let line = "batch scout.fbx twin.glb -o out --avatar fix/toddler.avatar.yaml";
     for _ in 0..2 {
         let report = desk.json(line, 0);
@@ -134,6 +134,95 @@ fn one_avatar_serves_every_model_with_its_bones() {
     }
     edit(&desk, "fix/toddler.avatar.yaml", ": LeftForeArm", ": LeftForeArn");
     assert!(desk.run(line, 1).err.contains("fits no model"));
+}
+
+/// An edit that shows in the report, as one unset chip.
+fn unset_toes(desk: &Desk, avatar: &str) {
+    edit(desk, avatar, "LeftToes: LeftToeBase", "LeftToes:");
+}
+
+fn unset_chips(desk: &Desk, line: &str) -> Value {
+    column(&desk.json(line, 0), "chips").as_array().unwrap().iter().map(|chips| chips["unset"].clone()).collect()
+}
+
+#[test]
+fn an_edit_survives_a_new_name_a_new_mirror_and_the_ending_yml() {
+    let desk = toddlers(&["in/kids/a.glb"]);
+    let name = |name: &str| desk.write("set.yaml", format!("inputs: in\nmodels:\n  a.glb: {{name: {name}}}\n"));
+    name("ann");
+    desk.run("batch set.yaml -o out", 0);
+    unset_toes(&desk, "out/ann.avatar.yaml");
+    name("anne");
+    for line in ["batch set.yaml -o out", "batch in -o out", "batch in/kids -o out"] {
+        assert_eq!(unset_chips(&desk, line), json!([1]), "{line}");
+    }
+    std::fs::rename(desk.path("out/ann.avatar.yaml"), desk.path("out/anne.avatar.yml")).unwrap();
+    assert_eq!(unset_chips(&desk, "batch set.yaml -o out"), json!([1]));
+}
+
+#[test]
+fn a_merged_body_keeps_its_name_and_its_edit_when_its_first_file_goes() {
+    let desk = toddlers(&["in/ann_jump.glb", "in/ann_run.glb", "in/ann_walk.glb"]);
+    desk.run("batch in -o out --merge", 0);
+    unset_toes(&desk, "out/ann.avatar.yaml");
+    std::fs::remove_file(desk.path("in/ann_jump.glb")).unwrap();
+    for _ in 0..2 {
+        assert_eq!(unset_chips(&desk, "batch in -o out --merge"), json!([1]));
+    }
+    assert!(!desk.path("out/in_ann.rig.glb").exists());
+}
+
+#[test]
+fn an_edit_that_is_passed_over_is_named() {
+    let desk = toddlers(&["in/a.glb", "in/b.glb"]);
+    desk.run("batch in -o out", 0);
+    desk.run("auto in/a.glb", 0);
+    assert_eq!(desk.run("batch in -o out", 0).err, "");
+    unset_toes(&desk, "in/a.avatar.yaml");
+    assert!(desk.run("batch in -o out", 0).err.contains("a.avatar.yaml comes first, and the two differ"));
+
+    let shared = "batch in/b.glb -o out --avatar in/a.avatar.yaml";
+    assert_eq!(desk.run(shared, 0).err, "");
+    edit(&desk, "out/b.avatar.yaml", "RightToes: RightToeBase", "RightToes:");
+    assert!(desk.run(shared, 0).err.contains("b.avatar.yaml is not used"));
+}
+
+#[test]
+fn a_model_and_its_avatar_that_were_renamed_together_need_a_person() {
+    let desk = toddlers(&["in/old.glb"]);
+    desk.run("auto in/old.glb", 0);
+    unset_toes(&desk, "in/old.avatar.yaml");
+    for ending in ["glb", "avatar.yaml"] {
+        std::fs::rename(desk.path(&format!("in/old.{ending}")), desk.path(&format!("in/new.{ending}"))).unwrap();
+    }
+    assert!(desk.run("batch in -o out", 1).err.contains("correct its `source`"));
+    edit(&desk, "in/new.avatar.yaml", "source: old.glb", "source: new.glb");
+    assert_eq!(unset_chips(&desk, "batch in -o out"), json!([1]));
+}
+
+#[test]
+fn another_models_avatar_with_a_typo_is_neither_read_nor_replaced() {
+    let desk = toddlers(&["in/hero.glb"]);
+    desk.write("in/hero.fbx", include_bytes!("../../examples/characters/scout.fbx"));
+    desk.run("auto in/hero.fbx", 0);
+    edit(&desk, "in/hero.avatar.yaml", "slots:", "slots: [");
+    let edited = desk.read("in/hero.avatar.yaml");
+    for flags in ["-o out", "-o in --remap"] {
+        desk.run(&format!("batch in/hero.glb {flags}"), 0);
+    }
+    assert!(desk.read("in/hero.avatar.yaml") == edited && desk.path("in/hero.glb.rig.glb").exists());
+}
+
+#[test]
+fn a_renamed_side_bone_is_in_the_report_and_not_in_the_table() {
+    let desk = Desk::with(&[TODDLER]);
+    let rooted = toddler_with(&desk, |document| {
+        let nodes = document["nodes"].as_array_mut().unwrap();
+        nodes.iter_mut().find(|node| node["name"] == "Spine01").unwrap()["name"] = "Chest".into();
+    });
+    desk.write("a.glb", rooted);
+    assert!(!desk.run("batch a.glb -o out", 0).out.contains("renamed"));
+    assert!(desk.text("out/report.json").contains("\"renamed\""));
 }
 
 #[test]
@@ -208,11 +297,15 @@ fn figures_measure_their_heads_tall() {
 #[test]
 fn a_run_that_cannot_start_says_why() {
     let desk = toddlers(&["empty/a.rig.glb"]);
+    desk.write("set.yaml", "inputs: empty");
     for (line, words) in [
         ("toddler.glb", "-o DIR"),
         ("gone -o out", "no such file"),
         ("empty -o out", "no model"),
         ("toddler.glb -o toddler.glb", "this is a file"),
+        ("toddler.glb -o out.glb", "in a folder"),
+        ("toddler.glb -o out --assets gone", "no such folder"),
+        ("set.yaml toddler.glb -o out", "give it alone"),
         ("toddler.glb -o out --clips gone.fbx", "gone.fbx"),
     ] {
         assert!(desk.run(&format!("batch {line}"), 2).err.contains(words), "{line}");

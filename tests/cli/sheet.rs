@@ -39,6 +39,7 @@ fn other_clips_take_the_place_of_its_own() {
     desk.write("poses.yaml", include_str!("../../examples/poses.yaml"));
     let posed = desk.json("sheet moves.fbx --clips poses.yaml --clip WALK -o a.png --size 64", 0);
     assert_eq!(rows(&posed), json!([["moves", "walk"]]));
+    assert_eq!(rows(&desk.json("sheet poses.yaml --clip wave -o a.png --size 64", 0)), json!([["poses", "wave"]]));
     let one = desk.json("sheet moves.fbx --clip jum --times 0.25,0.5 -o a.png --size 64", 0);
     assert_eq!((rows(&one), &one["rows"][0]["times"]), (json!([["moves", "Jump"]]), &json!([0.25, 0.5])));
     assert!(desk.run("sheet moves.fbx --clip Wakl -o b.png", 2).err.contains("did you mean \"Walk\""));

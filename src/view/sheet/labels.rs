@@ -6,6 +6,7 @@ use super::canvas::{Canvas, Color, GREY, INK, SMALL, legible, text_width};
 use super::skeleton::{Skeleton, chip_color};
 use super::subject::Mark;
 use crate::Status;
+use crate::avatar::BoneNames;
 use crate::scene::{NodeId, Pose};
 use crate::text::count;
 use glam::Vec2;
@@ -20,7 +21,7 @@ pub(super) struct Label {
     node: Option<NodeId>,
     /// Empty for a bone that is in no slot.
     slot: &'static str,
-    bone: String,
+    pub bone: String,
     status: Option<Status>,
     /// Whether its slot is on the body's left.
     is_left: bool,
@@ -60,10 +61,11 @@ pub(super) fn of(subject: &Subject) -> Vec<Label> {
         |name: &str| subject.is_on_shared_skeleton && ["_stretch", "_shear"].iter().any(|end| name.ends_with(end));
     others.retain(|&node| !is_added(&subject.scene.node(node).name));
     others.sort_by_cached_key(|&node| (subject.weights[node.0] == 0.0, subject.scene.ancestors(node).count()));
+    let names = BoneNames::new(&subject.scene);
     labels.extend(others.into_iter().map(|node| Label {
         node: Some(node),
         slot: "",
-        bone: legible(&subject.scene.node(node).name, SMALL, WIDEST_NAME),
+        bone: legible(&names.spell(node), SMALL, WIDEST_NAME),
         status: None,
         is_left: false,
     }));

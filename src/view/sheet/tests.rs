@@ -164,6 +164,19 @@ fn scenes_of_no_size_or_of_any_size_are_drawn() {
 }
 
 #[test]
+fn two_bones_of_one_name_are_labelled_as_an_avatar_tells_them_apart() {
+    let mut scene = Scene::default();
+    for hand in ["Hand_L", "Hand_R"] {
+        let parent = scene.push(Node { name: hand.into(), is_bone: true, ..Node::default() });
+        scene.push(Node { name: "Finger".into(), is_bone: true, parent: Some(parent), ..Node::default() });
+    }
+    let mut subject = Subject::written(scene, "hands", None, Vec::new(), None);
+    subject.is_on_shared_skeleton = false;
+    let names: Vec<_> = labels::of(&subject).into_iter().map(|label| label.bone).collect();
+    assert_eq!(names, ["Hand_L", "Hand_R", "Hand_L/Finger", "Hand_R/Finger"]);
+}
+
+#[test]
 fn any_name_is_legible_and_fits() {
     assert_eq!(legible("é左\n", SMALL, 500.0), "é\\u5de6\\n");
     let cut = legible(&format!("start{}end", "-".repeat(1000)), SMALL, 100.0);
