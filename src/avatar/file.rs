@@ -93,6 +93,13 @@ impl Avatar {
         if let Some(stray) = top.entries()?.iter().find(|entry| Slot::from_name(entry.key()).is_some()) {
             return Err(stray.error("this slot is not under `slots:`").next("indent it as far as the other slots"));
         }
+        let has = |key: &str| {
+            top.entries().is_ok_and(|entries| entries.iter().any(|entry| crate::text::fold(entry.key()) == key))
+        };
+        if !has("slots") && ["poses", "clips", "props", "inputs", "figures"].into_iter().any(has) {
+            let next = "give a model or its avatar; a pose file becomes a model with `rigmap pose`";
+            return Err(crate::Error::file("this is another kind of YAML file than an avatar").next(next));
+        }
         let fields = top.document(1, KEYS)?;
         let given = |key| {
             fields.get(key).filter(|value| !value.as_text().is_some_and(|text| text.eq_ignore_ascii_case("auto")))

@@ -48,8 +48,12 @@ enum Word {
 
 fn word(text: &str) -> Option<Word> {
     Some(match text {
-        "left" | "l" | "lf" | "lft" | "lt" | "左" => Word::Side(Side::Left),
-        "right" | "r" | "rt" | "rgt" | "右" => Word::Side(Side::Right),
+        "left" | "l" | "lf" | "lft" | "lt" | "gauche" | "izquierda" | "izquierdo" | "links" | "左" => {
+            Word::Side(Side::Left)
+        }
+        "right" | "r" | "rt" | "rgt" | "droite" | "droit" | "derecha" | "derecho" | "rechts" | "右" => {
+            Word::Side(Side::Right)
+        }
         "thumb" => Word::Finger(0),
         "index" | "pointer" => Word::Finger(1),
         "middle" | "mid" => Word::Finger(2),

@@ -1,10 +1,12 @@
 //! Faults in the rig itself, which auto-riggers often leave in children and cartoons.
 
+use super::Character;
+use super::body::Figure;
 use super::survey::Survey;
 use crate::avatar::{BoneMap, PerSlot, Side, Slot};
-use crate::scene::Bind;
+use crate::scene::{Bind, Clip};
 use crate::{Warning, WarningKind};
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 
 /// A knee or an elbow is misplaced if one of its two bones is less than this share of the limb.
 const LEAST_BONE_SHARE: f64 = 0.22;
@@ -50,6 +52,24 @@ pub(super) fn find(bind: &Bind, survey: &Survey, map: &BoneMap) -> Vec<Warning> 
         .into_iter()
         .map(|(slot, fault)| Warning::new(WarningKind::FaultyRig, slot.name(), format!("{fault}; {CURE}")))
         .collect()
+}
+
+/// A clip that was exported in another unit than the body plays at another size.
+pub(super) fn resizing_clips(character: &Character) -> Vec<Warning> {
+    let scene = &character.scene;
+    let span = |worlds: &[DAffine3]| Figure::new(&character.joints, worlds).span();
+    let at_rest = span(&scene.rest_pose().world_from_node);
+    let warn = |clip: &Clip| {
+        let ratios = clip.moments(3).map(|time| span(&scene.pose(clip, time).world_from_node) / at_rest);
+        let ratio =
+            ratios.min_by(|a, b| a.ln().abs().total_cmp(&b.ln().abs())).filter(|ratio| !(0.5..2.0).contains(ratio))?;
+        let message = format!(
+            "the clip {:?} plays at {ratio:.2} times the body's size, as it does in the source; export it again with the others",
+            clip.name
+        );
+        Some(Warning::new(WarningKind::FaultyRig, &clip.name, message))
+    };
+    scene.clips.iter().filter_map(warn).collect()
 }
 
 /// A knee as low as its ankle leaves the shin lying along the foot, and the T-pose then stands the foot on its toes.

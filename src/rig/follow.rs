@@ -17,11 +17,18 @@ pub(super) fn followed_slots(bones: &Bones, map: &BoneMap) -> Vec<Option<Slot>> 
     let segments = segments(bones, map);
     let mut own = vec![None; scene.nodes.len()];
     map.set().for_each(|(slot, bone)| own[bone.0] = Some(slot));
-    let mut holds_a_slot = vec![false; own.len()];
-    map.set().flat_map(|(_, bone)| scene.ancestors(bone)).for_each(|above| holds_a_slot[above.0] = true);
+    // The innermost slot that hangs from each node.
+    let mut held = vec![None; own.len()];
+    for (slot, bone) in map.set() {
+        scene.ancestors(bone).for_each(|above| _ = held[above.0].get_or_insert(slot));
+    }
     let (mut followed, mut passed_on): (Vec<Option<Slot>>, Vec<Option<Slot>>) = (Vec::new(), Vec::new());
     for id in scene.ids() {
-        let inherited = scene.node(id).parent.and_then(|parent| passed_on[parent.0]);
+        // What is no bone, such as a hat, is fixed to its parent.
+        let inherited = scene
+            .node(id)
+            .parent
+            .and_then(|parent| if scene.node(id).is_bone { &passed_on } else { &followed }[parent.0]);
         let is_own = bones.body_of[id.0].is_none()
             || bones.body_of[id.0] == map.first(Slot::all()).and_then(|hips| bones.body_of[hips.0]);
         let is_own_bone = is_own && scene.node(id).is_bone;
@@ -29,11 +36,11 @@ pub(super) fn followed_slots(bones: &Bones, map: &BoneMap) -> Vec<Option<Slot>> 
         let twin = || twin(bones, map, id, inherited).filter(|_| scene.node(id).is_bone);
         let on_limb = || on_limb(bones, &segments, id, inherited).filter(|_| is_weighted_bone);
         let placed = own[id.0].or_else(on_limb).or_else(twin).or(inherited);
-        // A root bone with stray weights goes with the hips, but what else it holds need not.
+        // A weighted control goes with the slot that it holds, but the other bones that it holds need not.
         let (slot, is_passed_on) = match placed {
-            None if is_weighted_bone && holds_a_slot[id.0] => (Some(Slot::Hips), false),
+            None if is_weighted_bone && held[id.0].is_some() => (held[id.0], false),
             None if is_weighted_bone => (nearest(&segments, bones.centre[id.0].unwrap_or(bones.at[id.0])), true),
-            None if is_own_bone && !holds_a_slot[id.0] => (touched(bones, &segments, id), true),
+            None if is_own_bone && held[id.0].is_none() => (touched(bones, &segments, id), true),
             _ => (placed, true),
         };
         followed.push(slot);

@@ -2,7 +2,7 @@
 
 use super::survey::Survey;
 use crate::avatar::{BoneMap, Slot};
-use crate::scene::{Bind, NodeId, Scene, Trs, polar};
+use crate::scene::{Bind, Node, NodeId, Scene, Trs, polar};
 use glam::{DAffine3, DVec3};
 
 /// What a node of the output hangs from.
@@ -96,6 +96,7 @@ fn kept(scene: &Scene, bind: &Bind, survey: &Survey, controls: &[bool]) -> Vec<b
         };
         match scene.node(id).is_bone {
             _ if bind.mass[id.0] > 0.0 => true,
+            true if is_scaffold(scene.node(id)) => false,
             true => !controls[id.0] || carries(),
             false => {
                 !is_skinned[id.0] && !controls[id.0] && (children[id.0].is_empty() || survey.followed[id.0].is_some())
@@ -103,6 +104,12 @@ fn kept(scene: &Scene, bind: &Bind, survey: &Survey, controls: &[bool]) -> Vec<b
         }
     };
     scene.ids().map(keeps).collect()
+}
+
+/// The `Root` or a filler of a file that was converted before, which the new skeleton has again.
+fn is_scaffold(node: &Node) -> bool {
+    super::is_filler(node)
+        || node.parent.is_none() && node.extras.as_ref().is_some_and(|extras| extras["hips_height"].is_number())
 }
 
 fn measure_reach(branches: &mut [Branch], bind: &Bind, survey: &Survey) {

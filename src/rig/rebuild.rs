@@ -71,7 +71,8 @@ pub(crate) fn rebuild(
         let message = format!("{old:?} is now {new:?}, since a slot or another node has its name{others}");
         character.warnings.push(Warning::new(WarningKind::Renamed, old, message));
     }
-    character.warnings.extend(faults::find(bind, survey, map));
+    let resizing = faults::resizing_clips(&character);
+    character.warnings.extend(faults::find(bind, survey, map).into_iter().chain(resizing));
     Ok(character)
 }
 

@@ -145,7 +145,7 @@ fn lay_out(bones: &Bones, tree: &Tree, legs: &Pair, arms: &Pair) -> Option<(f64,
         + arms.worth
         + 0.3 * (weight(legs) + weight(arms))
         + 0.5 * (middle(legs) - legs.ends).normalize_or_zero().dot(up)
-        + 0.3 * legs.across.dot(arms.across).abs()
+        + 1.0 * legs.across.dot(arms.across).abs()
         + 0.5 * f64::from(!head.is_empty())
         + 0.2 * f64::from(leg_line.len() < arm_line.len())
         + 0.2 * has_fingers(arms)

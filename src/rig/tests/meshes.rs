@@ -149,3 +149,16 @@ fn other_names_reach_the_file_and_stay_distinct() {
         assert_ne!(crate::Names::open(names).unwrap(), crate::Names::default());
     }
 }
+
+#[test]
+fn a_hat_on_the_control_that_holds_the_head_follows_the_head() {
+    let mut rig = Rig::human().edit("Head", |bone| bone.parent = "Holder".into());
+    let holder = Rig::default()
+        .chain("", &["Holder"], &[[0.0, 1.7, -0.3], [0.0, 1.8, -0.3]])
+        .edit("Holder", |bone| bone.is_weighted = false);
+    rig.bones.splice(..0, holder.bones);
+    let mut scene = striding(&rig);
+    add_prop(&mut scene, "Hat", "Holder", Trs::at(DVec3::Z * 0.3));
+    let character = convert(&scene);
+    assert_eq!(["Hat", "Holder"].map(|name| parent_name(&character, name)), ["Holder", "Head"]);
+}

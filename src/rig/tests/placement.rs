@@ -70,7 +70,9 @@ fn a_still_leftover_clip_in_other_units_decides_nothing() {
     let mut scene = striding(&Rig::human());
     scene.clips.push(crate::scene::Clip { name: "Leftover".into(), ..Default::default() });
     scene.key("Armature", |tracks| tracks.scale = Some(track([DVec3::splat(100.0); 2])));
-    assert_near(model(&scene).placement().found.metres_per_unit, 1.0, 0.0);
+    let character = model(&scene).convert().unwrap();
+    assert_near(character.height(), 1.8, 1e-5);
+    assert!(said(character.warnings(), WarningKind::FaultyRig).contains("\"Leftover\" plays at 100.00 times"));
 }
 
 #[test]

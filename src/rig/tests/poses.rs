@@ -176,3 +176,10 @@ fn converting_a_converted_character_changes_nothing() {
     assert_eq!(format!("{:?}", twice.scene.nodes), format!("{:?}", once.scene.nodes));
     assert!(!twice.is_mapped(Slot::Neck) && joint_gap(&once, &twice) < 1e-12);
 }
+
+#[test]
+fn resizing_a_converted_character_adds_no_node() {
+    let once = convert(&striding(&Rig::human().without(&["Neck"])));
+    let twice = convert_model(model_with(&once.scene, None, &Options { height: Some(1.0), ..Options::default() }));
+    assert_eq!((twice.scene.nodes.len(), twice.warnings()), (once.scene.nodes.len(), &[][..]));
+}
