@@ -1,9 +1,7 @@
 //! `rigmap extract`
 
 use super::console::{Cell, cell};
-use super::retarget::clips::{ClipArgs, NameArgs};
-use super::retarget::heading;
-use super::shared::ReadArgs;
+use super::retarget::clips::{SkeletonArgs, table};
 use super::{Console, Outcome};
 use rigmap::Model;
 use rigmap::motion::{self, ExtractOptions, ExtractedClip, Taken};
@@ -38,18 +36,15 @@ pub struct Args {
     #[arg(long, conflicts_with = "names")]
     keep_skeleton: bool,
     #[command(flatten)]
-    names: NameArgs,
-    #[command(flatten)]
-    clips: ClipArgs,
-    #[command(flatten)]
-    read: ReadArgs,
+    skeleton: SkeletonArgs,
 }
 
 pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
+    let SkeletonArgs { clips, read, .. } = &args.skeleton;
     let folder = args.output.as_deref().or(args.files[0].parent()).unwrap_or(Path::new(""));
-    let mut reading = args.read.options();
+    let mut reading = read.options();
     reading.output_folder.clone_from(&args.output);
-    reading.names = args.names.open()?;
+    reading.names = args.skeleton.names()?;
     let mut options = ExtractOptions::default();
     options.prefix.clone_from(&args.prefix);
     options.taken = match (args.overwrite, args.unique) {
@@ -59,13 +54,12 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     };
     let done = if args.keep_skeleton {
         let models = args.files.iter().map(|file| Model::open(file, &reading)).collect::<Result<_, _>>()?;
-        motion::extract_own(models, &args.clips.selection(), &args.clips.edits(), folder, &options)?
+        motion::extract_own(models, &clips.selection(), &clips.edits(), folder, &options)?
     } else {
-        motion::extract(&args.clips.open(&args.files, &reading, console)?, folder, &options)?
+        motion::extract(&clips.open(&args.files, &reading, console)?, folder, &options)?
     };
     console.warn(&done.warnings);
-    let heading = heading(&["clip", "seconds", "channels", "written to"]);
-    console.table(&[heading].into_iter().chain(done.clips.iter().map(row)).collect::<Vec<_>>());
+    table(console, &["clip", "seconds", "channels", "written to"], done.clips.iter().map(row));
     let entry = |clip: &ExtractedClip| {
         let output = clip.output.to_string_lossy();
         json!({ "name": clip.name, "seconds": clip.seconds, "channels": clip.channels, "output": output })

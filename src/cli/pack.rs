@@ -1,9 +1,8 @@
 //! `rigmap pack`
 
 use super::console::{Cell, cell};
-use super::retarget::clips::{ClipArgs, NameArgs};
-use super::retarget::heading;
-use super::shared::{ReadArgs, gltf_path};
+use super::retarget::clips::{SkeletonArgs, table};
+use super::shared::gltf_path;
 use super::{Console, Outcome};
 use rigmap::motion::{self, PackOptions, PackedClip};
 use rigmap::{Error, ErrorKind};
@@ -32,14 +31,11 @@ pub struct Args {
     #[arg(long)]
     vrma: bool,
     #[command(flatten)]
-    names: NameArgs,
-    #[command(flatten)]
-    clips: ClipArgs,
-    #[command(flatten)]
-    read: ReadArgs,
+    skeleton: SkeletonArgs,
 }
 
 pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
+    let SkeletonArgs { clips, read, .. } = &args.skeleton;
     let pack_file = match gltf_path(&args.output.to_string_lossy()) {
         Ok(_) => Some(args.output.as_path()),
         Err(_) if args.vrma => None,
@@ -50,8 +46,8 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     };
     let mut options = PackOptions::default();
     options.tolerance = args.tolerance;
-    options.names = args.names.open()?;
-    let sources = args.clips.open(&args.files, &args.read.options_for(&args.output), console)?;
+    options.names = args.skeleton.names()?;
+    let sources = clips.open(&args.files, &read.options_for(&args.output), console)?;
     let pack = motion::pack(&sources, &options)?;
     console.warn(&pack.warnings);
     pack_file.map(|file| pack.write(file)).transpose()?;
@@ -62,8 +58,7 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
         console.warn(&warnings);
     }
 
-    let heading = heading(&["clip", "seconds", "channels", "keys", "error"]);
-    console.table(&[heading].into_iter().chain(pack.clips.iter().map(row)).collect::<Vec<_>>());
+    table(console, &["clip", "seconds", "channels", "keys", "error"], pack.clips.iter().map(row));
     let bytes = pack_file.and_then(|file| file.metadata().ok()).map(|facts| facts.len());
     if let Some(bytes) = bytes {
         console.line(format!("wrote {}: {} KB", args.output.display(), bytes.div_ceil(1000)));

@@ -2,11 +2,11 @@
 
 pub mod clips;
 
-use super::console::{BOLD, Cell, cell};
+use super::console::{Cell, cell};
 use super::shared::{ReadArgs, WriteArgs, gltf_path};
 use super::{Console, Outcome};
 use clap::ValueEnum;
-use clips::ClipArgs;
+use clips::{ClipArgs, table};
 use rigmap::motion::{self, ClipReport, RetargetOptions};
 use rigmap::{Model, refuse_overwrite};
 use serde_json::json;
@@ -88,15 +88,14 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
         Some((scene, _)) => scene.write(&args.output)?,
         None => baked.character.write(&args.output)?,
     }
-    let heading = heading(&["clip", "seconds", "channels", "limb error", "foot slide", "in the source"]);
-    console.table(&[heading].into_iter().chain(baked.clips.iter().map(row)).collect::<Vec<_>>());
+    table(
+        console,
+        &["clip", "seconds", "channels", "limb error", "foot slide", "in the source"],
+        baked.clips.iter().map(row),
+    );
     console.wrote(&args.output);
     console.data(&json!({ "output": args.output.to_string_lossy(), "clips": baked.clips }));
     Ok(Outcome::Done)
-}
-
-pub fn heading(titles: &[&str]) -> Vec<Cell> {
-    titles.iter().map(|&title| (title.to_owned(), BOLD)).collect()
 }
 
 fn row(clip: &ClipReport) -> Vec<Cell> {

@@ -38,6 +38,23 @@ impl Frames {
         self.filter(&self.filter(&widened, radius, mean), radius, mean)
     }
 
+    /// The lowest curve that is nowhere below `values`, and whose second difference is nowhere above `sharpest`.
+    pub fn fill_dips(&self, values: &[f64], sharpest: &[f64]) -> Vec<f64> {
+        let last = self.count - 1;
+        let margin = if self.looped { last } else { 0 };
+        let frame =
+            |index: usize| if (margin..=margin + last).contains(&index) { index - margin } else { index % last };
+        // Less a curve that is everywhere that sharp, the answer is concave: it is the hull of what is left.
+        let (mut level, mut slope, mut left) = (0.0, 0.0, Vec::new());
+        for frame in (0..=last + 2 * margin).map(frame) {
+            left.push(values[frame] - level);
+            slope += sharpest[frame];
+            level += slope;
+        }
+        let hull = upper_hull(&left);
+        (0..=last).map(|frame| values[frame] + (hull[margin + frame] - left[margin + frame])).collect()
+    }
+
     fn filter(&self, values: &[f64], radius: usize, reduce: impl Fn(&[f64]) -> f64) -> Vec<f64> {
         let (radius, last) = (radius as isize, self.count as isize - 1);
         let value = |frame: isize| match frame {
@@ -48,6 +65,25 @@ impl Frames {
         let padded: Vec<f64> = (-radius..=last + radius).map(value).collect();
         padded.windows(2 * radius as usize + 1).map(reduce).collect()
     }
+}
+
+/// The lowest concave curve that is nowhere below `values`.
+fn upper_hull(values: &[f64]) -> Vec<f64> {
+    let chord = |start: usize, end: usize, at: usize| {
+        values[start] + (values[end] - values[start]) * (at - start) as f64 / (end - start) as f64
+    };
+    let mut corners: Vec<usize> = Vec::new();
+    for index in 0..values.len() {
+        while matches!(corners[..], [.., before, last] if values[last] <= chord(before, index, last)) {
+            corners.pop();
+        }
+        corners.push(index);
+    }
+    let mut hull = values.to_vec();
+    for pair in corners.windows(2) {
+        (pair[0] + 1..pair[1]).for_each(|at| hull[at] = chord(pair[0], pair[1], at));
+    }
+    hull
 }
 
 /// The sum of the wishes for one number: their weights, and their weighted values.
@@ -181,6 +217,17 @@ mod tests {
         let mut single = Fit::new(frames(1, false));
         single.wish_value(0, DVec3::Y, 2.0);
         assert_eq!(single.solve(0.05), [DVec3::Y]);
+    }
+
+    #[test]
+    fn a_dip_is_filled_until_it_is_blunt_and_so_is_one_at_a_loops_seam() {
+        let sharpest = [2.0; 7];
+        let filled = frames(7, false).fill_dips(&[9.0, 6.0, 3.0, 0.0, 3.0, 6.0, 9.0], &sharpest);
+        assert_eq!(filled, [9.0, 6.0, 3.0, 2.0, 3.0, 6.0, 9.0]);
+        let peak = [0.0, 3.0, 6.0, 9.0, 6.0, 3.0, 0.0];
+        assert_eq!(frames(7, false).fill_dips(&peak, &sharpest), peak);
+        assert_eq!(frames(7, true).fill_dips(&peak, &sharpest), [2.0, 3.0, 6.0, 9.0, 6.0, 3.0, 2.0]);
+        assert_eq!(frames(1, false).fill_dips(&[4.0], &[0.0]), [4.0]);
     }
 
     #[test]

@@ -21,6 +21,8 @@ pub(super) struct Foot {
     pub points: [DVec3; 3],
     /// How far the lower of the ankle and the toes is above where it rests, in metres.
     pub lift: f64,
+    /// How much higher the other one is lifted.
+    tilt: f64,
     /// 1 where the leg is upright enough to carry the body, down to 0 where it lies.
     pub upright: f64,
 }
@@ -31,9 +33,11 @@ impl Foot {
         let (ankle, toes_at) = (played.slot(foot, time), played.slot(toes, time).at);
         let [ankle_height, toes_height] = [foot, toes].map(|slot| played.body.rest(slot).y);
         let steepness = (played.slot(thigh, time).at - ankle.at).normalize_or_zero().y;
+        let (ankle_lift, toes_lift) = (ankle.at.y - ankle_height, toes_at.y - toes_height);
         Self {
             points: [ankle.world_point(DVec3::NEG_Y * ankle_height), ankle.at, toes_at],
-            lift: (ankle.at.y - ankle_height).min(toes_at.y - toes_height),
+            lift: ankle_lift.min(toes_lift),
+            tilt: (ankle_lift - toes_lift).abs(),
             upright: 1.0 - fade(steepness, 0.35, 0.7),
         }
     }
@@ -76,6 +80,13 @@ impl Footing {
         std::array::from_fn(|point| after.points[point] - before.points[point])
     }
 
+    /// As [`Self::moves`], with less of a standing foot's wobble over the ground, which a larger foot would magnify.
+    pub fn steadied_moves(&self, side: usize, step: usize) -> [DVec3; 3] {
+        const REMOVED: f64 = 0.3;
+        let share = REMOVED * fade(self.speed(side, step), 0.5 * STANDING_SPEED, STANDING_SPEED);
+        self.moves(side, step).map(|moved| moved - (moved - self.ground * self.step_seconds).with_y(0.0) * share)
+    }
+
     /// The velocity of each point of a foot over the ground, in hips heights a second.
     pub fn velocities(&self, side: usize, step: usize) -> [DVec3; 3] {
         self.moves(side, step).map(|moved| (moved / self.step_seconds - self.ground) / self.hips_height)
@@ -106,13 +117,19 @@ impl Footing {
         fade(self.speed(side, step), STANDING_SPEED, SWINGING_SPEED).max(0.5 * fade(height, 0.01, 0.03))
     }
 
-    /// The floor, if it is too far from y = 0 to have been meant there, and what to tell the user.
-    pub fn misplaced_floor(&self, clip: &str) -> Option<(f64, Warning)> {
-        let place = if self.floor < 0.0 { "below" } else { "above" };
-        let metres = self.floor.abs();
-        let message = format!("clip {clip:?} stands {metres:.2} m {place} the floor, and is moved onto it");
-        (metres > NEAR_ZERO * self.hips_height)
-            .then(|| (self.floor, Warning::new(WarningKind::Repaired, clip, message)))
+    /// The level that is to become y = 0 where feet are not planted. A clip keeps its own floor, unless that is too far
+    /// off to have been meant, or its rig has no mesh: the soles of such a rig are only guessed, from its toes' joints.
+    pub fn level(&self, played: Played, warnings: &mut Vec<Warning>) -> f64 {
+        const THICKEST_SOLE: f64 = 0.04;
+        let (clip, metres) = (&played.clip.name, self.floor.abs());
+        if metres > NEAR_ZERO * self.hips_height {
+            let place = if self.floor < 0.0 { "below" } else { "above" };
+            let message = format!("clip {clip:?} stands {metres:.2} m {place} the floor, and is moved onto it");
+            warnings.push(Warning::new(WarningKind::Repaired, clip, message));
+            return self.floor;
+        }
+        let is_a_sole = played.body.scene.parts.is_empty() && metres < THICKEST_SOLE * self.hips_height;
+        if is_a_sole { self.floor } else { 0.0 }
     }
 
     fn lower_side(&self, frame: usize) -> usize {
@@ -140,10 +157,18 @@ impl Footing {
     fn find_floor(&self) -> Option<f64> {
         /// Feet are still for less than this at the top of a jump.
         const SHORTEST_STAND_SECONDS: f64 = 0.1;
+        let stands =
+            |side: usize, step: usize| self.speed(side, step) < STANDING_SPEED && self.feet[side][step].upright > 0.5;
         let standing = |step: usize| {
             let side = self.lower_side(step);
-            let foot = &self.feet[side][step];
-            (self.speed(side, step) < STANDING_SPEED && foot.upright > 0.5).then_some(foot.lift)
+            let (lower, other) = (&self.feet[side][step], &self.feet[1 - side][step]);
+            // Animators let the toes of a kneeling leg sink, so a flat foot beside it tells the floor better.
+            let margin = ON_THE_FLOOR * self.hips_height;
+            let is_sunk = lower.tilt > margin && (-2.0 * margin..-other.lift.abs()).contains(&lower.lift);
+            if is_sunk && other.tilt < margin / 2.0 && stands(1 - side, step) {
+                return Some(other.lift);
+            }
+            stands(side, step).then_some(lower.lift)
         };
         let lifts: Vec<f64> = self.steps().filter_map(standing).collect();
         let [low, level, high] = [0.1, 0.5, 0.9].map(|share| quantile(lifts.iter().copied(), share));

@@ -99,6 +99,15 @@ fn a_manifests_entries_override_the_flags() {
 }
 
 #[test]
+fn a_pose_files_clip_called_file_makes_it_no_manifest() {
+    let desk = desk();
+    desk.write("poses.yaml", "clips:\n  file:\n    duration: 1\n    keys:\n      - {time: 0, Head: [20, 0, 0]}\n");
+    assert_eq!(names(&desk.json("pack poses.yaml -o a.glb", 0)["clips"]), ["file"]);
+    desk.write("one.yaml", "clips:\n  file: knight.glb\n");
+    assert_eq!(names(&desk.json("pack one.yaml -o a.glb", 0)["clips"]), ["Walk"]);
+}
+
+#[test]
 fn a_fault_in_a_manifest_gets_its_line() {
     let desk = desk();
     for (entry, why) in [

@@ -53,6 +53,7 @@ const samples = readdirSync(sample('')).filter((file) => /(?<!\.rig)\.(glb|fbx)$
 const characters = await Promise.all(samples.map((file) => written(file, 'convert', sample(file))));
 const pack = await written('pack', 'pack', ...samples.map(sample));
 const originals = characters.flatMap(({ scene, animations }) => animations.map((clip) => play(scene, clip)));
+const hasMesh = characters.flatMap(({ parser, animations }) => animations.map(() => 'meshes' in parser.json));
 
 test('the pack has every clip of every sample', () => {
   assert.ok(samples.length >= 4 && originals.length >= 9);
@@ -65,9 +66,13 @@ for (const [index, { scene }] of characters.entries()) {
     for (const [number, clip] of pack.animations.entries()) {
       const frames = play(scene, fitted(clip, scene));
       assert.equal(frames.length, originals[number].length);
+      // A clip from a rig with no mesh is lowered by the thickness of its soles.
+      const lowered = hasMesh[number] ? 0 : originals[number][0].hips.y - frames[0].hips.y;
+      assert.ok(Math.abs(lowered) < 0.03, `${clip.name} is lowered by ${lowered}`);
       for (const [frame, { hips, limbs }] of frames.entries()) {
         const original = originals[number][frame];
-        assert.ok(hips.distanceTo(original.hips) < 0.002, `the hips in ${clip.name}, frame ${frame}`);
+        const miss = hips.clone().sub(original.hips).add(new Vector3(0, lowered, 0));
+        assert.ok(miss.length() < 0.002, `the hips in ${clip.name}, frame ${frame}`);
         widest = Math.max(widest, ...limbs.map((limb, i) => MathUtils.radToDeg(limb.angleTo(original.limbs[i]))));
       }
     }

@@ -1,6 +1,8 @@
 //! The clip options that `retarget`, `pack` and `extract` share.
 
 use crate::cli::Console;
+use crate::cli::console::{BOLD, Cell};
+use crate::cli::shared::ReadArgs;
 use clap::ValueEnum;
 use rigmap::motion::{ClipOptions, Mask, Selection, Travel, Trim, gather};
 use rigmap::{Character, Names, Options};
@@ -8,14 +10,18 @@ use std::path::PathBuf;
 
 /// For the commands that write a skeleton with no mesh.
 #[derive(clap::Args)]
-pub struct NameArgs {
+pub struct SkeletonArgs {
     /// Write the joints under other names, the same as the characters'
     #[arg(long, value_name = "mixamo|unreal|vrm|blender|FILE")]
     names: Option<PathBuf>,
+    #[command(flatten)]
+    pub clips: ClipArgs,
+    #[command(flatten)]
+    pub read: ReadArgs,
 }
 
-impl NameArgs {
-    pub fn open(&self) -> rigmap::Result<Names> {
+impl SkeletonArgs {
+    pub fn names(&self) -> rigmap::Result<Names> {
         self.names.as_ref().map_or_else(|| Ok(Names::default()), Names::open)
     }
 }
@@ -107,4 +113,10 @@ impl ClipArgs {
 pub fn warn(character: &Character, console: &mut Console) {
     let file = character.inputs().first().cloned().unwrap_or_else(|| character.name().into());
     console.warn_in(&file, character.warnings());
+}
+
+/// Prints one row for each clip, under the titles.
+pub fn table(console: &Console, titles: &[&str], rows: impl Iterator<Item = Vec<Cell>>) {
+    let heading = titles.iter().map(|&title| (title.to_owned(), BOLD)).collect();
+    console.table(&std::iter::once(heading).chain(rows).collect::<Vec<_>>());
 }

@@ -96,10 +96,13 @@ impl Manifest {
 
 /// An avatar has no `clips`, and a pose file's are a mapping from their names.
 fn is_manifest(top: &Yaml) -> bool {
-    let has = |map: &Yaml, key: &str| map.entries().is_ok_and(|all| all.iter().any(|entry| fold(entry.key()) == key));
-    let lists_files =
-        |entry: &Yaml| fold(entry.key()) == "clips" && !entry.is_null() && (!entry.is_map() || has(entry, "file"));
-    has(top, "defaults") || top.entries().is_ok_and(|entries| entries.iter().any(lists_files))
+    fn field<'a>(map: &'a Yaml, key: &str) -> Option<&'a Yaml> {
+        map.entries().ok()?.iter().find(|entry| fold(entry.key()) == key)
+    }
+    // One entry may be written with no dash. A pose file's clip called "file" is a mapping, not a path.
+    let is_one_entry = |clips: &Yaml| field(clips, "file").is_some_and(|file| file.as_text().is_some());
+    let lists_files = |clips: &Yaml| !clips.is_null() && (!clips.is_map() || is_one_entry(clips));
+    field(top, "defaults").is_some() || field(top, "clips").is_some_and(lists_files)
 }
 
 impl Entry {

@@ -106,9 +106,8 @@ fn pack_clip(from: Played, skeleton: &Character, tolerance: f64) -> Result<(Clip
     let (resized, warning) = at_true_size(from).unzip();
     warnings.extend(warning);
     let from = Played::new(from.body, resized.as_ref().unwrap_or(from.clip));
-    let (floor, warning) = Footing::of(from, &frame_times(from.clip)).misplaced_floor(&from.clip.name).unzip();
-    warnings.extend(warning);
-    let mut clip = transfer(from, skeleton, Scaling::by_hips(from.body, skeleton, floor.unwrap_or(0.0)));
+    let floor = Footing::of(from, &frame_times(from.clip)).level(from, &mut warnings);
+    let mut clip = transfer(from, skeleton, Scaling::by_hips(from.body, skeleton, floor));
     // Not every engine resets a joint that the next clip does not key.
     for (_, joint) in skeleton.joints.set().filter(|(slot, _)| covers(from.clip, Some(*slot))) {
         tracks_mut(&mut clip, joint).rotation.get_or_insert_with(|| Track::constant(DQuat::IDENTITY));

@@ -6,6 +6,7 @@
 
 use super::Target;
 use super::limb::{Joints, Limb};
+use super::toes::Tip;
 use crate::avatar::{Side, Slot};
 use crate::motion::curve::{Fit, Frames, fade};
 use crate::motion::extras::{self, CLAMP_UP};
@@ -49,15 +50,30 @@ pub(super) fn plant(source: &Footing, target: &Target, stride: f64, times: &[f64
     let (body, played) = (target.body, Played::new(target.body, clip));
     let legs = Side::BOTH.map(|side| Limb::leg(played, side, times));
     let frames = Frames::of(times, is_loop(played));
-    let tips = Side::BOTH.map(|side| tip_heights(played, target.flesh.toe_tip(body, side), times));
+    let tips = Side::BOTH.map(|side| Tip::of(target, side));
     let has_floor = (0..2).all(|side| (0..times.len()).all(|frame| source.height(side, frame) > -DEEPEST_FAULT));
-    let planter = Planter { source, posed: Footing::of(played, times), tips, has_floor, stride, frames };
+    let tip_heights = tips.map(|tip| Some(tip?.heights(played, times)));
+    let planter = Planter { source, posed: Footing::of(played, times), tip_heights, has_floor, stride, frames };
 
     let settle = planter.settle_hips();
-    let shifts = [0, 1].map(|side| planter.shift_foot(side, &settle));
-    let sink = planter.sink_hips(body, &legs, &shifts, &settle);
+    let legs = legs.into_iter().enumerate().filter(|(_, limb)| limb.can_bend(body));
+    let mut legs: Vec<Leg> = legs.map(|(side, limb)| planter.place_leg(side, limb, &settle)).collect();
+    let rises = planter.raise_hips(&mut legs, &settle);
+    let rises = key_hips(body, rises, times, clip);
+    for leg in &legs {
+        let spans = leg.limb.without_pops(frames, &leg.spans(&rises));
+        let offset = |(frame, span)| leg.offset(frame, rises[frame]).clamp_length_max(span);
+        leg.limb.reach(body, times, &spans.into_iter().enumerate().map(offset).collect::<Vec<_>>(), clip);
+    }
+    for tip in tips.into_iter().flatten().filter(|_| has_floor) {
+        tip.bend_toes(target, frames, times, clip);
+    }
+}
+
+/// Raises the hips, and returns by how much: less than was asked where they are clamped.
+fn key_hips(body: &Character, mut rises: Vec<f64>, times: &[f64], clip: &mut Clip) -> Vec<f64> {
+    let played = Played::new(body, clip);
     let mut hips: Vec<DVec3> = times.iter().map(|&time| played.slot(Slot::Hips, time).at).collect();
-    let mut rises: Vec<f64> = settle.iter().zip(sink).map(|(settle, sink)| settle.y - sink).collect();
     if extras::is_set(clip, CLAMP_UP) {
         let ceiling = hips[0].y + rises[0];
         rises.iter_mut().zip(&hips).for_each(|(rise, hips)| *rise = rise.min(ceiling - hips.y));
@@ -67,20 +83,7 @@ pub(super) fn plant(source: &Footing, target: &Target, stride: f64, times: &[f64
     let local = |(&time, hips): (&f64, &DVec3)| (time, played.joint(Character::ROOT, time).local_point(*hips));
     let hips_track = times.iter().zip(&hips).map(local).collect();
     tracks_mut(clip, body.joint(Slot::Hips)).translation = Some(hips_track);
-    for (leg, shifts) in legs.iter().zip(&shifts).filter(|(leg, _)| leg.can_bend(body)) {
-        let offset = |(frame, joints): (usize, &Joints)| {
-            // A foot that is folded up against its hip would swing the whole leg round to move a little.
-            let unfolded = 1.0 - fade(joints.span() / leg.length, 0.1, 0.35);
-            let offset = joints.end - joints.start + (shifts[frame] - DVec3::Y * rises[frame]) * unfolded;
-            offset.clamp_length_max(longest_span(leg, joints))
-        };
-        leg.reach(body, times, &leg.frames.iter().enumerate().map(offset).collect::<Vec<_>>(), clip);
-    }
-}
-
-fn tip_heights(played: Played, tip: Option<(Slot, DVec3)>, times: &[f64]) -> Option<Vec<f64>> {
-    let (slot, tip) = tip?;
-    Some(times.iter().map(|&time| played.slot(slot, time).world_point(tip).y).collect())
+    rises
 }
 
 /// Whether the legs end about as they start, in which case so must the corrections.
@@ -93,16 +96,40 @@ fn is_loop(played: Played) -> bool {
     is_level && closes(Slot::Hips) && Side::BOTH.iter().all(|side| side.leg()[..2].iter().copied().all(closes))
 }
 
-fn longest_span(leg: &Limb, joints: &Joints) -> f64 {
-    joints.span() + MOST_STRETCH * (leg.length - joints.span())
+/// A leg that can bend, and where its foot is to go.
+struct Leg {
+    side: usize,
+    limb: Limb,
+    /// How far the foot is to move from its pose at each frame.
+    shifts: Vec<DVec3>,
+    /// How far from its hip the ankle may be at each frame.
+    longest: Vec<f64>,
+}
+
+impl Leg {
+    /// From the hip, risen by `rise`, to where the ankle is wanted.
+    fn offset(&self, frame: usize, rise: f64) -> DVec3 {
+        let joints = &self.limb.frames[frame];
+        // A foot that is folded up against its hip would swing the whole leg round to move a little.
+        let unfolded = 1.0 - fade(joints.span() / self.limb.length, 0.1, 0.35);
+        joints.end - joints.start + (self.shifts[frame] - DVec3::Y * rise) * unfolded
+    }
+
+    fn spans(&self, rises: &[f64]) -> Vec<f64> {
+        rises
+            .iter()
+            .enumerate()
+            .map(|(frame, &rise)| self.offset(frame, rise).length().min(self.longest[frame]))
+            .collect()
+    }
 }
 
 struct Planter<'a> {
     source: &'a Footing,
     /// The target's feet before they are planted.
     posed: Footing,
-    /// The height of the front edge of each of its soles, if it has a mesh.
-    tips: [Option<Vec<f64>>; 2],
+    /// The height of the front edge of each of its soles, with the toes bent, if it has a mesh.
+    tip_heights: [Option<Vec<f64>>; 2],
     /// Whether no foot belongs below y = 0.
     has_floor: bool,
     stride: f64,
@@ -129,7 +156,7 @@ impl Planter<'_> {
         let lift = self.posed.feet[side][frame].lift;
         let gap = self.source.height(side, frame) * self.source.hips_height * self.stride - lift;
         let give = GIVE * self.posed.hips_height * self.hold(side, frame);
-        let lowest = self.tips[side].as_ref().map_or(lift, |tips| lift.min(tips[frame] + give));
+        let lowest = self.tip_heights[side].as_ref().map_or(lift, |tips| lift.min(tips[frame] + give));
         let standing = if self.has_floor { self.source.feet[side][frame].upright } else { 0.0 };
         DVec3::Y * (gap + (-lowest - gap).max(0.0) * standing)
     }
@@ -148,9 +175,29 @@ impl Planter<'_> {
         fit.solve(EASE_SECONDS)
     }
 
-    /// How far the foot must be moved from its pose at each frame.
-    fn shift_foot(&self, side: usize, settle: &[DVec3]) -> Vec<DVec3> {
-        let (mut along, mut up) = (Fit::new(self.frames), Fit::new(self.frames));
+    /// A foot that a lunge would take out of reach is put down nearer to the body, as sinking the hips gains little there.
+    fn place_leg(&self, side: usize, limb: Limb, settle: &[DVec3]) -> Leg {
+        /// How much a frame that is out of reach counts, against one that is not.
+        const PULL: f64 = 30.0;
+        let longest = |joints: &Joints| joints.span() + MOST_STRETCH * (limb.length - joints.span());
+        let longest = limb.frames.iter().map(longest).collect();
+        let mut leg = Leg { side, limb, shifts: self.shift_foot(side, settle, Fit::new(self.frames)), longest };
+        let mut nearer = Fit::new(self.frames);
+        for (frame, settle) in settle.iter().enumerate() {
+            let offset = leg.offset(frame, settle.y);
+            let out = offset.with_y(0.0);
+            let excess = out.length() - other_side(leg.longest[frame], offset.y);
+            let lunge = 1.0 - fade(out.length() / offset.length().max(1e-9), 0.45, 0.7);
+            let matters = self.hold(side, frame) * (1.0 - fade(excess / leg.limb.length, 0.0, 0.02));
+            nearer.wish_value(frame, leg.shifts[frame] - out.normalize_or_zero() * excess, PULL * lunge * matters);
+        }
+        leg.shifts = self.shift_foot(side, settle, nearer);
+        leg
+    }
+
+    /// How far the foot must be moved from its pose at each frame. `along` holds any other wishes for where it goes.
+    fn shift_foot(&self, side: usize, settle: &[DVec3], mut along: Fit) -> Vec<DVec3> {
+        let mut up = Fit::new(self.frames);
         for (frame, settle) in settle.iter().enumerate() {
             along.wish_value(frame, DVec3::ZERO, 1.0);
             up.wish_value(frame, *settle, 1.0);
@@ -172,25 +219,48 @@ impl Planter<'_> {
     fn slip(&self, side: usize, step: usize) -> DVec3 {
         /// Points slower than this, in hips heights a second, are equally still.
         const STILL: f64 = 0.01;
-        let (posed, source) = (self.posed.moves(side, step), self.source.moves(side, step));
+        let (posed, source) = (self.posed.moves(side, step), self.source.steadied_moves(side, step));
         let weights = self.source.velocities(side, step).map(|velocity| (velocity.length() + STILL).powi(-4));
         let slips = (0..3).map(|point| (posed[point] - source[point] * self.stride) * weights[point]);
         slips.sum::<DVec3>() / weights.iter().sum::<f64>()
     }
 
-    /// How far the settled hips must sink for each planted foot to be in reach.
-    fn sink_hips(&self, body: &Character, legs: &[Limb; 2], shifts: &[Vec<DVec3>; 2], settle: &[DVec3]) -> Vec<f64> {
+    /// The rise of the hips at each frame: settled, and sunk so that planted feet are in reach with no knee popping.
+    fn raise_hips(&self, legs: &mut [Leg], settle: &[DVec3]) -> Vec<f64> {
+        const ROUNDS: usize = 2;
+        let mut rises = self.sink_hips(legs, settle);
+        for _ in 0..ROUNDS {
+            for leg in &mut *legs {
+                let spans = leg.spans(&rises);
+                let smooth = leg.limb.without_pops(self.frames, &spans);
+                let pops = (0..spans.len()).filter(|&frame| smooth[frame] < spans[frame] - 1e-6);
+                pops.for_each(|frame| leg.longest[frame] = smooth[frame]);
+            }
+            rises = self.sink_hips(legs, settle);
+        }
+        rises
+    }
+
+    fn sink_hips(&self, legs: &[Leg], settle: &[DVec3]) -> Vec<f64> {
         /// As a share of the leg. Beyond it a sliding foot looks better than the crouch.
         const DEEPEST: f64 = 0.2;
         let mut needed = vec![0.0; self.frames.count];
-        for (side, leg) in legs.iter().enumerate().filter(|leg| leg.1.can_bend(body)) {
-            for (frame, joints) in leg.frames.iter().enumerate() {
-                let to_hip = joints.start + settle[frame] - joints.end - shifts[side][frame];
-                let highest = (longest_span(leg, joints).powi(2) - to_hip.with_y(0.0).length_squared()).max(0.0).sqrt();
-                let matters = self.hold(side, frame) * self.source.feet[side][frame].upright;
-                needed[frame] = f64::max(needed[frame], (to_hip.y - highest).min(DEEPEST * leg.length) * matters);
+        for leg in legs {
+            for (frame, needed) in needed.iter_mut().enumerate() {
+                let offset = leg.offset(frame, settle[frame].y);
+                let excess = -offset.y - other_side(leg.longest[frame], offset.with_y(0.0).length());
+                // Even a leg that leans far gains some reach from lower hips.
+                let leans_on_it = (2.0 * self.source.feet[leg.side][frame].upright).min(1.0);
+                let matters = self.hold(leg.side, frame) * leans_on_it;
+                *needed = f64::max(*needed, excess.min(DEEPEST * leg.limb.length) * matters);
             }
         }
-        self.frames.envelope(&needed, SINK_SECONDS)
+        let sinks = self.frames.envelope(&needed, SINK_SECONDS);
+        settle.iter().zip(sinks).map(|(settle, sink)| settle.y - sink).collect()
     }
+}
+
+/// The other short side of a right triangle, or 0 if there is no such triangle.
+fn other_side(longest: f64, side: f64) -> f64 {
+    (longest * longest - side * side).max(0.0).sqrt()
 }

@@ -30,18 +30,27 @@ impl Palms {
         Self { from: palm_length(from, &Flesh::of(from)), to: palm_length(target.body, &target.flesh) }
     }
 
-    /// Rekeys the arms so that palms that meet are as far apart as the source's, for the size of the hands.
-    pub fn join(self, from: Played, body: &Character, times: &[f64], clip: &mut Clip) -> Option<Warning> {
+    /// Rekeys the arms so that palms that meet are as far apart as the source's, for the size of the hands. Says whether
+    /// the source's ever meet.
+    pub fn join(
+        self,
+        from: Played,
+        body: &Character,
+        times: &[f64],
+        clip: &mut Clip,
+        warnings: &mut Vec<Warning>,
+    ) -> bool {
         let played = Played::new(body, clip);
         let source_gaps: Vec<DVec3> = times.iter().map(|&time| palm_gap(from, self.from, time)).collect();
         let meeting = |gap: &DVec3| fade(gap.length() / arm_length(from.body), MEETING, APART);
         let meeting: Vec<f64> = source_gaps.iter().map(meeting).collect();
         if meeting.iter().all(|&weight| weight == 0.0) {
-            return None;
+            return false;
         }
         let arms = Side::BOTH.map(|side| Limb::arm(played, side, times));
         if !arms.iter().all(|arm| arm.can_bend(body)) {
-            return Some(apart(clip, &format!("{} has no elbows to bring its hands together with", body.name)));
+            warnings.push(apart(clip, &format!("{} has no elbows to bring its hands together with", body.name)));
+            return true;
         }
 
         let weights = Frames::of(times, false).envelope(&meeting, LEAD_SECONDS);
@@ -55,7 +64,8 @@ impl Palms {
         }
         arms.iter().zip(&offsets).for_each(|(arm, offsets)| arm.reach(body, times, offsets, clip));
         let why = format!("the arms of {} are too short to meet, by {:.0} cm", body.name, widest_miss * 100.0);
-        (widest_miss > 0.02 * arm_length(body)).then(|| apart(clip, &why))
+        warnings.extend((widest_miss > 0.02 * arm_length(body)).then(|| apart(clip, &why)));
+        true
     }
 }
 

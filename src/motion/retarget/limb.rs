@@ -2,6 +2,7 @@
 
 use crate::Character;
 use crate::avatar::{Side, Slot};
+use crate::motion::curve::Frames;
 use crate::motion::played::{Played, limb_length};
 use crate::motion::tracks::tracks_mut;
 use crate::scene::{Clip, Track, arc};
@@ -62,6 +63,27 @@ impl Limb {
         body.is_mapped(self.slots[0]) && body.is_mapped(self.slots[1])
     }
 
+    /// These distances from start to end, shortened where the middle joint would snap straight and back: near straight,
+    /// a millimetre of distance is degrees of bend.
+    pub fn without_pops(&self, frames: Frames, spans: &[f64]) -> Vec<f64> {
+        /// How much more sharply than the pose's the bend may turn about: a factor, and degrees a second squared.
+        const SHARPER: (f64, f64) = (1.2, 2000.0);
+        const NEARBY_SECONDS: f64 = 0.3;
+        let posed: Vec<f64> = self.frames.iter().map(|joints| joints.bend_at(joints.span())).collect();
+        let mut sharpness = vec![0.0; posed.len()];
+        for (before, bends) in posed.windows(3).enumerate() {
+            sharpness[before + 1] = bends[0] - 2.0 * bends[1] + bends[2];
+        }
+        let nearby = frames.envelope(&sharpness.iter().map(|own| own.abs()).collect::<Vec<_>>(), NEARBY_SECONDS);
+        let slack = SHARPER.1.to_radians() * frames.step_seconds.powi(2);
+        let allowed: Vec<f64> =
+            nearby.iter().zip(sharpness).map(|(near, own)| SHARPER.0 * near + slack - own).collect();
+        let all = 0..posed.len();
+        let added: Vec<f64> = all.clone().map(|at| self.frames[at].bend_at(spans[at]) - posed[at]).collect();
+        let filled = frames.fill_dips(&added, &allowed);
+        all.map(|at| self.frames[at].span_at(posed[at] + filled[at]).min(spans[at])).collect()
+    }
+
     /// Keys the limb so that at each frame its end is at that offset from its start, or as near as it gets. The hand or
     /// foot stays turned as it was.
     pub fn reach(&self, body: &Character, times: &[f64], offsets: &[DVec3], clip: &mut Clip) {
@@ -82,6 +104,18 @@ impl Joints {
 
     pub fn span(&self) -> f64 {
         self.start.distance(self.end)
+    }
+
+    /// The angle between the bones at which they span this distance.
+    fn bend_at(&self, span: f64) -> f64 {
+        let [upper, lower] = self.bones().map(DVec3::length);
+        let cosine = (span * span - upper * upper - lower * lower) / (2.0 * upper * lower).max(1e-12);
+        cosine.clamp(-1.0, 1.0).acos()
+    }
+
+    fn span_at(&self, bend: f64) -> f64 {
+        let [upper, lower] = self.bones().map(DVec3::length);
+        (upper + lower * bend.cos()).hypot(lower * bend.sin())
     }
 
     fn reach(&self, hinge: DVec3, offset: DVec3) -> [DQuat; 4] {

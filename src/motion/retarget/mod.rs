@@ -7,6 +7,7 @@ mod figures;
 mod hands;
 mod limb;
 mod own_skeleton;
+mod toes;
 
 pub use figures::ClipReport;
 
@@ -88,12 +89,14 @@ pub fn retarget(clips: &[Character], to: &Character, options: &RetargetOptions) 
     let target = Target { body: to, between: Between::of(to, &flesh), flesh, options };
     let mut done = Retargeted { character: to.clone(), clips: vec![], warnings: vec![], no_mesh: options.no_mesh };
     let (mut names, mut new_clips) = (UniqueNames::new(str::to_owned), Vec::new());
+    let mut any_hands_meet = false;
     for source in clips {
         let namesakes = Namesakes::of(source, &target);
         let palms = options.hands.then(|| Palms::of(source, &target));
         let bake = |clip| target.bake(Played::new(source, clip), &namesakes, palms);
         for baked in source.scene.clips.par_iter().map(bake).collect::<Vec<_>>() {
-            let Baked { mut clip, report, warnings } = baked?;
+            let Baked { mut clip, report, warnings, hands_meet } = baked?;
+            any_hands_meet |= hands_meet;
             done.warnings.extend(warnings);
             claim_name(&mut clip, source, &mut names, &mut done.warnings);
             done.clips.push(ClipReport { name: clip.name.clone(), ..report });
@@ -107,6 +110,10 @@ pub fn retarget(clips: &[Character], to: &Character, options: &RetargetOptions) 
     }
     if options.mode == Mode::Ik {
         done.warnings.extend(feet::lacking_knees(to));
+    }
+    if options.hands && !any_hands_meet {
+        let message = "the hands meet in none of the clips, so --hands changes nothing";
+        done.warnings.push(Warning::new(WarningKind::Ignored, "hands", message));
     }
     done.add(new_clips);
     Ok(done)
@@ -139,6 +146,7 @@ struct Baked {
     clip: Clip,
     report: ClipReport,
     warnings: Vec<Warning>,
+    hands_meet: bool,
 }
 
 impl Target<'_> {
@@ -159,19 +167,16 @@ impl Target<'_> {
         if mode == Mode::Ik && covers(&clip, None) {
             feet::plant(&footing, self, scaling.stride, &times, &mut clip);
         }
-        if let Some(palms) = palms.filter(|_| covers(&clip, Some(Slot::Chest))) {
-            warnings.extend(palms.join(from, body, &times, &mut clip));
-        }
+        let palms = palms.filter(|_| covers(&clip, Some(Slot::Chest)));
+        let hands_meet = palms.is_some_and(|palms| palms.join(from, body, &times, &mut clip, &mut warnings));
         self.between.spread_twists(body, &mut clip);
         finish(body, &mut clip);
         let report = ClipReport::of(from, &footing, Played::new(body, &clip), scaling.stride, &times);
-        Ok(Baked { clip, report, warnings })
+        Ok(Baked { clip, report, warnings, hands_meet })
     }
 
     fn scaling(&self, from: Played, footing: &Footing, warnings: &mut Vec<Warning>) -> Scaling {
-        let (floor, warning) = footing.misplaced_floor(&from.clip.name).unzip();
-        warnings.extend(warning);
-        let by_hips = Scaling::by_hips(from.body, self.body, floor.unwrap_or(0.0));
+        let by_hips = Scaling::by_hips(from.body, self.body, footing.level(from, warnings));
         match self.options.mode {
             Mode::Ik => Scaling { stride: feet::stride(from.body, self.body), floor: footing.floor, ..by_hips },
             Mode::Copy | Mode::Pose => by_hips,

@@ -36,6 +36,11 @@ fn last_clip(body: &Character) -> Played<'_> {
     Played::new(body, body.scene.clips.last().unwrap())
 }
 
+/// The level at which the feet stand.
+fn floor_of(played: Played) -> f64 {
+    super::footing::Footing::of(played, &super::tracks::frame_times(played.clip)).floor
+}
+
 /// Thirty times a second.
 fn frames(played: Played) -> Vec<f64> {
     played.clip.moments((played.clip.duration * 30.0).round() as usize + 1).collect()

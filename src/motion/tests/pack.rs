@@ -10,11 +10,21 @@ fn a_written_pack_is_within_its_tolerance_and_smaller_for_a_wider_one() {
         packed.write(&file).unwrap();
         let read = Character::open(&file, &Options::default()).unwrap();
         assert!(turn_gap(last_clip(&run), last_clip(&read)) <= tolerance && packed.clips[0].error <= tolerance);
-        let [wanted, got] = [&run, &read].map(|body| last_clip(body).slot(Slot::Hips, 0.4).at / body.hips_height());
+        let wanted =
+            (last_clip(&run).slot(Slot::Hips, 0.4).at - DVec3::Y * floor_of(last_clip(&run))) / run.hips_height();
+        let got = last_clip(&read).slot(Slot::Hips, 0.4).at;
         assert!(got.distance(wanted) <= 0.002 * tolerance + 1e-6 && read.hips_height() == 1.0);
         file.metadata().unwrap().len()
     });
     assert!(sizes[1] < sizes[0], "{sizes:?}");
+}
+
+#[test]
+fn feet_from_a_rig_with_no_mesh_stand_on_the_floor_and_not_a_soles_thickness_above_it() {
+    let idle = sample_move("Idle");
+    let lift = |body: &Character| last_clip(body).slot(Slot::LeftToes, 0.5).at.y - body.rest(Slot::LeftToes).y;
+    let packed = pack(std::slice::from_ref(&idle), &PackOptions::default()).unwrap().character;
+    assert!(lift(&idle) > 0.01 && lift(&packed).abs() < 0.003, "{} and {}", lift(&idle), lift(&packed));
 }
 
 #[test]

@@ -51,7 +51,8 @@ fn pose_turns_every_joint_alike_and_scales_the_hips() {
     let (source, got) = (last_clip(&walk), last_clip(&done.character));
     assert!(turn_gap(source, got) < 0.01 && done.clips[0].limb_error < 0.01);
     let scale = toddler.hips_height() / walk.hips_height();
-    assert!(got.slot(Slot::Hips, 0.7).at.abs_diff_eq(source.slot(Slot::Hips, 0.7).at * scale, 1e-6));
+    let hips = source.slot(Slot::Hips, 0.7).at - DVec3::Y * floor_of(source);
+    assert!(got.slot(Slot::Hips, 0.7).at.abs_diff_eq(hips * scale, 1e-6));
 }
 
 #[test]
@@ -65,6 +66,45 @@ fn ik_plants_feet_that_slide_in_pose_and_keeps_the_loop_closed() {
     assert!((toes[0] - hips[0]).abs_diff_eq(toes[toes.len() - 1] - hips[hips.len() - 1], 1e-3));
     let lowest = toes.iter().map(|at| at.y).fold(f64::MAX, f64::min);
     assert!((lowest - planted.rest(Slot::LeftToes).y).abs() < 0.005, "{lowest}");
+}
+
+#[test]
+fn no_knee_snaps_straight_on_feet_that_are_short_or_long() {
+    let sharpest = |played: Played| {
+        let [hips, knees, ankles] = [0, 1, 2].map(|joint| path(played, Side::Right.leg()[joint]));
+        let bend = |i: usize| (knees[i] - hips[i]).angle_between(ankles[i] - knees[i]).to_degrees();
+        widest((2..hips.len()).map(|i| bend(i - 2) - 2.0 * bend(i - 1) + bend(i)))
+    };
+    let walk = sample_move("Walk");
+    for length in [0.01, 0.3] {
+        let mut body = posed(&[]);
+        for toes in Side::BOTH.map(|side| body.joint(side.leg()[3])) {
+            body.scene.nodes[toes.0].rest.translation.z = length;
+        }
+        let [source, got] = [&walk, &baked(&walk, &body, Mode::Ik).character].map(|body| sharpest(last_clip(body)));
+        assert!(got < 1.3 * source + 3.0, "{got} against {source} for {length}");
+    }
+}
+
+#[test]
+fn toes_bend_to_stay_out_of_the_floor_when_the_sources_are_stiff() {
+    let mut walk = sample_move("Walk");
+    for toes in Side::BOTH.map(|side| walk.joint(side.leg()[3])) {
+        tracks_mut(&mut walk.scene.clips[0], toes).rotation = None;
+    }
+    let done = baked(&walk, &sample("scout.fbx"), Mode::Ik).character;
+    let (got, flesh) = (last_clip(&done), crate::motion::flesh::Flesh::of(&done));
+    let (slot, tip) = flesh.toe_tip(&done, Side::Left).unwrap();
+    let lowest = frames(got).into_iter().map(|time| got.slot(slot, time).world_point(tip).y).fold(1.0, f64::min);
+    let bend = widest(frames(got).into_iter().map(|time| got.local(done.joint(slot), time).rotation.to_axis_angle().1));
+    assert!(lowest > -0.002 && bend > 0.2, "{lowest} m, {bend} rad");
+}
+
+#[test]
+fn a_kneeling_legs_sunken_toes_do_not_lift_the_flat_foot_off_the_floor() {
+    let source = posed(&[(Slot::LeftFoot, DQuat::from_rotation_x(0.7))]);
+    let sunk = source.rest(Slot::LeftToes).y - last_clip(&source).slot(Slot::LeftToes, 0.0).at.y;
+    assert!(sunk > 0.05 && floor_of(last_clip(&source)).abs() < 1e-6, "{sunk}");
 }
 
 #[test]
@@ -113,6 +153,13 @@ fn hands_that_meet_in_the_source_meet_on_broader_shoulders() {
     };
     assert!((with(false) - gap(&clap) - 0.2).abs() < 1e-3);
     assert!((with(true) - gap(&clap)).abs() < 1e-3, "{} against {}", with(true), gap(&clap));
+
+    let options = RetargetOptions { hands: true, ..RetargetOptions::default() };
+    let warns = |source| {
+        let done = retarget(&[source], &oddball(), &options).unwrap();
+        done.warnings.iter().any(|warning| warning.message.contains("meet in none"))
+    };
+    assert!(warns(sample_move("Run")) && !warns(clap));
 }
 
 #[test]
