@@ -5,9 +5,9 @@ version: 1
 
 poses:
   stand:
-    UpperArm: [2, 0, 12]
-    LowerArm: [-14, 0, 0]
-    Hand: [-4, 0, -4]
+    UpperArm: [8, 0, 12]
+    LowerArm: [-10, 0, 0]
+    Hand: [4, 0, -4]
   weight_left:
     pose: stand
     hips_offset: [0.016, 0, 0]
@@ -15,7 +15,7 @@ poses:
     Spine: [1, 0, -1]
     Chest: [-2, 0, -1]
     Head: [-1, 6, 2]
-    UpperArm: [3, 0, 14]
+    UpperArm: [9, 0, 14]
     LeftUpperLeg: [-4.5, 0, -1.5]
     LeftLowerLeg: [8.5, 0, 0]
     LeftFoot: [-4.5, 0, 0]
@@ -285,13 +285,14 @@ poses:
     RightLowerArm: [-84, 0, 0]
   food_at_mouth:
     pose: stand
-    Spine: [3, 0, 0]
-    Chest: [3, 5, 0]
-    Neck: [3, 0, 0]
-    Head: [0, -10, 0]
-    RightUpperArm: [-68, 25, -8]
-    RightLowerArm: [-103, 0, 0]
-    RightHand: [0, 0, 12]
+    Spine: [1, 2, 0]
+    Chest: [1, 7, 0]
+    Neck: [1, -4, 0]
+    Head: [12, -25, 0]
+    RightShoulder: [0, 15, -4]
+    RightUpperArm: [-52, 12, -8]
+    RightLowerArm: [-122, 0, 0]
+    RightHand: [8, -15, -12]
 
 clips:
   idle:
@@ -369,10 +370,10 @@ clips:
     mask: upper
     keys:
       - {time: 0, pose: stand}
-      - {time: 0.4, pose: food_up, Head: [-10, -4, 0]}
+      - {time: 0.4, pose: food_up, Head: [-8, -12, 0]}
       - {time: 0.6, pose: food_at_mouth}
-      - {time: 0.72, pose: food_at_mouth, Head: [4, -7, 3]}
-      - {time: 0.9, pose: food_up, Head: [-8, 8, -3]}
+      - {time: 0.72, pose: food_at_mouth, Head: [15, -23, 3]}
+      - {time: 0.9, pose: food_up, Head: [-6, -4, -3]}
       - {time: 1.1, pose: food_up, Head: [3, 3, 0]}
       - {time: 1.25, pose: food_up, Head: [-3, 0, 0]}
       - {time: 1.8, pose: stand}

@@ -112,6 +112,8 @@ fn a_pose_file_is_told_from_an_avatar_by_its_content() {
         "\u{feff}Clips:\r\n\tnod:\r\n\t\tduration: 1\r\n\t\tkeys: {time: 0, Hed: [9, 0, 0]}\r\n",
     );
     assert!(desk.run("analyze nod.avatar.yaml", 2).err.contains("nod.avatar.yaml:4: unknown slot or key \"Hed\""));
+    desk.write("nod.yaml", "clip:\n  nod: {duration: 1, keys: {time: 0}}\n");
+    assert!(desk.run("analyze nod.yaml", 2).err.contains("did you mean \"clips\"?"));
 }
 
 #[test]

@@ -36,7 +36,7 @@ pub struct Figure {
     pub height: f64,
     /// The height over the head's, which goes from the chin to the top of the hair.
     pub heads_tall: f64,
-    /// The share of the body below the neck that is below the crotch. `None`, here and below, follows childness.
+    /// The share of the body below the neck that is below the crotch. `None`, here and below, suits `heads_tall`.
     pub legs: Option<f64>,
     /// The neck's length in heads.
     pub neck: Option<f64>,
@@ -93,7 +93,7 @@ impl Figure {
     }
 
     /// From 0 at 5.4 heads tall or more to 1 at 2.4 or less.
-    pub fn childness(&self) -> f64 {
+    fn childness(&self) -> f64 {
         ((5.4 - self.heads_tall) / (5.4 - 2.4)).clamp(0.0, 1.0)
     }
 

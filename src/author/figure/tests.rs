@@ -47,6 +47,25 @@ fn the_shipped_cast_has_its_stated_proportions() {
 }
 
 #[test]
+fn the_shipped_bite_brings_the_hand_to_the_mouth_at_every_age() {
+    let poses = crate::author::open_poses("examples/poses.yaml").unwrap();
+    let bite = poses.scene.clips.iter().find(|clip| clip.name == "bite").unwrap();
+    for figure in open_cast("examples/cast.yaml").unwrap() {
+        let character = figure.build().unwrap();
+        let (scene, at_rest) = (&character.scene, vertices(&character));
+        // The smile is the lowest thing that has the eyes' colour.
+        let eyes = scene.looks.materials.iter().position(|material| material["name"] == "Eyes").unwrap();
+        let sizes: Vec<_> = scene.parts[0].mesh.primitives.iter().map(|piece| piece.positions.len()).collect();
+        let first: usize = sizes[..eyes].iter().sum();
+        let mouth = (first..first + sizes[eyes]).min_by(|&a, &b| at_rest[a].0.y.total_cmp(&at_rest[b].0.y)).unwrap();
+        let posed = scene.vertices(&scene.pose(bite, 0.6));
+        let hand = posed.iter().zip(&at_rest).filter(|vertex| vertex.1.1 == Slot::RightHand);
+        let gap = hand.map(|vertex| vertex.0.distance(posed[mouth])).fold(f64::INFINITY, f64::min);
+        assert!(gap < 0.04 * figure.height, "{}: {gap} m", figure.name);
+    }
+}
+
+#[test]
 fn any_numbers_in_range_give_a_sound_figure() {
     let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..60 {

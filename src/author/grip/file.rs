@@ -55,6 +55,8 @@ impl Mount {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Size {
+    /// As its file has it.
+    Own,
     Scale(f64),
     /// The prop's longest side, in heights of the character.
     Length(f64),
@@ -86,6 +88,10 @@ pub(super) struct Grip {
 }
 
 impl Grip {
+    pub fn is_ever_hidden(&self) -> bool {
+        self.only_in_clips || !self.clips.is_empty()
+    }
+
     pub fn shows_in(&self, clip: &str) -> bool {
         self.clips.iter().any(|named| fold(named) == fold(clip)) == self.only_in_clips
     }
@@ -168,7 +174,7 @@ fn size(fields: &Fields) -> Result<Size> {
             Err(length.error("there is no prop to measure").next("add its `file`, or use `scale`"))
         }
         Some(length) => Ok(Size::Length(length.number_in(0.001..=10.0)?)),
-        None => Ok(Size::Scale(fields.read("scale", |value| value.number_in(1e-6..=1e6))?.unwrap_or(1.0))),
+        None => Ok(fields.read("scale", |value| value.number_in(1e-6..=1e6))?.map_or(Size::Own, Size::Scale)),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Props on a character: each is described once, and fits by what is measured on each body.
 
 mod body;
+mod doubts;
 mod file;
 mod frame;
 mod hand;
@@ -10,9 +11,10 @@ mod prop;
 mod tests;
 mod tracks;
 
-use crate::author::{rotation, suggestion};
+use crate::author::rotation;
+use crate::avatar::Slot;
 use crate::scene::{Node, NodeId, Trs};
-use crate::text::{UniqueNames, fold};
+use crate::text::UniqueNames;
 use crate::{Character, Options, Result, Warning, WarningKind, yaml};
 use body::Body;
 use file::{Grip, Size};
@@ -53,7 +55,7 @@ impl Grips {
             if let Some(file) = grip.file.as_ref().filter(|_| all.prop_of(grip).is_none()) {
                 all.props.push(Prop::open(file, options, &mut all.warnings)?);
             }
-            all.warnings.extend(all.prop_of(grip).and_then(|prop| prop.doubt(grip)));
+            all.warnings.extend(all.prop_of(grip).and_then(|prop| doubts::far_handle(grip, prop)));
         }
         Ok(all)
     }
@@ -106,9 +108,10 @@ impl Grips {
             let mount = add("mount", frame.joint, mount_rest(grip, &frame, height));
             sockets.push(add("socket", mount, self.socket_rest(grip, &frame, height)));
             tracks::add(character, grip, mount, &frame);
-            let unknown = unknown_clips(grip, character);
-            character.warnings.extend(unknown);
+            character.warnings.extend(doubts::unknown_clips(grip, character));
+            character.warnings.extend(self.prop_of(grip).and_then(|prop| doubts::unlikely_size(grip, prop, height)));
         }
+        character.warnings.extend(doubts::no_clips(&self.grips, character));
         character.inputs.push(self.path.clone());
         character.inputs.extend(self.props.iter().flat_map(|prop| prop.inputs.iter().cloned()));
         sockets
@@ -117,6 +120,7 @@ impl Grips {
     /// Puts the prop's handle at the mount, with its axis along the mount's Y.
     fn socket_rest(&self, grip: &Grip, frame: &Frame, height: f64) -> Trs {
         let scale = match grip.size {
+            Size::Own => 1.0,
             Size::Scale(factor) => factor,
             Size::Length(share) => self.prop_of(grip).map_or(1.0, |prop| share * height / prop.length()),
         };
@@ -139,9 +143,13 @@ fn axes(y: DVec3, z: DVec3) -> DQuat {
     DQuat::from_mat3(&DMat3::from_cols(y.cross(z), y, z)).normalize()
 }
 
+/// Every slot's name is taken, or the `Jaw` of a prop would be read back as the character's own.
 fn names_in(character: &Character) -> UniqueNames {
     let mut names = UniqueNames::for_nodes();
-    character.scene.nodes.iter().for_each(|node| drop(names.claim(&node.name)));
+    let absent = Slot::all().filter(|&slot| character.joints[slot].is_none()).map(|slot| slot.name());
+    for name in character.scene.nodes.iter().map(|node| node.name.as_str()).chain(absent) {
+        names.claim(name);
+    }
     names
 }
 
@@ -152,15 +160,4 @@ fn claim(names: &mut UniqueNames, wanted: &str, warnings: &mut Vec<Warning>) -> 
         warnings.push(Warning::new(WarningKind::Renamed, wanted, message));
     }
     name
-}
-
-/// One file serves characters with different clips, so a clip that is not there is no error.
-fn unknown_clips(grip: &Grip, character: &Character) -> Vec<Warning> {
-    let clips: Vec<_> = character.scene.clips().map(|clip| clip.0).collect();
-    let warning = |typed: &String| {
-        let hint = suggestion(typed, &clips, "put the clips on it first, with `rigmap retarget`");
-        let message = format!("prop {:?} names a clip {typed:?} that {} lacks; {hint}", grip.name, character.name);
-        Warning::new(WarningKind::Ignored, typed, message)
-    };
-    grip.clips.iter().filter(|typed| clips.iter().all(|clip| fold(clip) != fold(typed))).map(warning).collect()
 }

@@ -1,6 +1,5 @@
 //! A prop's file, and copying it into a character.
 
-use super::file::Grip;
 use super::looks::Library;
 use crate::scene::{Node, NodeId, Part, Scene};
 use crate::text::{UniqueNames, count};
@@ -14,9 +13,9 @@ pub(super) struct Prop {
     pub path: PathBuf,
     pub inputs: Vec<PathBuf>,
     /// In metres and upright, with no skin and no clip.
-    scene: Scene,
+    pub scene: Scene,
     /// The corners of the box around it.
-    bounds: (DVec3, DVec3),
+    pub bounds: (DVec3, DVec3),
 }
 
 impl Prop {
@@ -38,18 +37,6 @@ impl Prop {
     /// Its longest side.
     pub fn length(&self) -> f64 {
         (self.bounds.1 - self.bounds.0).max_element()
-    }
-
-    /// A warning if the handle is nowhere near the prop, as it is when it was given in the wrong unit.
-    pub fn doubt(&self, grip: &Grip) -> Option<Warning> {
-        let (low, high) = self.bounds;
-        (grip.handle.clamp(low, high).distance(grip.handle) > self.length() / 2.0).then(|| {
-            let message = format!(
-                "the handle of prop {:?} is far outside it: its mesh goes from {low:.3} to {high:.3}, in metres",
-                grip.name
-            );
-            Warning::new(WarningKind::OutOfRange, &grip.name, message)
-        })
     }
 
     /// Adds its nodes, meshes and materials below `socket`.

@@ -179,6 +179,37 @@ fn a_skinned_prop_is_frozen_as_it_rests_with_a_warning() {
 }
 
 #[test]
+fn a_props_node_never_takes_the_name_of_a_slot() {
+    let mut grips = grips(&["skull: {file: 'PROPS/mug.glb', mount: left_hand}"]);
+    grips.props[0].scene.nodes[0].name = "Jaw".into();
+    let scene = grips.mount(actor(1.75, 5.0)).scene;
+    assert!(scene.find("Jaw_1").is_some());
+    assert!(Character::joints_of(&scene).is_some());
+}
+
+fn warnings(lines: &[&str], character: Character) -> Vec<String> {
+    grips(lines).mount(character).warnings.into_iter().map(|warning| warning.message).collect()
+}
+
+#[test]
+fn missing_clips_get_one_warning() {
+    let bare = || Figure::new("bare", 1.75, 5.0).build().unwrap();
+    let lines = ["a: {mount: left_hand, upright: true}", "b: {mount: head}", "c: {mount: back, put_away: [swim, dig]}"];
+    let [warning] = &warnings(&lines, bare())[..] else { panic!() };
+    assert!(warning.starts_with("bare has no clips") && warning.contains("for \"a\", \"c\";"), "{warning}");
+    assert_eq!(warnings(&lines, actor(1.75, 5.0)), ["actor has no clip \"swim\" or \"dig\", which prop \"c\" names"]);
+    assert!(warnings(&lines[1..2], bare()).is_empty());
+}
+
+#[test]
+fn a_prop_of_unlikely_size_gets_a_warning_unless_the_size_was_asked_for() {
+    let lines = ["a: {file: 'PROPS/sword.glb', mount: back}", "b: {file: 'PROPS/sword.glb', mount: back, scale: 1}"];
+    let wanted = "prop \"a\" is 0.913 m long, on a body of 0.10 m; give it a `length` or a `scale`";
+    assert_eq!(warnings(&lines, actor(0.1, 5.0)), [wanted]);
+    assert!(warnings(&lines, actor(1.75, 5.0)).is_empty());
+}
+
+#[test]
 fn every_index_of_a_props_materials_follows_them() {
     let image = |byte| Image { name: None, mime_type: "image/png".into(), bytes: Arc::new(vec![byte]), extras: None };
     let material = |first: usize| {

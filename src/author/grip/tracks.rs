@@ -27,7 +27,7 @@ pub(super) fn add(character: &mut Character, grip: &Grip, mount: NodeId, frame: 
         if grip.upright {
             tracks_of(clip, mount).rotation = Some(level(&character.scene, clip, mount));
         }
-        if grip.only_in_clips || !grip.clips.is_empty() {
+        if grip.is_ever_hidden() {
             tracks_of(clip, mount).scale = Some(Track::constant(if shows { DVec3::ONE } else { DVec3::ZERO }));
         }
         for &(joint, bend) in &fist {

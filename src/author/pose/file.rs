@@ -57,19 +57,29 @@ struct Poses<'a> {
 
 pub(super) fn read(top: &Yaml) -> Result<Vec<Script>> {
     let fields = top.document(1, &["poses", "clips"])?;
-    let all = fields.read("poses", Yaml::entries)?.unwrap_or_default();
+    let all = fields.read("poses", by_name)?.unwrap_or_default();
     let mut poses = Poses { all, known: BTreeMap::from([("rest".into(), Posture::default())]) };
     for entry in all {
+        if fold_name(entry.key()) == "rest" {
+            return Err(entry.error("this pose is built in, with every angle 0").next("give yours another name"));
+        }
         let posture = poses.posture(entry, &[])?;
         if poses.known.insert(fold_name(entry.key()), posture).is_some() {
             return Err(entry.error("there is a pose of this name already").next("give it another name"));
         }
     }
     let clips = fields.require("clips")?;
-    if clips.entries()?.is_empty() {
+    if by_name(clips)?.is_empty() {
         return Err(clips.error("there is no clip").next("add one, with a `duration` and `keys`"));
     }
     clips.entries()?.iter().map(|entry| script(entry, &poses)).collect()
+}
+
+/// Poses and clips stand under their names, which is easy to miss beside the lists of keys.
+fn by_name(value: &Yaml) -> Result<&[Yaml]> {
+    value
+        .entries()
+        .map_err(|error| error.next("start each with its name and no dash, like `wave:`, and indent the rest"))
 }
 
 /// A pose's name matches in any case and spelling, unless it is all signs.

@@ -8,7 +8,7 @@ mod skeleton;
 mod tests;
 
 use crate::limits::KEYS;
-use crate::text::fold;
+use crate::text::{fold, nearest};
 use crate::yaml::{self, Yaml};
 use crate::{Character, Result};
 use std::path::Path;
@@ -22,12 +22,13 @@ pub fn open_poses(path: impl AsRef<Path>) -> Result<Character> {
     Ok(character)
 }
 
-/// Whether a YAML file has the keys of a pose file, and not an avatar's.
+/// Whether a YAML file has the keys of a pose file, misspelt or not, and none of an avatar's.
 pub(super) fn is_pose_file(path: &Path) -> bool {
     let has_keys = |top: &Yaml| {
         let keys: Vec<_> = top.entries()?.iter().map(|entry| fold(entry.key())).collect();
         let has = |key: &str| keys.iter().any(|found| found == key);
-        Ok((has("clips") || has("poses")) && !has("slots"))
+        let resembles = |key: &str| !nearest(key, ["clips", "poses"], 1).is_empty();
+        Ok(!has("slots") && (has("clips") || has("poses") || !has("source") && keys.iter().any(|key| resembles(key))))
     };
     yaml::read(path, has_keys).unwrap_or(false)
 }

@@ -150,5 +150,7 @@ fn a_mistake_gets_its_line_and_a_next_step() {
         assert!(found.contains(wanted), "{found}");
     }
     assert!(refusal("poses:\n  a: {pose: a}\nclips: {}").contains("used before it is written"));
+    assert!(refusal("poses:\n  Rest: {}\nclips: {}").contains("line 2: Rest: this pose is built in"));
+    assert!(refusal("clips:\n  - name: wave").contains("start each with its name and no dash"));
     assert!(refusal("version: 2\nclips: {}").contains("reads version 1"));
 }
