@@ -12,6 +12,7 @@
  * @property {number} [foot_slide]
  * @property {boolean} [loops]
  * @property {boolean} [locomotion]
+ * @property {{foot: 'left' | 'right', times: [number, number], sweep: number}} [push]
  * @property {[number, number]} [jump]
  * @property {[number, number]} [slide]
  *
@@ -19,6 +20,7 @@
  * @property {string} name
  * @property {number} duration
  * @property {boolean} loop
+ * @property {number} speed Its ground speed on one character, at its own pace.
  * @property {Motion} motion
  * @property {{name: string, time: number}[]} events
  * @property {'upper' | 'lower'} [mask]
@@ -71,6 +73,7 @@
 const STICKINESS = 1.05;
 /** Below this share of the slowest band, standing still looks better than walking on the spot. */
 const SLOWEST_SHARE = 0.25;
+const PARTS_OF_A_TRICK = /start|anticipat|land|exit|idle|loop/i;
 
 /** The cue to start from, with a launch count of 0. @type {Readonly<Cue>} */
 export const START = Object.freeze({
@@ -98,29 +101,39 @@ export function clipNamed(clips, name) {
 
 /**
  * Sorts a pack's clips into roles, for one character.
- * @param {Clip[]} clips
- * @param {number} strideScale Its player's; with no player, its hips height is near enough.
+ * @param {Clip[]} clips Its player's.
  * @param {Choices} [choices]
  * @returns {Moves}
  */
-export function moveSet(clips, strideScale, choices = {}) {
+export function moveSet(clips, choices = {}) {
   const { minRate = 0.6, maxRate = 1.6 } = choices;
   if (!(minRate > 0 && minRate <= maxRate)) throw new Error(`${minRate} to ${maxRate} is no range of play rates`);
   const named = (/** @type {string} */ name) => clipNamed(clips, name);
   const whole = clips.filter((clip) => clip.mask !== 'upper');
-  const gaits = choices.gaits?.map(named) ?? whole.filter(goesForwards);
+  const gaits = choices.gaits?.map(named) ?? likeliestGaits(whole);
   return {
     idle: choices.idle ? named(choices.idle) : likeliestIdle(whole),
-    gaits: gaitTable(gaits, strideScale, minRate, maxRate),
+    gaits: gaitTable(gaits, minRate, maxRate),
     jumps: choices.jumps?.map(named) ?? likeliestJumps(whole),
     slides: choices.slides?.map(named) ?? likeliestSlides(whole),
     fall: choices.fall ? named(choices.fall) : null,
   };
 }
 
-/** @param {Clip} clip */
-function goesForwards({ motion }) {
-  return motion.locomotion && Math.abs(motion.direction ?? 0) < 45;
+/** A library has many walks that do something else as well, and only their names say so. @param {Clip[]} clips */
+function likeliestGaits(clips) {
+  const forwards = clips.filter(({ motion }) => motion.locomotion && Math.abs(motion.direction ?? 0) < 45);
+  return without(forwards, /crouch|sneak|crawl|push|pull|carry|attack|shoot|fire|aim|injur|limp/i);
+}
+
+/**
+ * The clips whose names do not match, unless that leaves none.
+ * @param {Clip[]} clips
+ * @param {RegExp} names
+ */
+function without(clips, names) {
+  const others = clips.filter(({ name }) => !names.test(name));
+  return others.length ? others : clips;
 }
 
 /** Numbers cannot tell an idle from a wave, so the name comes first. @param {Clip[]} clips */
@@ -131,35 +144,40 @@ function likeliestIdle(clips) {
   return called[0] ?? still.find((clip) => clip.loop && !clip.motion.footsteps) ?? null;
 }
 
-/** A blow may have a hop in it, and half a jump never lands. @param {Clip[]} clips */
+/**
+ * A blow may have a hop in it, half a jump never lands, and one whose rise was left to the game has no window.
+ * @param {Clip[]} clips
+ */
 function likeliestJumps(clips) {
   const high = clips.filter(({ motion }) => motion.jump);
-  const called = high.filter(({ name }) => /jump|flip|leap|vault|hop(?<!chop)/i.test(name));
-  const kept = called.length ? called : high;
-  const whole = kept.filter(({ name }) => !/start|land|idle|loop|attack/i.test(name));
-  return whole.length ? whole : kept;
+  const called = clips.filter(({ name, motion }) =>
+    (motion.jump ? /jump|flip|leap|vault|hop(?<!chop)/i : /jump/i).test(name),
+  );
+  return without(without(called.length ? called : high, PARTS_OF_A_TRICK), /attack|jack/i);
 }
 
-/** Falling over and sitting down drop the hips too, but stay down. @param {Clip[]} clips */
+/** A lunge and a landing drop the hips too, but stay where they are. @param {Clip[]} clips */
 function likeliestSlides(clips) {
   const low = clips.filter(({ motion }) => motion.slide);
-  const called = low.filter(({ name }) => /slid(e|ing)|roll|duck/i.test(name));
+  const called = clips.filter(({ name, motion }) => (motion.slide ? /slid(e|ing)|roll|duck/i : /slide/i).test(name));
   const getsUp = (/** @type {Clip} */ clip) => windowOf(clip, 'slide')[1] < clip.duration - 0.01;
-  return called.length ? called : low.filter((clip) => clip.motion.ground_speed && !clip.motion.jump && getsUp(clip));
+  return called.length
+    ? without(called, PARTS_OF_A_TRICK)
+    : low.filter((clip) => clip.motion.ground_speed && !clip.motion.jump && getsUp(clip));
 }
 
 /**
- * The same table as `rigmap analyze` prints. In a gap between two bands, the nearer gait plays at the end of its band.
+ * By the rule of `rigmap analyze`'s table. In a gap between two bands, the nearer gait plays at the end of its band.
  * @param {Clip[]} clips
- * @param {number} strideScale
  * @param {number} minRate
  * @param {number} maxRate
  * @returns {Gait[]}
  */
-function gaitTable(clips, strideScale, minRate, maxRate) {
-  const paced = clips.map((clip) => ({ clip, speed: (clip.motion.ground_speed ?? 0) * strideScale }));
+function gaitTable(clips, minRate, maxRate) {
+  const paced = clips.map((clip) => ({ clip, speed: clip.speed }));
   paced.sort((a, b) => a.speed - b.speed);
-  if (paced[0]?.speed === 0) throw new Error(`"${paced[0].clip.name}" has no ground speed, so it cannot be a gait`);
+  if (paced[0]?.speed === 0)
+    throw new Error(`"${paced[0].clip.name}" has no ground speed; set its speed to make it a gait`);
   return paced.map(({ clip, speed }, i) => {
     const next = paced[i + 1]?.speed ?? Infinity;
     const [top, nextBottom] = [speed * maxRate, next * minRate];
@@ -234,7 +252,8 @@ function steady(cue, action, clip, seconds) {
   const name = clip?.name ?? null;
   const starts = cue.action !== action || cue.clip !== name;
   const progress = (starts ? 0 : cue.progress) + seconds;
-  const time = clip?.duration ? progress % clip.duration : 0;
+  const holds = action === 'fall' && !clip?.loop;
+  const time = clip?.duration ? (holds ? Math.min(progress, clip.duration) : progress % clip.duration) : 0;
   return { ...cue, action, clip: name, time, rate: 1, progress, take: cue.take + Number(starts) };
 }
 

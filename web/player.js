@@ -34,7 +34,7 @@ export { START, moveSet, nextCue } from './moves.js';
  * @property {boolean} inPlace
  * @property {Cue} [cue] Sets its time, in place of the clock.
  *
- * @typedef {{turns: Map<Object3D, Interpolant>, hips?: Interpolant}} Tracks
+ * @typedef {{turns: Map<Object3D, Interpolant>, hips?: Interpolant, travel?: Interpolant}} Tracks
  */
 
 const FADE_SECONDS = 0.2;
@@ -44,12 +44,14 @@ const OFF_CENTRE = 0.5;
 /**
  * The clips of a loaded pack, with what rigmap stored about them.
  * @param {GLTF} pack
+ * @param {number} [hipsHeight] Of the body that the speeds are for. A player's own clips have closer ones.
  * @returns {Clip[]}
  */
-export function clipsOf(pack) {
+export function clipsOf(pack, hipsHeight = 1) {
   return pack.animations.map(({ name, duration }, i) => {
     const { motion = {}, events = [], mask, loop } = pack.parser.json.animations[i].extras ?? {};
-    return { name, duration, motion, events, mask, loop: loop ?? motion.loops ?? false };
+    const speed = (motion.ground_speed ?? 0) * hipsHeight;
+    return { name, duration, speed, motion, events, mask, loop: loop ?? motion.loops ?? false };
   });
 }
 
@@ -62,6 +64,8 @@ export class Player {
   #tracks = new Map([[null, { turns: new Map() }]]);
   /** @type {Map<Object3D, {rest: Quaternion, isUpper: boolean}>} */
   #joints = new Map();
+  /** Only if the pack moves it. @type {Object3D | null} */
+  #root = null;
   #hips;
   #hipsAtRest;
   #scratch;
@@ -79,19 +83,26 @@ export class Player {
     /** How high the hips rest, in metres. @type {number} */
     this.hipsHeight = this.#hipsAtRest.y;
     /** @type {Clip[]} */
-    this.clips = clipsOf(pack);
+    this.clips = clipsOf(pack, this.hipsHeight);
     const packHips = hipsOf(pack.scene, hips, 'pack');
     if (Math.abs(packHips.position.y - 1) > 1e-3) {
       throw new Error('this is no pack, whose hips rest 1 m high; make one with `rigmap pack`');
     }
     /** @type {Map<string, Object3D>} */
     const byName = new Map();
-    this.#hips.traverse((joint) => byName.set(joint.name, joint));
-    /** Metres on this character for one of the pack's hips heights of stride or speed. @type {number} */
-    this.strideScale = legRatio(this.#hips, packHips, spine);
+    this.#hips.parent?.traverse((joint) => byName.set(joint.name, joint));
     const upper = new Set();
     byName.get(spine)?.traverse((joint) => upper.add(joint));
-    this.clips.forEach((clip, i) => this.#tracks.set(clip, bind(pack.animations[i], byName, this.#hips)));
+    for (const [i, clip] of this.clips.entries()) {
+      const tracks = bind(pack.animations[i], byName, this.#hips);
+      this.#tracks.set(clip, tracks);
+      const { push, ground_speed = 0 } = clip.motion;
+      if (!push) continue;
+      // No one length of a body gives its stride: thighs, shins and feet each have a say, and another in each clip.
+      const leg = legOf(push.foot, packHips, spine, byName);
+      clip.speed = (ground_speed * sweepOf([this.#hips, ...leg], tracks, push.times)) / push.sweep;
+    }
+    if ([...this.#tracks.values()].some(({ travel }) => travel)) this.#root = this.#hips.parent;
     for (const joint of [...this.#tracks.values()].flatMap(({ turns }) => [...turns.keys()])) {
       this.#joints.set(joint, { rest: joint.quaternion.clone(), isUpper: upper.has(joint) });
     }
@@ -124,7 +135,7 @@ export class Player {
    */
   follow(cue, fade = 0.12) {
     if (this.#base.at(-1)?.cue?.take !== cue.take) {
-      const loop = cue.action !== 'jump' && cue.action !== 'slide';
+      const loop = { idle: true, gait: true, jump: false, slide: false, fall: undefined }[cue.action];
       this.play(cue.clip, { fade, loop, inPlace: true, time: cue.time });
     }
     Object.assign(this.#base[this.#base.length - 1], { cue, rate: cue.rate });
@@ -141,6 +152,8 @@ export class Player {
     if (top?.clip && !top.loop && top.time >= top.clip.duration) this.layer(null, { fade: top.fade });
     this.#hips.position.copy(this.#hipsAtRest);
     for (const voice of this.#base) this.#hips.position.lerp(this.#hipsPlace(voice), eased(voice));
+    this.#root?.position.setScalar(0);
+    for (const voice of this.#base) this.#root?.position.lerp(this.#rootPlace(voice), eased(voice));
     for (const [joint, { rest, isUpper }] of this.#joints) {
       joint.quaternion.copy(rest);
       this.#blend(joint, this.#base, rest, rest);
@@ -186,6 +199,16 @@ export class Player {
     if (inPlace) holdInPlace(place, keys.sampleValues, clip, time, cue?.action);
     return place.multiplyScalar(this.hipsHeight);
   }
+
+  /**
+   * A pack made with `--root-motion` has its travel here.
+   * @param {Voice} voice
+   * @returns {Vector3}
+   */
+  #rootPlace({ clip, time, inPlace }) {
+    const [keys, { place }] = [this.#tracks.get(clip)?.travel, this.#scratch];
+    return keys && !inPlace ? place.fromArray(keys.evaluate(time)).multiplyScalar(this.hipsHeight) : place.setScalar(0);
+  }
 }
 
 /**
@@ -202,17 +225,37 @@ function hipsOf(top, name, what) {
 }
 
 /**
- * How much higher the character's legs start than the pack's. Strides go by this, because riggers put the hips bone
- * anywhere from below the tops of the legs to the navel.
- * @param {Object3D} hips The character's.
+ * The character's thigh, shin, foot and toes. They are found by the pack's, which may have any names and has no others.
+ * @param {'left' | 'right'} side
  * @param {Object3D} packHips
  * @param {string} spine
+ * @param {Map<string, Object3D>} byName
  */
-function legRatio(hips, packHips, spine) {
-  const packThigh = packHips.children.find(({ name }) => name !== spine);
-  const thigh = hips.children.find(({ name }) => name === packThigh?.name);
-  const ratio = thigh && packThigh ? (hips.position.y + thigh.position.y) / (1 + packThigh.position.y) : 0;
-  return ratio > 0 ? ratio : hips.position.y;
+function legOf(side, packHips, spine, byName) {
+  const thighs = packHips.children.filter(({ name }) => name !== spine).sort((a, b) => a.position.x - b.position.x);
+  /** @type {Object3D[]} */
+  const leg = [];
+  thighs.at(side === 'left' ? -1 : 0)?.traverse((joint) => leg.push(joint));
+  return leg.flatMap(({ name }) => byName.get(name) ?? []);
+}
+
+/**
+ * How far a clip's rotations carry the end of a leg under the hips, along the ground, between two times.
+ * @param {Object3D[]} chain The hips, and then the leg.
+ * @param {Tracks} tracks
+ * @param {[number, number]} times
+ */
+function sweepOf([hips, ...leg], { turns }, times) {
+  const [from, to] = times.map((time) => {
+    const place = hips.position.clone().setScalar(0);
+    for (const joint of [...leg].reverse()) {
+      const keys = turns.get(joint.parent ?? hips);
+      place.add(joint.position);
+      if (keys) place.applyQuaternion(hips.quaternion.clone().fromArray(keys.evaluate(time)).normalize());
+    }
+    return place.setY(0);
+  });
+  return from.distanceTo(to);
 }
 
 /**
@@ -231,6 +274,7 @@ function bind(clip, byName, hips) {
     const joint = byName.get(name);
     if (joint && property === 'quaternion') tracks.turns.set(joint, track.createInterpolant());
     if (joint === hips && property === 'position') tracks.hips = track.createInterpolant();
+    if (joint === hips.parent && property === 'position') tracks.travel = track.createInterpolant();
   }
   return tracks;
 }
@@ -274,13 +318,8 @@ function advance(voices, seconds) {
       : Math.max(0, Math.min(end, clip.duration));
     if (isNewest) passed = between(clip, time, end, loop);
   }
-  voices.splice(
-    0,
-    Math.max(
-      0,
-      voices.findLastIndex((voice) => voice.weight === 1),
-    ),
-  );
+  const lastWhole = voices.findLastIndex((voice) => voice.weight === 1);
+  voices.splice(0, Math.max(0, lastWhole));
   return passed;
 }
 

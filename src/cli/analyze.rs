@@ -4,10 +4,11 @@ use super::console::{BOLD, Cell, DIM, PLAIN, YELLOW, cell};
 use super::shared::ReadArgs;
 use super::{Console, Outcome};
 use rigmap::motion::{self, Analysis, GaitTable, Heading, Mode, Rates, RetargetOptions, SeamKind, Window};
-use rigmap::{Character, author};
+use rigmap::motion::{ClipOptions, Selection};
+use rigmap::{Character, Options, author};
 use serde::Serialize;
 use serde_json::json;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,7 +19,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Models, avatars, packs or pose files that hold clips
+    /// Models, avatars, packs, manifests or pose files that hold clips
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Retarget the clips to this character, and measure them there
@@ -67,15 +68,14 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     args.on.iter().zip(&target).for_each(|(file, target)| console.warn_in(file, target.warnings()));
     let (mut files, mut clips) = (Vec::new(), Vec::new());
     for file in &args.files {
-        let (mut body, mut title) = (author::open_clips(file, &options)?, file.display().to_string());
-        console.warn_in(file, body.warnings());
-        if let Some(target) = target.as_ref().filter(|_| body.scene().clips().next().is_some()) {
-            let moved = motion::retarget(&[body], target, &args.retarget_options())?;
+        let (mut bodies, mut title) = (open_clips(file, &options, console)?, file.display().to_string());
+        if let Some(target) = target.as_ref().filter(|_| !bodies.is_empty()) {
+            let moved = motion::retarget(&bodies, target, &args.retarget_options())?;
             console.warn_in(file, &moved.warnings);
-            (body, title) = (moved.character, format!("{title} on {}", target.name()));
+            (bodies, title) = (vec![moved.character], format!("{title} on {}", target.name()));
         }
-        let found = motion::analyze(&body);
-        console.styled(format!("{title} (hips {:.2} m high)", body.hips_height()), BOLD);
+        let found: Vec<_> = bodies.iter().flat_map(motion::analyze).collect();
+        console.styled(title + &hips_heights(&found), BOLD);
         show_clips(console, &found);
         files.extend(found.iter().map(|_| file.to_string_lossy().into_owned()));
         clips.extend(found);
@@ -86,6 +86,24 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     let measured: Vec<_> = clips.iter().zip(files).map(|(analysis, file)| Measured { analysis, file }).collect();
     console.data(&json!({ "clips": measured, "rates": rates, "gait_tables": tables }));
     Ok(Outcome::Done)
+}
+
+/// The clips of one file, on the bodies that they came with. A model with no clip gives none.
+fn open_clips(file: &Path, options: &Options, console: &mut Console) -> rigmap::Result<Vec<Character>> {
+    let bodies = motion::gather(&[file], &Selection::default(), &ClipOptions::default(), options).or_else(|error| {
+        let is_bare = author::open_clips(file, options).is_ok_and(|body| body.scene().clips().next().is_none());
+        if is_bare { Ok(Vec::new()) } else { Err(error) }
+    })?;
+    bodies.iter().for_each(|body| console.warn_in(file, body.warnings()));
+    Ok(bodies)
+}
+
+fn hips_heights(clips: &[Analysis]) -> String {
+    let heights = || clips.iter().map(|clip| clip.hips_height);
+    let ends = [heights().reduce(f64::min), heights().reduce(f64::max)];
+    let mut ends: Vec<_> = ends.iter().flatten().map(|height| format!("{height:.2}")).collect();
+    ends.dedup();
+    if ends.is_empty() { String::new() } else { format!(" (hips {} m high)", ends.join(" to ")) }
 }
 
 impl Args {

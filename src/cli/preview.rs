@@ -3,8 +3,9 @@
 use super::analyze::RateArgs;
 use super::shared::ReadArgs;
 use super::{Console, Outcome};
+use rigmap::motion::{self, ClipOptions, Selection};
 use rigmap::view::{PreviewOptions, Three, preview};
-use rigmap::{Model, Report, Result, author};
+use rigmap::{Model, Report, Result};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -20,7 +21,7 @@ pub struct Args {
     /// Models or avatars
     #[arg(required = true)]
     characters: Vec<PathBuf>,
-    /// Models, packs or pose files whose clips to play [default: the characters' own]
+    /// Models, packs, manifests or pose files whose clips to play [default: the characters' own]
     #[arg(long, value_name = "FILE", num_args = 1..)]
     clips: Vec<PathBuf>,
     /// The page to write
@@ -62,9 +63,9 @@ pub fn run(args: Args, console: &mut Console) -> Result<Outcome> {
     let stuck: Vec<Report> = models.iter().map(Model::report).filter(|it| it.needs_person()).cloned().collect();
     let mut clips = Vec::new();
     for file in &args.clips {
-        let source = author::open_clips(file, &options)?;
-        console.warn_in(file, source.warnings());
-        clips.push(source);
+        let sources = motion::gather(&[file], &Selection::default(), &ClipOptions::default(), &options)?;
+        sources.iter().for_each(|source| console.warn_in(file, source.warnings()));
+        clips.extend(sources);
     }
     let page = preview(models, &clips, &preview_options)?;
     console.warn(&page.warnings);

@@ -2,7 +2,7 @@
 
 use super::{Clip, Inspection, Node};
 use crate::avatar::Found;
-use crate::scene::Scene;
+use crate::scene::{self, Scene, mean_scale};
 use crate::text::count;
 use crate::{Model, WarningKind};
 use serde::Serialize;
@@ -29,6 +29,8 @@ pub enum FindingKind {
     Forward,
     /// A take has a length and no motion.
     NoMotion,
+    /// A take plays the whole body far larger or smaller than it rests.
+    ScaledTake,
     /// There are bones and meshes, and no mesh follows a bone.
     NoSkin,
     /// A texture is neither in the file nor beside it.
@@ -72,6 +74,7 @@ pub(super) fn diagnose(model: &Model, found: &Found, listed: &Inspection) -> Vec
         case.size().or_else(|| case.odd_size()),
         case.axes(),
         case.motion(),
+        case.scaled_take(),
         case.skin(),
         case.textures(),
         case.armature(),
@@ -102,6 +105,10 @@ fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 3;
     let more = if names.len() > SHOWN { format!(" and {} more", names.len() - SHOWN) } else { String::new() };
     names.take(SHOWN).map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ") + &more
+}
+
+fn is_a_unit(scale: f64) -> bool {
+    scale.is_normal() && !(UNIT_FACTOR.recip()..UNIT_FACTOR).contains(&scale)
 }
 
 /// To the digits that a person would say: `100`, `39.4`, `0.01`.
@@ -177,7 +184,8 @@ impl Case<'_> {
         let clips = &self.listed.clips;
         // Maya, and so Mixamo, writes an empty take of this name into every file.
         let is_filler = |clip: &Clip| clip.name == "Take 001" && (clips.len() > 1 || clip.keys == 0);
-        let should_move = |clip: &&Clip| !clip.moves && clip.seconds > POSE_SECONDS && !is_filler(clip);
+        let is_pose = |clip: &Clip| clip.seconds <= POSE_SECONDS || clip.name.to_lowercase().ends_with("pose");
+        let should_move = |clip: &&Clip| !clip.moves && !is_pose(clip) && !is_filler(clip);
         let still: Vec<_> = clips.iter().filter(should_move).map(|clip| &*clip.name).collect();
         let names = some_of(still.iter().copied());
         let problem = match still.len() {
@@ -192,6 +200,24 @@ impl Case<'_> {
         );
         // Beside takes that move, a still one is likely a held pose.
         Some(Finding { is_fault: clips.iter().all(|clip| !clip.moves), ..note(FindingKind::NoMotion, problem, cure) })
+    }
+
+    /// It was made before the armature was scaled, or on another. A take that grows or shrinks the body means to.
+    fn scaled_take(&self) -> Option<Finding> {
+        let scene = self.scene;
+        let bone = scene.ids().find(|&id| scene.node(id).is_bone)?;
+        let scale = |pose: scene::Pose| mean_scale(&pose.world_from_node[bone.0]);
+        let at_rest = scale(scene.rest_pose());
+        let wrong_factor = |clip: &scene::Clip| {
+            let [first, last] = [0.0, clip.duration].map(|time| rounded(scale(scene.pose(clip, time)) / at_rest));
+            Some(first).filter(|&factor| factor == last && is_a_unit(factor))
+        };
+        let scaled: Vec<_> = scene.clips.iter().filter_map(|clip| Some((&*clip.name, wrong_factor(clip)?))).collect();
+        let (factor, names) = (scaled.first()?.1, some_of(scaled.iter().map(|take| take.0)));
+        let problem = format!("the body is {factor} times its own size in {names}");
+        let cure =
+            "delete the take's scale keys on the armature and its root bone, and scale its location keys to match";
+        Some(fault(FindingKind::ScaledTake, problem, cure))
     }
 
     fn skin(&self) -> Option<Finding> {
@@ -220,7 +246,7 @@ impl Case<'_> {
         let above = scene.ancestors(first_bone).map(|id| scene.node(id));
         let scales: Vec<_> = above.map(|node| (&node.name, node.rest.scale.abs().max_element())).collect();
         let total: f64 = scales.iter().map(|node| node.1).product();
-        if !total.is_normal() || (UNIT_FACTOR.recip()..UNIT_FACTOR).contains(&total) {
+        if !is_a_unit(total) {
             return None;
         }
         let (name, scale) = scales.into_iter().max_by(|a, b| a.1.ln().abs().total_cmp(&b.1.ln().abs()))?;

@@ -76,10 +76,27 @@ fn each_way_of_lying_has_its_words_and_each_format_its_setting() {
 fn a_still_take_is_a_fault_alone_and_a_note_beside_one_that_moves() {
     let still = |name: &str, duration| scene::Clip { name: name.into(), duration, ..scene::Clip::default() };
     let mut scene = scout();
-    scene.clips.extend([still("Take 001", 3.3), still("T-pose", 0.03), still("Aim", 1.0)]);
+    scene.clips.extend([still("Take 001", 3.3), still("Stand", 0.03), still("0_T-Pose", 1.0), still("Aim", 1.0)]);
     assert!(!finds(scene.clone(), FindingKind::NoMotion, "the take \"Aim\" has", "Key All Bones on"));
     scene.clips.retain(|clip| clip.nodes.is_empty());
     assert!(finds(scene, FindingKind::NoMotion, "\"Aim\"", "NLA Strips off"));
+}
+
+#[test]
+fn a_take_that_plays_the_body_at_another_unit_is_a_fault_and_one_that_grows_it_is_none() {
+    let scaled = |from: f64| {
+        let mut scene = scout();
+        let (armature, clip) = (scene.find("Armature").unwrap(), scene.clips[0].clone());
+        let keys = [(0.0, from), (clip.duration, 100.0)].map(|(time, by)| (time, scene.node(armature).rest.scale * by));
+        let mut take = scene::Clip { name: "Death".into(), ..clip };
+        take.nodes.retain(|tracks| tracks.node != armature);
+        let scale = Some(keys.into_iter().collect());
+        take.nodes.insert(0, scene::NodeTracks { scale, ..scene::NodeTracks::new(armature) });
+        scene.clips.push(take);
+        scene
+    };
+    assert!(finds(scaled(100.0), FindingKind::ScaledTake, "100 times its own size in \"Death\"", "scale keys"));
+    assert!(inspect_with(scaled(1.0), &Options::default()).findings.is_empty());
 }
 
 #[test]

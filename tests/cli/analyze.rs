@@ -54,6 +54,37 @@ fn analyze_on_a_small_body_gives_its_speeds() {
 }
 
 #[test]
+fn a_manifest_is_measured_and_previewed_as_it_edits_its_clips() {
+    let desk = Desk::with(&[MOVES, TODDLER]);
+    desk.write(
+        "set.yaml",
+        "version: 1\nclips:\n- {file: moves.fbx, clip: Run, name: dash, in_place: true}\n- file: toddler.glb\n",
+    );
+    let report = desk.json("analyze set.yaml", 0);
+    assert!(
+        (figure(&report, "dash", "ground_speed") - 3.5).abs() < 0.05 && figure(&report, "dash", "travel_speed") == 0.0
+    );
+    assert!(desk.run("analyze set.yaml", 0).out.contains(" to 0.9"));
+    assert_eq!(
+        desk.json("preview toddler.glb --clips set.yaml --cdn -o a.html", 0)["clips"],
+        json!(["dash", "walking_man"])
+    );
+}
+
+#[test]
+fn a_model_with_no_clip_does_not_stop_analyze() {
+    let desk = Desk::with(&[MOVES]);
+    desk.write("still.yaml", "version: 1\nclips: [");
+    desk.run("analyze moves.fbx still.yaml", 2);
+    desk.run("convert moves.fbx -o moves.gltf", 0);
+    let mut document: Value = serde_json::from_str(&desk.text("moves.gltf")).unwrap();
+    document.as_object_mut().unwrap().remove("animations");
+    desk.write("moves.gltf", document.to_string());
+    let out = desk.run("analyze moves.gltf moves.fbx", 0).out;
+    assert!(out.contains("no clips") && out.contains("Walk"), "{out}");
+}
+
+#[test]
 fn analyze_refuses_rates_that_make_no_band() {
     let desk = Desk::with(&[MOVES]);
     assert!(desk.run("analyze moves.fbx --min-rate 2", 2).err.contains("--max-rate"));

@@ -89,8 +89,9 @@ export class ClipShow {
   #cell(actor, clip) {
     const { frame, note } = makeFrame(actor, clip?.name ?? 'Rest pose');
     const now = mark('now', 0);
+    const speed = actor.player?.clips.find(({ name }) => name === clip?.name)?.speed ?? 0;
     if (clip && actor.player) {
-      note.textContent = describe(clip, actor.player.strideScale);
+      note.textContent = describe(clip, speed);
       frame.append(make('div', 'strip', ...marks(clip), now));
     }
     const pose = () => {
@@ -98,7 +99,7 @@ export class ClipShow {
       actor.player?.layer(null, { fade: 0 });
       actor.player?.play(clip?.name ?? null, { time, fade: 0, loop: false, inPlace: !isWinding(clip) });
       actor.player?.update(0);
-      if (clip) keepUp(actor, clip, this.#clock);
+      if (clip) keepUp(actor, clip, speed * this.#clock);
       now.style.left = `${(100 * time) / (clip?.duration || 1)}%`;
     };
     return { actor, frame, pose };
@@ -123,28 +124,28 @@ function isWinding(clip) {
  * Moves the floor under a clip, so that a foot that slides is seen to.
  * @param {Actor} actor
  * @param {Clip} clip
- * @param {number} clock
+ * @param {number} gone Metres, if the clip keeps to one line.
  */
-function keepUp(actor, clip, clock) {
+function keepUp(actor, clip, gone) {
   const hips = actor.body.getObjectByName('Hips');
   if (hips && isWinding(clip)) {
-    actor.body.position.set(-hips.position.x, 0, -hips.position.z);
-    actor.moveFloor(hips.position.x, hips.position.z);
+    const { x, z } = hips.getWorldPosition(hips.position.clone());
+    actor.body.position.set(-x, 0, -z);
+    actor.moveFloor(x, z);
     return;
   }
-  const gone = (clip.motion.ground_speed ?? 0) * (actor.player?.strideScale ?? 0) * clock;
   const heading = ((clip.motion.direction ?? 0) * Math.PI) / 180;
   actor.moveFloor(gone * Math.sin(heading), gone * Math.cos(heading));
 }
 
 /**
  * @param {Clip} clip
- * @param {number} strideScale
+ * @param {number} speed
  */
-function describe({ motion, mask }, strideScale) {
+function describe({ motion, mask }, speed) {
   const stretch = (/** @type {number[]} */ times) => `${times.map((time) => time.toFixed(2)).join('–')} s`;
   const facts = [
-    motion.ground_speed && `${(motion.ground_speed * strideScale).toFixed(2)} m/s`,
+    speed && `${speed.toFixed(2)} m/s`,
     motion.jump && `jump ${stretch(motion.jump)}`,
     motion.slide && `slide ${stretch(motion.slide)}`,
     mask && `${mask} body`,

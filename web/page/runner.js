@@ -27,12 +27,12 @@ export class Runner {
   constructor(actor, player) {
     this.actor = actor;
     this.#player = player;
-    this.moves = moveSet(player.clips, player.strideScale);
+    this.moves = moveSet(player.clips);
   }
 
   /** @param {Choices} choices */
   choose(choices) {
-    this.moves = moveSet(this.#player.clips, this.#player.strideScale, choices);
+    this.moves = moveSet(this.#player.clips, choices);
   }
 
   startLap() {

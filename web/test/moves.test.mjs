@@ -2,7 +2,14 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { START, moveSet, nextCue } from '../moves.js';
 
-const clip = (name, duration, motion, more) => ({ name, duration, motion, loop: !!motion.loops, events: [], ...more });
+const clip = (name, duration, motion) => ({
+  name,
+  duration,
+  motion,
+  speed: motion.ground_speed ?? 0,
+  loop: !!motion.loops,
+  events: [],
+});
 const gait = (name, duration, speed, left, direction = 0) =>
   clip(name, duration, {
     ground_speed: speed,
@@ -23,10 +30,11 @@ const CLIPS = [
   clip('Skid', 1.4, { ground_speed: 3.5, slide: [0.4, 0.9] }),
   clip('Topple', 1, {}),
 ];
-const MOVES = moveSet(CLIPS, 1);
+const MOVES = moveSet(CLIPS);
 const FRAME_RATES = [10, 30, 60, 144, 1000];
 const RUNNING = { speed: 3.5, airborne: false, launches: 0, sliding: false, airTime: 0.8 };
 
+const names = (clips) => clips.map(({ name }) => name);
 const near = (got, wanted) => assert.ok(Math.abs(got - wanted) < 1e-6, `${got} is not ${wanted}`);
 
 /** Runs the test at each frame rate. `hold(seconds, changes)` changes the state, steps and gives the last cue. */
@@ -46,18 +54,28 @@ function atAnyFrameRate(name, body, moves = MOVES) {
 }
 
 test('clips get their roles from their measurements', () => {
-  const names = (clips) => clips.map(({ name }) => name);
   assert.equal(MOVES.idle.name, 'Idle');
   assert.deepEqual(names(MOVES.gaits.map(({ clip }) => clip)), ['Walk', 'Run']);
   assert.deepEqual(names(MOVES.jumps), ['Hop', 'Flip']);
   assert.deepEqual(names(MOVES.slides), ['Skid']);
-  near(moveSet(CLIPS, 0.5).gaits[0].speed, 0.7);
+});
+
+test('names tell a plain gait from a special one, and find a trick that has no window', () => {
+  const special = [gait('Push_Loop', 2, 0.3, 0), gait('Run_Shoot', 0.6, 3.4, 0)];
+  const tricks = ['jump', 'Jump_Start', 'Jumping Jacks', 'slide', 'Stroll'].map((name) => clip(name, 0.5, {}));
+  const { gaits, jumps, slides } = moveSet([...CLIPS, ...special, ...tricks]);
+  assert.deepEqual([gaits.map(({ clip }) => clip), jumps, slides].map(names), [
+    ['Walk', 'Run'],
+    ['Hop', 'Flip', 'jump'],
+    ['slide'],
+  ]);
+  assert.equal(moveSet(special).gaits.length, 2);
 });
 
 test('a wrong choice is an error that says what is wrong', () => {
-  assert.throws(() => moveSet(CLIPS, 1, { jumps: ['Flop'] }), /no clip "Flop".*Flip/);
-  assert.throws(() => moveSet(CLIPS, 1, { gaits: ['Idle'] }), /"Idle" has no ground speed/);
-  assert.throws(() => moveSet(CLIPS, 1, { minRate: 2 }), /no range/);
+  assert.throws(() => moveSet(CLIPS, { jumps: ['Flop'] }), /no clip "Flop".*Flip/);
+  assert.throws(() => moveSet(CLIPS, { gaits: ['Idle'] }), /"Idle" has no ground speed/);
+  assert.throws(() => moveSet(CLIPS, { minRate: 2 }), /no range/);
 });
 
 atAnyFrameRate('walking off a ledge is no jump', (hold) => {
@@ -72,8 +90,9 @@ atAnyFrameRate(
   (hold) => {
     const cue = hold(0.5, { airborne: true });
     assert.deepEqual([cue.action, cue.clip], ['fall', 'Topple']);
+    assert.equal(hold(0.8).time, 1);
   },
-  moveSet(CLIPS, 1, { fall: 'Topple' }),
+  moveSet(CLIPS, { fall: 'Topple' }),
 );
 
 atAnyFrameRate('a jump stretches its window over the air time, and holds its end', (hold) => {
@@ -104,7 +123,7 @@ atAnyFrameRate(
     assert.equal(second.take, first.take + 1);
     near(second.time, 0.6 + (step * 0.5) / 0.8);
   },
-  moveSet(CLIPS, 1, { jumps: ['Hop'] }),
+  moveSet(CLIPS, { jumps: ['Hop'] }),
 );
 
 atAnyFrameRate('two tricks in a row differ, even if a launch was never seen in the air', (hold) => {
@@ -134,7 +153,7 @@ atAnyFrameRate(
     near(slow.rate, 1.1);
     near(fast.rate, 0.9);
   },
-  moveSet(CLIPS, 1, { minRate: 0.9, maxRate: 1.1 }),
+  moveSet(CLIPS, { minRate: 0.9, maxRate: 1.1 }),
 );
 
 atAnyFrameRate('a walk hands over to a run on the same foot', (hold) => {
@@ -154,5 +173,5 @@ atAnyFrameRate(
   (hold) => {
     assert.equal(hold(0.2, { airborne: true, launches: 1, sliding: true }).clip, null);
   },
-  moveSet([], 1),
+  moveSet([]),
 );

@@ -37,12 +37,17 @@ const near = (got, wanted, within) => assert.ok(Math.abs(got - wanted) <= within
 
 test('the hips are scaled to each character, whose feet stand on the floor', async () => {
   const track = pack.animations.find(({ name }) => name === 'Jump').tracks.find(({ name }) => name === 'Hips.position');
+  // The moves are the scout's without his mesh, so nothing shows how far under the toe joints his soles are.
+  const scout = await cast('scout.glb');
+  const rise = scout.at('LeftToes').y / scout.at('Hips').y;
+  const unseen = pack.scene.getObjectByName('LeftToes').getWorldPosition(new Vector3()).y;
+  const float = (rise - unseen) / (1 - rise);
   for (const name of ['toddler.glb', 'scout.glb']) {
     const { player, at } = await cast(name);
     const [hips, toes] = [at('Hips').y, at('LeftToes').y];
     player.play('Idle');
     player.update(0.3);
-    near(at('LeftToes').y, toes, 0.025 * hips);
+    near(at('LeftToes').y, toes + float * hips, 0.003 * hips);
     player.play('Jump', { fade: 0 });
     player.update(0.85);
     near(at('Hips').y / hips, track.createInterpolant().evaluate(0.85)[1], 1e-6);
@@ -121,7 +126,7 @@ test('following cues, a planted foot keeps pace with the ground at any speed, on
     ['toddler.glb', 1.4],
   ]) {
     const { player, at } = await cast(name);
-    const moves = moveSet(player.clips, player.strideScale);
+    const moves = moveSet(player.clips);
     const paces = [];
     for (let [cue, frame] = [START, 0]; frame < 240; frame++) {
       const before = at('LeftFoot');
@@ -132,16 +137,41 @@ test('following cues, a planted foot keeps pace with the ground at any speed, on
       const [from, to] = cue.clip === 'Walk' ? [0.15, 0.33] : [0.05, 0.11];
       if (cue.time > from && cue.time < to) paces.push((before.z - at('LeftFoot').z) * 120);
     }
-    // Copied rotations plant a foot exactly only on legs of the source's proportions, which the scout has.
-    const share = name === 'scout.glb' ? 0.04 : 0.08;
-    near(paces.reduce((sum, pace) => sum + pace) / paces.length, speed, share * speed);
+    near(paces.reduce((sum, pace) => sum + pace) / paces.length, speed, 0.03 * speed);
+  }
+});
+
+test('a clip has one speed on a character, whatever else is in its pack', async () => {
+  rigmap(['pack', sample('moves.fbx'), sample('toddler.glb'), '-o', 'mixed.glb']);
+  const speedOf = async (name, clip) =>
+    (await cast(name, await load('mixed.glb'))).player.clips.find(({ name }) => name === clip).speed;
+  near(await speedOf('scout.glb', 'Walk'), 1.3, 0.013);
+  near(await speedOf('toddler.glb', 'walking_man'), 0.5, 0.005);
+});
+
+test('the example manifest gives a whole set of moves, though its jump has no rise', async () => {
+  rigmap(['pack', sample('../moves.yaml'), '-o', 'game.glb']);
+  const { idle, jumps, slides } = moveSet((await cast('scout.glb', await load('game.glb'))).player.clips);
+  assert.deepEqual(
+    [idle, ...jumps, ...slides].map(({ name }) => name),
+    ['idle', 'jump', 'slide'],
+  );
+});
+
+test('a pack with its travel on the root travels too', async () => {
+  rigmap(['pack', sample('moves.fbx'), '--root-motion', '-o', 'rooted.glb']);
+  const { player, at } = await cast('scout.glb', await load('rooted.glb'));
+  for (const inPlace of [false, true]) {
+    player.play('Walk', { inPlace, fade: 0 });
+    player.update(0.9);
+    near(at('Hips').z, inPlace ? 0 : 0.9 * 1.3, 0.04);
   }
 });
 
 test('a cued jump leaves the rise to the game', async () => {
   const { player, at } = await cast();
   const state = { speed: 0, airborne: true, launches: 1, airTime: 0.66 };
-  const cue = nextCue(moveSet(player.clips, player.strideScale), START, state, 0.33);
+  const cue = nextCue(moveSet(player.clips), START, state, 0.33);
   player.follow(cue);
   player.update(0.33);
   near(cue.time, 0.85, 0.01);

@@ -30,6 +30,28 @@ pub(super) struct Walk {
     pub slip: Option<f64>,
     /// `None` if no foot stays down for long enough to tell.
     pub floor: Option<f64>,
+    pub push: Option<Push>,
+}
+
+/// The middle of the longest stance. The same rotations sweep the foot of another body further or less far in this
+/// time, and that body's speed is as much higher or lower.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Push {
+    /// 0 is the left foot.
+    pub side: usize,
+    pub times: [f64; 2],
+    /// How far the ball of the foot moves under the hips.
+    pub sweep: f64,
+}
+
+impl Push {
+    fn longest(trace: &Trace, stances: &[Vec<Range<usize>>; 2]) -> Option<Self> {
+        let all = (0..2).flat_map(|side| stances[side].iter().map(move |run| (side, run)));
+        let (side, run) = all.max_by_key(|(_, run)| run.len())?;
+        let Range { start, end } = middle(run);
+        let [from, to] = [start, end].map(|sample| (trace.soles[sample][side][1] - trace.hips[sample]).xz());
+        Some(Self { side, times: [start, end].map(|sample| sample as f64 * trace.step), sweep: from.distance(to) })
+    }
 }
 
 impl Walk {
@@ -38,7 +60,8 @@ impl Walk {
         let travel = (trace.hips[trace.spans()] - trace.hips[0]).xz() / trace.duration();
         // Feet that go along with a dodge or a fall are dragged, and say nothing of the ground.
         let is_dragged = |belt: &DVec2| !loops && belt.dot(travel) > 0.0;
-        let belt = Some(ground::belt_velocity(&spans)).filter(|belt| !is_dragged(belt)).unwrap_or_default();
+        let belt = ground::belt_velocity(&spans, if loops { travel } else { DVec2::ZERO });
+        let belt = if is_dragged(&belt) { DVec2::ZERO } else { belt };
         let course = travel - belt;
         let stances = [0, 1].map(|side| stances(trace, &spans, side, belt, course));
         let footsteps = stances.each_ref().map(|stances| footsteps(stances, trace, loops));
@@ -54,6 +77,7 @@ impl Walk {
             footsteps,
             slip: slip(&spans, &stances, if moves && !travels { belt } else { DVec2::ZERO }),
             floor: floor(trace, &stances),
+            push: Push::longest(trace, &stances),
         }
     }
 
@@ -119,12 +143,16 @@ fn path_speed(trace: &Trace, belt: DVec2, cycle: Option<f64>) -> f64 {
     (if strides { path } else { corner(0).distance(corner(legs)) }) / trace.duration()
 }
 
-/// The mean speed over the ground of each planted foot's stiller end, less the sixth of each stance in which it
-/// lands and the sixth in which it leaves.
+/// A stance less the sixth in which the foot lands and the sixth in which it leaves.
+fn middle(stance: &Range<usize>) -> Range<usize> {
+    stance.start + stance.len() / 6..stance.end - stance.len() / 6
+}
+
+/// The mean speed over the ground of each planted foot's stiller end.
 fn slip(spans: &[Feet], stances: &[Vec<Range<usize>>; 2], ground: DVec2) -> Option<f64> {
     let (mut sum, mut count) = (0.0, 0.0);
     for (side, runs) in stances.iter().enumerate() {
-        for span in runs.iter().flat_map(|run| run.start + run.len() / 6..run.end - run.len() / 6) {
+        for span in runs.iter().flat_map(middle) {
             let [heel, ball] = spans[span][side].map(|point| point.velocity.xz().distance(ground));
             sum += heel.min(ball);
             count += 1.0;

@@ -14,6 +14,8 @@ const NEAR_FLOOR: f64 = 0.045;
 const LOWEST_STANCE: f64 = 0.4;
 /// A sole agrees with a velocity if its own is within this share of it.
 const AGREEMENT: f64 = 0.6;
+/// Feet give a speed to about this share, so travel that is as near to theirs is the truer figure.
+const SAME_SPEED: f64 = 0.04;
 
 /// A foot's heel or ball, between two samples.
 #[derive(Clone, Copy)]
@@ -45,7 +47,9 @@ pub(super) fn feet(trace: &Trace) -> Vec<Feet> {
 /// How the ground moves through the world, like a treadmill's belt: backwards under a clip that walks in place, and
 /// not at all under one that travels. It is the median velocity of the lowest point, which a scuffing foot does not
 /// sway. Feet that mostly disagree with it are only shuffling, on ground that is still.
-pub(super) fn belt_velocity(spans: &[Feet]) -> DVec2 {
+///
+/// `cycle_travel` is the hips' velocity if the clip loops, and else zero.
+pub(super) fn belt_velocity(spans: &[Feet], cycle_travel: DVec2) -> DVec2 {
     let support = |feet: &Feet| {
         let lowest = feet.as_flattened().iter().min_by(|a, b| a.above_floor.total_cmp(&b.above_floor))?;
         let weight = (1.0 - lowest.above_floor / NEAR_FLOOR).min(1.0);
@@ -53,9 +57,11 @@ pub(super) fn belt_velocity(spans: &[Feet]) -> DVec2 {
     };
     let votes: Vec<_> = spans.iter().filter_map(support).collect();
     let belt = geometric_median(&votes);
-    let vote = |&(velocity, weight): &(DVec2, f64)| {
-        if velocity.distance(belt) < AGREEMENT * belt.length() { weight } else { -weight }
-    };
+    // A walk whose travel does not fit its feet is judged as the same walk would be in place.
+    let is_afoot = spans.iter().all(|feet| feet[0][0].above_floor.is_finite());
+    let skates = is_afoot && belt.length() > SAME_SPEED * cycle_travel.length();
+    let reach = AGREEMENT * if skates { belt.distance(cycle_travel) } else { belt.length() };
+    let vote = |&(velocity, weight): &(DVec2, f64)| if velocity.distance(belt) < reach { weight } else { -weight };
     if votes.iter().map(vote).sum::<f64>() > 0.0 { belt } else { DVec2::ZERO }
 }
 

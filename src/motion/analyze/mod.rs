@@ -17,7 +17,7 @@ pub use windows::Window;
 
 use crate::Character;
 use crate::scene::Clip;
-use feet::Walk;
+use feet::{Push, Walk};
 use rayon::prelude::*;
 use serde::Serialize;
 use trace::Trace;
@@ -48,14 +48,17 @@ pub struct Analysis {
     pub seam: Seam,
     /// Whether it is a walk or a run that can be played round and round.
     pub locomotion: bool,
-    /// Where the hips are above 30% of their rise, if the clip leaves the ground.
+    /// Where the hips are above 30% of their rise, if the clip leaves the ground and comes down again.
     pub jump: Option<Window>,
-    /// The first stretch where the hips are within 20% of the bottom of their drop, if they drop far.
+    /// The first stretch where the hips are within 20% of the bottom of their drop, if they drop far and do not
+    /// just sit or lie there.
     pub slide: Option<Window>,
     /// The height of the clip's own floor, in metres.
     pub floor: f64,
     /// That of the body that it was measured on, in metres.
     pub hips_height: f64,
+    #[serde(skip)]
+    push: Option<Push>,
 }
 
 /// The times at which each foot comes down, in seconds.
@@ -101,8 +104,8 @@ fn measure(character: &Character, clip: &Clip, unit: f64) -> Analysis {
     let walk = Walk::of(&trace, loops);
     let scaled =
         |window: Window| (window.end > window.start).then(|| Window { height: length(window.height), ..window });
-    let (jump, slide) =
-        (windows::jump(&trace, &walk).and_then(scaled), windows::slide(&trace, walk.floor).and_then(scaled));
+    let jump = windows::jump(&trace, &walk).and_then(scaled);
+    let slide = windows::slide(&trace, &walk, jump.is_some()).and_then(scaled);
     let [left, right] = walk.footsteps.each_ref().map(|times| times.iter().map(|&time| rounded(time, 3)).collect());
     Analysis {
         name: clip.name.clone(),
@@ -119,6 +122,7 @@ fn measure(character: &Character, clip: &Clip, unit: f64) -> Analysis {
         slide,
         floor: length(walk.floor.unwrap_or(0.0)),
         hips_height: length(1.0),
+        push: walk.push,
     }
 }
 

@@ -39,6 +39,14 @@ fn retimed(clip: &Clip, duration: f64, source_time: impl Fn(f64) -> f64) -> Clip
     new
 }
 
+/// The clip under a `Root` that is raised by these metres at these shares of its length.
+fn lifted(name: &str, heights: &[(f64, f64)]) -> Clip {
+    let mut clip = carried(name, 0.0, DVec3::ZERO, DVec3::ZERO);
+    let keys = heights.iter().map(|&(share, height)| (share * clip.duration, DVec3::Y * height));
+    clip.nodes[0].translation = Some(keys.collect());
+    clip
+}
+
 #[track_caller]
 fn assert_near(got: f64, wanted: f64, within: f64) {
     assert!((got - wanted).abs() <= within, "{got} is not within {within} of {wanted}");
@@ -46,14 +54,17 @@ fn assert_near(got: f64, wanted: f64, within: f64) {
 
 #[test]
 fn speed_and_steps_are_the_same_travelling_or_in_place_on_any_floor() {
+    // The moves are the scout's without his mesh, so nothing shows how far under the toe joints his soles are.
+    let scout = Character::open("examples/characters/scout.fbx", &Options::default()).unwrap();
+    let unseen_sole = scout.rest(Slot::LeftToes).y - MOVES.rest(Slot::LeftToes).y;
+    assert_near(analyze(&scout)[0].floor, 0.0, 0.001);
     for (name, speed, cycle) in [("Walk", 1.3, 1.0), ("Run", 3.5, 2.0 / 3.0)] {
         let in_place = carried(name, 0.0, DVec3::new(4.0, -0.9, 2.0), DVec3::NEG_Z * speed);
         for (found, travel, floor) in [(measured(&clip(name)), speed, 0.0), (measured(&in_place), 0.0, -0.9)] {
             assert_near(found.ground_speed, speed, 0.02 * speed);
             assert_near(found.travel_speed, travel, 0.01);
             assert_near(found.stride.unwrap(), speed * cycle, 0.05);
-            // With no mesh the toe joints count as the soles, and they are keyed a little above the floor.
-            assert_near(found.floor, floor, 0.02);
+            assert_near(found.floor, floor + unseen_sole, 0.003);
             assert!(found.foot_slide.unwrap() < 0.06 && found.locomotion, "{found:?}");
             let Footsteps { left, right } = found.footsteps;
             assert_eq!((left.len(), right.len()), (1, 1));
@@ -78,6 +89,17 @@ fn too_much_travel_shows_as_foot_slide_and_leaves_the_ground_speed() {
     assert_near(found.ground_speed, 1.3, 0.03);
     assert_near(found.travel_speed, 1.7, 0.01);
     assert_near(found.foot_slide.unwrap(), 0.4, 0.05);
+}
+
+#[test]
+fn feet_that_change_pace_give_one_speed_with_travel_that_does_not_fit_them_and_with_none() {
+    let in_place = carried("Walk", 0.0, DVec3::ZERO, DVec3::NEG_Z * 1.3);
+    let uneven = retimed(&in_place, 1.0, |time| time + 0.012 * (time * 4.0 * std::f64::consts::TAU).sin());
+    let mut travelling = uneven.clone();
+    let track = travelling.nodes[0].translation.as_mut().unwrap();
+    track.values.iter_mut().zip(track.times.iter()).for_each(|(at, time)| at.z += 1.55 * time);
+    assert_near(measured(&travelling).travel_speed, 1.55, 0.01);
+    assert_near(measured(&travelling).ground_speed, measured(&uneven).ground_speed, 0.001);
 }
 
 #[test]
@@ -109,6 +131,39 @@ fn a_clip_that_was_cut_to_its_window_is_nearly_all_window() {
         let (from, to) = find(&MOVES, &retimed(&clip(name), end - start, |time| start + time)).unwrap();
         assert_near(to - from, end - start, 0.04);
     }
+}
+
+#[test]
+fn hips_that_stay_down_or_up_make_no_window_unless_they_glide() {
+    let mut in_place = carried("Slide", 0.0, DVec3::ZERO, DVec3::NEG_Z * 3.5);
+    assert!(slide_window(&MOVES, &in_place).is_some());
+    in_place = retimed(&in_place, 2.0, |time| time.min(0.6));
+    let gets_up = retimed(&in_place, 2.0, |time| 2.0 - time);
+    let lies = retimed(&in_place, 2.0, |_| 1.0);
+    for clip in [in_place, gets_up, lies] {
+        assert_eq!(slide_window(&MOVES, &clip), None);
+    }
+    assert!(slide_window(&MOVES, &retimed(&clip("Slide"), 0.8, |time| time)).is_some());
+    assert_eq!(jump_window(&MOVES, &lifted("Idle", &[(0.0, 0.0), (0.95, 0.0), (1.0, 0.4)])), None);
+    let onto_a_ledge = lifted("Idle", &[(0.0, 0.0), (0.7, 0.0), (0.85, 1.0), (1.0, 0.7)]);
+    assert!(jump_window(&MOVES, &onto_a_ledge).is_some());
+}
+
+#[test]
+fn a_deep_landing_is_no_slide() {
+    let mut jump = clip("Jump");
+    let hips = jump.nodes.iter_mut().find(|tracks| tracks.node == MOVES.joint(Slot::Hips)).unwrap();
+    let heights = &mut hips.translation.as_mut().unwrap().values;
+    let standing = heights[0].y;
+    heights.iter_mut().for_each(|at| at.y += (at.y - standing).min(0.0));
+    let found = measured(&jump);
+    assert!(found.jump.is_some() && found.slide.is_none(), "{found:?}");
+}
+
+#[test]
+fn a_stiff_figure_that_bounces_along_does_not_jump() {
+    let bounces = lifted("Idle", &[(0.0, 0.0), (0.25, 0.3), (0.5, 0.0), (0.75, 0.3), (1.0, 0.0)]);
+    assert_eq!(jump_window(&MOVES, &retimed(&bounces, 0.6, |time| time / 0.6 * bounces.duration)), None);
 }
 
 #[test]

@@ -2,11 +2,14 @@
 
 use crate::Character;
 use crate::avatar::{Side, Slot};
+use crate::motion::played::Played;
 use crate::scene::{Clip, NodeId};
 use glam::{DAffine3, DVec3};
 
 /// Twice the usual frame rate, so that a sprinter's three frames of stance are several samples.
 const SAMPLES_A_SECOND: f64 = 60.0;
+/// Hips that are tipped by more than 75° lie.
+const LYING_COSINE: f64 = 0.26;
 
 /// The heel and the ball of a foot. Y is how far each is above its height at rest, so 0 on a floor at 0.
 pub(super) type Sole = [DVec3; 2];
@@ -18,13 +21,17 @@ pub(super) struct Trace {
     pub hips: Vec<DVec3>,
     /// The left and the right.
     pub soles: Vec<[Sole; 2]>,
+    /// Whether the hips lie flat at the start or at the end.
+    pub lies_at_an_end: bool,
 }
 
 impl Trace {
     pub fn of(character: &Character, clip: &Clip) -> Self {
         let spans = ((clip.duration * SAMPLES_A_SECOND).round() as usize).max(1);
         let (hips, soles) = clip.moments(spans + 1).map(|time| sample(character, clip, time)).unzip();
-        Self { step: (clip.duration / spans as f64).max(1e-6), hips, soles }
+        let lies = |time| (Played::new(character, clip).slot(Slot::Hips, time).turn * DVec3::Y).y < LYING_COSINE;
+        let lies_at_an_end = lies(0.0) || lies(clip.duration);
+        Self { step: (clip.duration / spans as f64).max(1e-6), hips, soles, lies_at_an_end }
     }
 
     /// The number of spans between samples.

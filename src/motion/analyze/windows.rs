@@ -3,7 +3,9 @@
 use super::feet::Walk;
 use super::rounded;
 use super::trace::Trace;
+use glam::Vec3Swizzles;
 use serde::Serialize;
+use std::ops::Range;
 
 /// The hips are in a jump's window above this share of their rise.
 const JUMP_SHARE: f64 = 0.3;
@@ -15,6 +17,16 @@ const LOWEST_JUMP: f64 = 0.15;
 const LOWEST_FLIGHT: f64 = 0.12;
 /// The crouch before a jump or a blow is shallower than this.
 const SHALLOWEST_SLIDE: f64 = 0.35;
+/// The crouch of a take-off or a landing is shallower than this, and a dive's roll is deeper.
+const SHALLOWEST_SLIDE_BY_A_JUMP: f64 = 0.6;
+/// Low hips that move faster than this are sliding, whether or not they get up again.
+const SLOWEST_GLIDE: f64 = 1.5;
+/// A clip that was cut to its slide window starts and ends about [`SLIDE_SHARE`] of the way down.
+const CUT_SHARES: Range<f64> = 0.7..0.85;
+/// Hips that start or end further than this share of the way up or down are not on their way back.
+const HELD_SHARE: f64 = 0.6;
+/// Leaps that follow each other faster than this are the bounce of a cartoon's walk.
+const LONGEST_BOUNCE_SECONDS: f64 = 0.4;
 /// A shorter dip is a bounce.
 const SHORTEST_SLIDE_SECONDS: f64 = 0.1;
 /// Hips this near their rest height are standing.
@@ -40,16 +52,36 @@ pub(super) fn jump(trace: &Trace, walk: &Walk) -> Option<Window> {
     let level = (1.0 - JUMP_SHARE) * rise[top];
     let leaps = rise.windows(2).filter(|pair| pair[0] <= level && pair[1] > level).count();
     let is_bouncy_run = walk.is_gait() && leaps >= walk.footsteps.iter().map(Vec::len).sum();
-    (flies && !is_bouncy_run).then(|| around(&rise, top, JUMP_SHARE, trace.step))
+    let bounces = is_bouncy_run || (leaps > 1 && trace.duration() < leaps as f64 * LONGEST_BOUNCE_SECONDS);
+    // A leap onto a ledge ends high too, but unlike a hop onto a chair it comes down from its top.
+    let lands = at_ends(&rise) < HELD_SHARE * rise[top] || at_ends(&rise) < rise[top] - LOWEST_JUMP;
+    (flies && lands && !bounces).then(|| around(&rise, top, JUMP_SHARE, trace.step))
 }
 
-pub(super) fn slide(trace: &Trace, floor: Option<f64>) -> Option<Window> {
-    let base = base(trace, floor);
+/// Sitting, lying, dying and crouching drop the hips too, but leave them where they are.
+pub(super) fn slide(trace: &Trace, walk: &Walk, jumps: bool) -> Option<Window> {
+    let base = base(trace, walk.floor);
     let drop: Vec<_> = trace.hips.iter().map(|hips| base - hips.y).collect();
-    let deepest = Some(drop[highest(&drop)]).filter(|&deepest| deepest > SHALLOWEST_SLIDE)?;
+    let shallowest = if jumps { SHALLOWEST_SLIDE_BY_A_JUMP } else { SHALLOWEST_SLIDE };
+    let deepest = Some(drop[highest(&drop)]).filter(|&deepest| deepest > shallowest)?;
     let samples = (SHORTEST_SLIDE_SECONDS / trace.step).ceil() as usize;
     let first = drop.windows(samples).position(|stretch| stretch.iter().all(|&drop| drop > SLIDE_SHARE * deepest))?;
-    Some(around(&drop, first, SLIDE_SHARE, trace.step))
+    let window = around(&drop, first, SLIDE_SHARE, trace.step);
+    let ends = at_ends(&drop) / deepest;
+    let was_cut = ends < CUT_SHARES.end && drop.iter().all(|&drop| drop > CUT_SHARES.start * deepest);
+    let is_crouched_walk = walk.is_gait() && drop.iter().all(|&drop| drop > HELD_SHARE * deepest);
+    let gets_up = ends < HELD_SHARE && !trace.lies_at_an_end;
+    (gets_up || (!is_crouched_walk && (was_cut || glides(trace, window)))).then_some(window)
+}
+
+fn glides(trace: &Trace, Window { start, end, .. }: Window) -> bool {
+    let [from, to] = [start, end].map(|time| trace.hips[((time / trace.step) as usize).min(trace.spans())].xz());
+    from.distance(to) > SLOWEST_GLIDE * (end - start)
+}
+
+/// The greater of the first and the last.
+fn at_ends(values: &[f64]) -> f64 {
+    values[0].max(values[values.len() - 1])
 }
 
 /// The height that the hips rise or drop from: their first, if the clip starts standing, and else their rest height.
