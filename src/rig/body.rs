@@ -123,10 +123,11 @@ impl<'a> Body<'a> {
     }
 
     /// How much larger the body is in its clips than it is bound. Some exporters key the unit's 100x on the armature.
+    /// Most of the clips must agree on it: with as many on each side, the bind pose's size stands.
     pub fn file_from_bind_scale(&self) -> f64 {
         let mut ratios: Vec<_> = self.moments.iter().map(|moment| moment.span() / self.bound.span()).collect();
-        ratios.sort_by(f64::total_cmp);
+        ratios.sort_by(|a, b| a.ln().abs().total_cmp(&b.ln().abs()));
         let is_another_unit = |ratio: &f64| ratio.is_normal() && !(1.0 / 1.5..1.5).contains(ratio);
-        ratios.get(ratios.len() / 2).copied().filter(is_another_unit).unwrap_or(1.0)
+        ratios.get(ratios.len().saturating_sub(1) / 2).copied().filter(is_another_unit).unwrap_or(1.0)
     }
 }
