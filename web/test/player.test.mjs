@@ -37,17 +37,12 @@ const near = (got, wanted, within) => assert.ok(Math.abs(got - wanted) <= within
 
 test('the hips are scaled to each character, whose feet stand on the floor', async () => {
   const track = pack.animations.find(({ name }) => name === 'Jump').tracks.find(({ name }) => name === 'Hips.position');
-  // The moves are the scout's without his mesh, so nothing shows how far under the toe joints his soles are.
-  const scout = await cast('scout.glb');
-  const rise = scout.at('LeftToes').y / scout.at('Hips').y;
-  const unseen = pack.scene.getObjectByName('LeftToes').getWorldPosition(new Vector3()).y;
-  const float = (rise - unseen) / (1 - rise);
   for (const name of ['toddler.glb', 'scout.glb']) {
     const { player, at } = await cast(name);
     const [hips, toes] = [at('Hips').y, at('LeftToes').y];
     player.play('Idle');
     player.update(0.3);
-    near(at('LeftToes').y, toes + float * hips, 0.003 * hips);
+    near(at('LeftToes').y, toes, 0.003 * hips);
     player.play('Jump', { fade: 0 });
     player.update(0.85);
     near(at('Hips').y / hips, track.createInterpolant().evaluate(0.85)[1], 1e-6);
@@ -129,13 +124,13 @@ test('following cues, a planted foot keeps pace with the ground at any speed, on
     const moves = moveSet(player.clips);
     const paces = [];
     for (let [cue, frame] = [START, 0]; frame < 240; frame++) {
-      const before = at('LeftFoot');
+      const before = at('LeftToes');
       cue = nextCue(moves, cue, { speed }, 1 / 120);
       player.follow(cue);
       player.update(1 / 120);
-      // The samples' left foot is flat on the floor for about this part of a stride.
+      // The ball of the samples' left foot is planted for this part of a stride; the ankle starts to lift in it.
       const [from, to] = cue.clip === 'Walk' ? [0.15, 0.33] : [0.05, 0.11];
-      if (cue.time > from && cue.time < to) paces.push((before.z - at('LeftFoot').z) * 120);
+      if (cue.time > from && cue.time < to) paces.push((before.z - at('LeftToes').z) * 120);
     }
     near(paces.reduce((sum, pace) => sum + pace) / paces.length, speed, 0.03 * speed);
   }

@@ -33,8 +33,8 @@ pub(super) struct Walk {
     pub push: Option<Push>,
 }
 
-/// The middle of the longest stance. The same rotations sweep the foot of another body further or less far in this
-/// time, and that body's speed is as much higher or lower.
+/// The middle third of the longest stance, where the foot is flat: a long foot sweeps faster as it rolls off. The same
+/// rotations sweep the foot of another body further or less far in this time, and its speed is as much higher or lower.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Push {
     /// 0 is the left foot.
@@ -48,7 +48,7 @@ impl Push {
     fn longest(trace: &Trace, stances: &[Vec<Range<usize>>; 2]) -> Option<Self> {
         let all = (0..2).flat_map(|side| stances[side].iter().map(move |run| (side, run)));
         let (side, run) = all.max_by_key(|(_, run)| run.len())?;
-        let Range { start, end } = middle(run);
+        let [start, end] = [run.start + run.len() / 3, run.end - run.len() / 3];
         let [from, to] = [start, end].map(|sample| (trace.soles[sample][side][1] - trace.hips[sample]).xz());
         Some(Self { side, times: [start, end].map(|sample| sample as f64 * trace.step), sweep: from.distance(to) })
     }
