@@ -290,9 +290,9 @@ poses:
     Neck: [1, -4, 0]
     Head: [12, -25, 0]
     RightShoulder: [0, 15, -4]
-    RightUpperArm: [-52, 12, -8]
+    RightUpperArm: [-45, 12, -8]
     RightLowerArm: [-122, 0, 0]
-    RightHand: [8, -15, -12]
+    RightHand: [12, -15, -12]
 
 clips:
   idle:

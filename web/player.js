@@ -66,6 +66,8 @@ export class Player {
   #joints = new Map();
   /** Only if the pack moves it. @type {Object3D | null} */
   #root = null;
+  /** Events outside a trick's window, for the next `update`. @type {Passed[]} */
+  #skipped = [];
   #hips;
   #hipsAtRest;
   #scratch;
@@ -134,9 +136,12 @@ export class Player {
    * @param {number} [fade] Seconds of crossfade when the clip changes.
    */
   follow(cue, fade = 0.12) {
-    if (this.#base.at(-1)?.cue?.take !== cue.take) {
+    const last = this.#base.at(-1);
+    if (last?.cue?.take !== cue.take) {
       const loop = { idle: true, gait: true, jump: false, slide: false, fall: undefined }[cue.action];
       this.play(cue.clip, { fade, loop, inPlace: true, time: cue.time });
+      if (last?.cue) this.#skipped.push(...outside(last.clip, last.cue.action, 'after'));
+      this.#skipped.push(...outside(this.#base[this.#base.length - 1].clip, cue.action, 'before'));
     }
     Object.assign(this.#base[this.#base.length - 1], { cue, rate: cue.rate });
   }
@@ -147,7 +152,7 @@ export class Player {
    * @returns {Passed[]} The events and footsteps of the newest clip and layer in that time.
    */
   update(seconds) {
-    const passed = [...advance(this.#base, seconds), ...advance(this.#upper, seconds)];
+    const passed = [...this.#skipped.splice(0), ...advance(this.#base, seconds), ...advance(this.#upper, seconds)];
     const top = this.#upper.at(-1);
     if (top?.clip && !top.loop && top.time >= top.clip.duration) this.layer(null, { fade: top.fade });
     this.#hips.position.copy(this.#hipsAtRest);
@@ -355,6 +360,22 @@ function between(clip, start, end, loop) {
     ...left.filter(isPassed).map(() => named('footstep', 'left')),
     ...right.filter(isPassed).map(() => named('footstep', 'right')),
   ];
+}
+
+/**
+ * A cued trick plays its window alone, and a take-off or a landing lies just outside it.
+ * @param {Clip | null} clip
+ * @param {Action} action
+ * @param {'before' | 'after'} side
+ * @returns {Passed[]}
+ */
+function outside(clip, action, side) {
+  const window = action === 'jump' || action === 'slide' ? clip?.motion[action] : undefined;
+  if (!clip || !window) return [];
+  const isOutside = (/** @type {number} */ time) => (side === 'before' ? time < window[0] : time >= window[1]);
+  return clip.events
+    .filter(({ time }) => isOutside(time))
+    .map(({ name }) => ({ kind: 'event', name, clip: clip.name }));
 }
 
 /** @param {Voice} voice */

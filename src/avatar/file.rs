@@ -97,7 +97,7 @@ impl Avatar {
             top.entries().is_ok_and(|entries| entries.iter().any(|entry| crate::text::fold(entry.key()) == key))
         };
         if !has("slots") && ["poses", "clips", "props", "inputs", "figures"].into_iter().any(has) {
-            let next = "give a model or its avatar; a pose file becomes a model with `rigmap pose`";
+            let next = "give a model or its avatar; `rigmap pose` makes one of a pose file, and `pack` of a manifest";
             return Err(crate::Error::file("this is another kind of YAML file than an avatar").next(next));
         }
         let fields = top.document(1, KEYS)?;

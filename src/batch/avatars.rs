@@ -1,23 +1,32 @@
 //! Finding a job's avatar, wherever `auto` would look or an earlier run left it, so that no edit is passed over.
 
+use super::Row;
+use super::memory::Memory;
 use super::places::key;
 use super::plan::Job;
-use super::stamp::files_below;
+use super::stamp::{Stamp, content, files_below};
 use crate::avatar::Avatar;
-use crate::model::lookup::{self, avatar_stem, is_yaml, other_source};
-use crate::output::same_file;
+use crate::model::lookup::{self, OUTPUT_ENDING, avatar_stem, is_yaml, named, other_source};
+use crate::output::{folder_of, relative_to, same_file};
 use crate::{Options, Result, Warning, WarningKind};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 pub(super) struct Avatars<'a> {
-    /// The output folder.
-    folder: &'a Path,
+    memory: &'a Memory<'a>,
     /// The [`key`] of each job's own place, which is no other job's to use.
     claimed: HashSet<String>,
-    /// The other avatars in the output folder, by the real path of their source.
-    left_behind: OnceLock<HashMap<PathBuf, Vec<PathBuf>>>,
+    left_behind: OnceLock<LeftBehind>,
+}
+
+/// The avatars in the output folder that are under no job's name.
+#[derive(Default)]
+struct LeftBehind {
+    /// By the real path of their source.
+    by_source: HashMap<PathBuf, Vec<PathBuf>>,
+    /// Those whose source is gone, each with the contents of the files that it was last used for.
+    orphans: Vec<(PathBuf, Vec<u64>)>,
 }
 
 /// A job's avatar, and why others near it are not used.
@@ -42,18 +51,20 @@ pub(super) fn not_used(avatar: &Path, why: &str) -> Warning {
 }
 
 impl<'a> Avatars<'a> {
-    pub fn new(folder: &'a Path, jobs: &[Job]) -> Self {
+    pub fn new(memory: &'a Memory<'a>, jobs: &[Job]) -> Self {
         let claimed = jobs.iter().map(|job| key(&job.avatar())).collect();
-        Self { folder, claimed, left_behind: OnceLock::new() }
+        Self { memory, claimed, left_behind: OnceLock::new() }
     }
 
     /// The one given, the one under the job's name, one where `auto` would look, or one under a name that it had.
-    pub fn find(&self, job: &Job) -> Result<Found> {
+    /// Among those of files that are merged, one that `is_edited` comes first. `last` is the one that the job last used.
+    pub fn find(&self, job: &Job, last: Option<&Stamp>, is_edited: impl Fn(&Path) -> bool) -> Result<Found> {
         let mut own: Vec<_> = job.sources.iter().filter_map(|source| source.avatar.clone()).collect();
         own.extend(Some(job.avatar()).filter(|place| place.exists()));
-        let mut warnings = Vec::new();
+        let (has_its_own, mut warnings) = (!own.is_empty(), Vec::new());
         for source in &job.sources {
-            let options = Options { output_folder: Some(self.folder.join(&source.mirror)), ..Options::default() };
+            let output_folder = Some(self.memory.folder.join(&source.mirror));
+            let options = Options { output_folder, ..Options::default() };
             let places = lookup::places(&source.path, &options).into_iter();
             for place in places.filter(|place| place.exists() && !self.is_claimed(place)) {
                 let avatar = glance(&place);
@@ -69,13 +80,28 @@ impl<'a> Avatars<'a> {
             }
         }
         if own.is_empty() {
-            own = self.under_old_names(job);
+            own = self.under_old_names(job, last);
+        }
+        let is_a_tie = job.sources.len() > 1 && !has_its_own && own.iter().any(|other| !are_alike(&own[0], other));
+        if is_a_tie && let Some(edited) = own.iter().position(|avatar| is_edited(avatar)) {
+            own = own.split_off(edited);
+            let first = own[0].clone();
+            own.retain(|avatar| *avatar == first || is_edited(avatar));
         }
         let Some((first, others)) = own.split_first() else { return Ok(Found { avatar: None, warnings }) };
         for other in others.iter().filter(|other| !are_alike(first, other)) {
             warnings.push(not_used(other, &format!("{} comes first, and the two differ", first.display())));
         }
+        warnings.extend(stale_source(first, job));
         Ok(Found { avatar: Some(first.clone()), warnings })
+    }
+
+    /// Names each avatar that has lost its source and serves none of the rows, since it may hold edits.
+    pub fn unused(&self, rows: &[Row]) -> Vec<Warning> {
+        let is_used = |file: &Path| rows.iter().flat_map(|row| &row.avatar).any(|used| used == file);
+        let why = "its source is gone; correct its `source` if the model has moved, or else delete it";
+        let orphans = self.left_behind().orphans.iter().map(|orphan| &orphan.0);
+        orphans.filter(|file| !is_used(file)).map(|file| not_used(file, why)).collect()
     }
 
     fn is_claimed(&self, place: &Path) -> bool {
@@ -83,20 +109,55 @@ impl<'a> Avatars<'a> {
     }
 
     /// A job's name changes with the set file, with the files that are merged, and with the folder that is mirrored.
-    fn under_old_names(&self, job: &Job) -> Vec<PathBuf> {
-        let by_source = self.left_behind.get_or_init(|| {
+    /// A model that was moved or renamed is known by its content, and from then on by the avatar that it last used.
+    fn under_old_names(&self, job: &Job, last: Option<&Stamp>) -> Vec<PathBuf> {
+        let LeftBehind { by_source, orphans } = self.left_behind();
+        let sources = job.sources.iter().flat_map(|source| source.path.canonicalize());
+        let named: Vec<_> = sources.filter_map(|source| by_source.get(&source)).flatten().cloned().collect();
+        if !named.is_empty() || orphans.is_empty() {
+            return named;
+        }
+        let last = last.map(|stamp| stamp.way.from(self.memory.folder));
+        if let Some((file, _)) = orphans.iter().find(|orphan| last.iter().any(|last| same_file(last, &orphan.0))) {
+            return vec![file.clone()];
+        }
+        let contents: Vec<_> = job.sources.iter().filter_map(|source| content(&source.path)).collect();
+        let served_it = |orphan: &&(PathBuf, Vec<u64>)| orphan.1.iter().any(|old| contents.contains(old));
+        orphans.iter().filter(served_it).map(|orphan| orphan.0.clone()).collect()
+    }
+
+    fn left_behind(&self) -> &LeftBehind {
+        self.left_behind.get_or_init(|| {
             let is_avatar = |file: &PathBuf| is_yaml(file) && Some(avatar_stem(file)) != file.file_stem();
-            let mut by_source = HashMap::<_, Vec<_>>::new();
-            for file in files_below(self.folder).into_iter().filter(|file| is_avatar(file) && !self.is_claimed(file)) {
-                if let Some(source) = glance(&file).source.and_then(|source| source.canonicalize().ok()) {
-                    by_source.entry(source).or_default().push(file);
+            let mut found = LeftBehind::default();
+            for file in files_below(self.memory.folder) {
+                let source = (is_avatar(&file) && !self.is_claimed(&file)).then(|| glance(&file).source).flatten();
+                match source.map(|source| source.canonicalize()) {
+                    Some(Ok(source)) => found.by_source.entry(source).or_default().push(file),
+                    Some(Err(_)) => {
+                        let record = self.memory.record(&named(folder_of(&file), avatar_stem(&file), OUTPUT_ENDING));
+                        let sources = record.into_iter().flat_map(|record| record.inputs.sources);
+                        found.orphans.push((file, sources.filter_map(|source| source.content).collect()));
+                    }
+                    None => {}
                 }
             }
-            by_source
-        });
-        let sources = job.sources.iter().flat_map(|source| source.path.canonicalize());
-        sources.filter_map(|source| by_source.get(&source)).flatten().cloned().collect()
+            found
+        })
     }
+}
+
+/// A batch finds the model of such an avatar, but no other command does.
+fn stale_source(avatar: &Path, job: &Job) -> Option<Warning> {
+    let glanced = glance(avatar);
+    glanced.source.as_ref().filter(|_| lookup::source_of(avatar, &glanced).is_err())?;
+    let way = relative_to(folder_of(avatar), &job.sources[0].path).to_string_lossy().replace('\\', "/");
+    let message = format!(
+        "{} is used, but its source has moved; other commands need it to say `source: {}`",
+        avatar.display(),
+        crate::yaml::quote(&way)
+    );
+    Some(Warning::new(WarningKind::Ignored, avatar.to_string_lossy(), message))
 }
 
 fn are_alike(a: &Path, b: &Path) -> bool {

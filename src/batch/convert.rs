@@ -28,7 +28,7 @@ pub(super) struct Converter<'a> {
 
 impl<'a> Converter<'a> {
     pub fn new(set: &'a Set, recipe: &'a Recipe, memory: &'a Memory, jobs: &[Job]) -> Self {
-        Self { set, recipe, memory, avatars: Avatars::new(memory.folder, jobs), images: Mutex::default() }
+        Self { set, recipe, memory, avatars: Avatars::new(memory, jobs), images: Mutex::default() }
     }
 
     pub fn row(&self, job: &Job) -> Row {
@@ -36,11 +36,18 @@ impl<'a> Converter<'a> {
         row.placed(job, self.memory.folder, self.set.strict)
     }
 
+    pub fn unused_avatars(&self, rows: &[Row]) -> Vec<Warning> {
+        self.avatars.unused(rows)
+    }
+
     /// A failure is not remembered: its cause, such as a full disk, may be in no input.
     fn update(&self, job: &Job) -> Result<Row> {
         let (output, old) = (job.output(), self.memory.record(&job.output()));
-        let Found { avatar, warnings } =
-            if self.set.options.remap { Found::default() } else { self.avatars.find(job)? };
+        let last = old.as_ref().and_then(|old| old.inputs.avatar.as_ref());
+        let Found { avatar, warnings } = match self.set.options.remap {
+            true => Found::default(),
+            false => self.avatars.find(job, last, |avatar| self.is_edited(avatar, job))?,
+        };
         // The stamps are taken first, so that a file that is saved meanwhile is converted again next time.
         let mut inputs = self.inputs(job, avatar.as_deref(), old.as_ref().map(|old| &old.inputs));
         let is_current = |old: &Record| {
@@ -59,6 +66,12 @@ impl<'a> Converter<'a> {
         let mut row = record.row;
         row.warnings.extend(warnings);
         Ok(row)
+    }
+
+    fn is_edited(&self, avatar: &Path, job: &Job) -> bool {
+        let options = &self.set.options;
+        let loaded = merge::load(&job.sources[..1], &options.assets);
+        !Avatar::read(avatar).is_ok_and(|own| loaded.is_ok_and(|loaded| is_the_guess(&own, job, &loaded, options)))
     }
 
     fn inputs(&self, job: &Job, avatar: Option<&Path>, old: Option<&Inputs>) -> Inputs {
@@ -157,13 +170,14 @@ const SHARED_AVATAR: &str = "--avatar";
 
 /// Whether a model's own avatar is neither the shared one nor the guess, and so is a person's work that would be lost.
 fn has_other_edits(own: &Path, shared: &Avatar, job: &Job, loaded: &Loaded, options: &Options) -> bool {
-    let Ok(own) = Avatar::read(own) else { return true };
-    let guessed = || {
-        let paired = Paired { source: job.sources[0].path.clone(), avatar: None, warnings: Vec::new() };
-        let loaded = Loaded { scene: loaded.scene.clone(), warnings: Vec::new(), side_files: Vec::new() };
-        Model::new(paired, loaded, &Options { height: None, ..options.clone() })
-    };
-    !own.gives_the_same_as(shared) && !guessed().is_ok_and(|model| own.gives_the_same_as(&model.avatar))
+    !Avatar::read(own).is_ok_and(|own| own.gives_the_same_as(shared) || is_the_guess(&own, job, loaded, options))
+}
+
+fn is_the_guess(avatar: &Avatar, job: &Job, loaded: &Loaded, options: &Options) -> bool {
+    let paired = Paired { source: job.sources[0].path.clone(), avatar: None, warnings: Vec::new() };
+    let loaded = Loaded { scene: loaded.scene.clone(), warnings: Vec::new(), side_files: Vec::new() };
+    let guessed = Model::new(paired, loaded, &Options { height: None, ..options.clone() });
+    guessed.is_ok_and(|model| avatar.gives_the_same_as(&model.avatar))
 }
 
 /// The avatar without the fingers, eyes and jaw that the model lacks. The error is a bone of the 21 that it lacks.

@@ -65,6 +65,7 @@ pub fn run(set: &Set, progress: impl Fn(Progress) + Sync) -> Result<BatchReport>
     memory.remove_partial_files(jobs.iter().map(|job| job.folder.as_path()));
     let converter = Converter::new(set, &recipe, &memory, &jobs);
     models.splice(..0, workers.each("converting", &jobs, |job| job.bytes, |job| converter.row(job)));
+    warnings.extend(converter.unused_avatars(&models));
     let mut report =
         BatchReport { models, sheet: None, warnings, file: folder.join(REPORT_FILE), is_avatar_unused: false };
     if let Some(avatar) = &set.options.avatar {

@@ -2,8 +2,8 @@
 
 use super::Set;
 use super::stamp::{content, digest};
-use crate::author::open_clips;
 use crate::avatar::{Avatar, Profile};
+use crate::motion::{ClipOptions, Selection, gather};
 use crate::{Character, Error, Options, Result, Warning};
 use std::path::{Path, PathBuf};
 
@@ -27,14 +27,13 @@ impl Recipe {
         let reading = Options { profiles, assets, output_folder: set.output.clone(), ..Options::default() };
         let mut clips = Vec::new();
         for path in &set.clips {
-            let opened = open_clips(path, &reading)?;
-            if opened.scene.clips.is_empty() {
-                return Err(Error::usage("it has no clip").next("leave it out of the clips").in_file(path));
-            }
+            let opened = gather(&[path], &Selection::default(), &ClipOptions::default(), &reading)?;
             let about = |warning: &Warning| format!("{}: {}", path.display(), warning.message);
-            warnings
-                .extend(opened.warnings.iter().map(|warning| Warning { message: about(warning), ..warning.clone() }));
-            clips.push(opened);
+            for warning in opened.iter().flat_map(Character::warnings) {
+                let warning = Warning { message: about(warning), ..warning.clone() };
+                warnings.extend(Some(warning).filter(|warning| !warnings.contains(warning)));
+            }
+            clips.extend(opened);
         }
         let shared = avatar.iter().flat_map(|(path, avatar)| [Some(path), avatar.reference.as_ref()]).flatten();
         let files = reading.profiles.iter().chain(shared).chain(clips.iter().flat_map(|clips| &clips.inputs));

@@ -3,7 +3,7 @@
 use super::console::{BOLD, Cell, DIM, PLAIN, YELLOW, cell};
 use super::shared::ReadArgs;
 use super::{Console, Outcome};
-use rigmap::motion::{self, Analysis, GaitTable, Heading, Mode, Rates, RetargetOptions, SeamKind, Window};
+use rigmap::motion::{self, Analysis, Gait, GaitTable, Heading, Mode, Rates, RetargetOptions, SeamKind, Window};
 use rigmap::motion::{ClipOptions, Selection};
 use rigmap::{Character, Options, author};
 use serde::Serialize;
@@ -81,9 +81,9 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
         clips.extend(found);
     }
     let tables = motion::gait_tables(&clips, rates);
-    tables.iter().for_each(|table| show_gaits(console, table, rates));
-    console.warn(tables.iter().flat_map(|table| &table.warnings));
     let measured: Vec<_> = clips.iter().zip(files).map(|(analysis, file)| Measured { analysis, file }).collect();
+    tables.iter().for_each(|table| show_gaits(console, table, rates, &measured));
+    console.warn(tables.iter().flat_map(|table| &table.warnings));
     console.data(&json!({ "clips": measured, "rates": rates, "gait_tables": tables }));
     Ok(Outcome::Done)
 }
@@ -169,12 +169,19 @@ fn seam(clip: &Analysis) -> Cell {
     }
 }
 
-fn show_gaits(console: &Console, table: &GaitTable, rates: Rates) {
+/// With its file, if another clip has its name.
+fn gait_name(gait: &Gait, clips: &[Measured]) -> String {
+    let namesakes: Vec<_> = clips.iter().filter(|clip| clip.analysis.name == gait.clip).collect();
+    let own = namesakes.iter().find(|clip| namesakes.len() > 1 && clip.analysis.ground_speed == gait.ground_speed);
+    own.map_or_else(|| gait.clip.clone(), |own| format!("{} ({})", gait.clip, own.file))
+}
+
+fn show_gaits(console: &Console, table: &GaitTable, rates: Rates, clips: &[Measured]) {
     let range = |[from, to]: [f64; 2]| format!("{from:.2}-{to:.2} m/s");
     let mut rows = Vec::new();
     for gait in &table.gaits {
         let speed = format!("{:.2} m/s", gait.ground_speed);
-        rows.push((gait.best[0], [range(gait.best), gait.clip.clone(), speed, range(gait.band)], PLAIN));
+        rows.push((gait.best[0], [range(gait.best), gait_name(gait, clips), speed, range(gait.band)], PLAIN));
     }
     for &gap in &table.gaps {
         let style = if gap[0] > 0.0 { YELLOW } else { DIM };

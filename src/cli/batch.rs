@@ -182,6 +182,7 @@ fn notes(row: &Row) -> Cell {
             // Most rigs have a side bone or a mesh that gives way to a slot's name, which needs no one's eye.
             WarningKind::Renamed => continue,
             WarningKind::Dropped if warning.subject == "controls" => "control bones left out".into(),
+            WarningKind::Dropped if row.clips.contains(&warning.subject) => format!("see clip {}", warning.subject),
             WarningKind::Dropped => "data left out".into(),
             kind => json!(kind).as_str().unwrap_or_default().replace('-', " "),
         };

@@ -5,7 +5,7 @@ use super::{Console, Outcome};
 use clap::ValueEnum;
 use rayon::prelude::*;
 use rigmap::author::{Grips, open_clips};
-use rigmap::motion::{RetargetOptions, retarget};
+use rigmap::motion::{ClipOptions, RetargetOptions, Selection, gather, retarget};
 use rigmap::view::{SheetOptions, SheetRows, Subject, sheet};
 use rigmap::{Character, Error, Model, Options, Result, Warning, WarningKind};
 use serde_json::json;
@@ -133,8 +133,12 @@ struct Prepared {
 
 impl Outfit {
     fn open(args: &Args, options: &Options, console: &mut Console) -> Result<Self> {
-        let clips = args.clips.iter().map(|file| open_clips(file, options)).collect::<Result<Vec<_>>>()?;
-        args.clips.iter().zip(&clips).for_each(|(file, clips)| console.warn_in(file, clips.warnings()));
+        let mut clips = Vec::new();
+        for file in &args.clips {
+            let opened = gather(&[file], &Selection::default(), &ClipOptions::default(), options)?;
+            console.warn_in(file, opened.iter().flat_map(Character::warnings));
+            clips.extend(opened);
+        }
         let grips = args.grips.as_ref().map(|file| Grips::open(file, options)).transpose()?;
         console.warn(grips.iter().flat_map(Grips::warnings));
         Ok(Self { clips, grips })

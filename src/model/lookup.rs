@@ -117,7 +117,7 @@ pub(crate) fn avatar_stem(path: &Path) -> &OsStr {
     stem.file_stem().filter(|_| is_marked).unwrap_or(stem.as_os_str())
 }
 
-fn source_of(path: &Path, avatar: &Avatar) -> Result<PathBuf> {
+pub(crate) fn source_of(path: &Path, avatar: &Avatar) -> Result<PathBuf> {
     let folder = path.parent().unwrap_or(Path::new(""));
     let Some(source) = &avatar.source else {
         let beside = MODEL_EXTENSIONS.map(|extension| named(folder, avatar_stem(path), &format!(".{extension}")));

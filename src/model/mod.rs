@@ -134,7 +134,7 @@ impl Model {
         }
         let (name, inputs) = (self.name(), self.inputs());
         let Self { mut scene, bind, map, controls, avatar, report, options, survey, converted, .. } = self;
-        let mut warnings = report.warnings;
+        let (mut warnings, stored) = (report.warnings, rig::offsets::stored(&scene));
         let mut character = match converted {
             Some(joints) => rig::adopt(scene, &name, joints),
             None => {
@@ -149,7 +149,8 @@ impl Model {
         if options.bind == BindPose::TPose {
             warnings.extend(rig::bind_at_rest(&mut character.scene));
         }
-        Ok(Character { offsets: avatar.offsets, names: options.names, inputs, warnings, ..character })
+        rig::offsets::set(&mut character, &avatar.offsets, &stored);
+        Ok(Character { names: options.names, inputs, warnings, ..character })
     }
 
     /// Fixes size and axes only, and names the clips. Every node keeps its name and its index.

@@ -164,6 +164,9 @@ fn free_path(
                 let next = "add --overwrite to replace it, or --unique to number the new one";
                 return Err(Error::usage("this file exists already").next(next).in_file(&path));
             }
+            (true, Taken::Overwrite) if path.is_dir() => {
+                return Err(Error::usage("this is a folder").next("move it, or add a --prefix").in_file(&path));
+            }
             (true, Taken::Unique) => {}
             (false, _) | (true, Taken::Overwrite) => {
                 if stem != wanted && options.taken != Taken::Unique {

@@ -2,8 +2,9 @@
 
 use super::Character;
 use crate::avatar::{Size, Slot};
-use crate::scene::NodeId;
+use crate::scene::{Node, NodeId, Scene};
 use crate::{Warning, WarningKind};
+use serde_json::json;
 use std::ops::RangeInclusive;
 
 /// Any body this tall is taken to be in its declared unit.
@@ -82,6 +83,18 @@ pub(super) fn crown(
     joints.filter(|joint| joint.1 == Slot::Head).map(|joint| joint.0).fold(head * CROWN_FROM_HEAD, f64::max)
 }
 
+/// Marks the node that holds a prop, which is no part of the body's height.
+pub(crate) fn mark_mount(node: &mut Node, mount: &str) {
+    node.extras = Some(json!({ "prop_mount": mount }));
+}
+
+/// For each node, whether it is a mount or under one.
+pub(super) fn props(scene: &Scene) -> Vec<bool> {
+    let is_mount = |id: NodeId| scene.node(id).extras.as_ref().is_some_and(|extras| extras["prop_mount"].is_string());
+    let has_any = scene.ids().any(is_mount);
+    scene.ids().map(|id| has_any && scene.ancestors(id).chain([id]).any(is_mount)).collect()
+}
+
 pub(super) fn height_at_rest(character: &Character) -> f64 {
     let scene = &character.scene;
     let mut slots = vec![None; scene.nodes.len()];
@@ -89,6 +102,7 @@ pub(super) fn height_at_rest(character: &Character) -> f64 {
     for id in scene.ids() {
         slots[id.0] = slots[id.0].or(scene.node(id).parent.and_then(|parent| slots[parent.0]));
     }
+    slots.iter_mut().zip(props(scene)).filter(|node| node.1).for_each(|(slot, _)| *slot = None);
     let worlds = scene.rest_pose().world_from_node;
     let mut vertices = Vec::new();
     for part in &scene.parts {

@@ -147,7 +147,8 @@ impl Standing {
             rest_from_bind[slot] =
                 DAffine3::from_translation(at) * frame.inverse() * DAffine3::from_quat(upright_from_bind);
         }
-        let with_slot = |(point, node): (DVec3, NodeId)| Some((point, followed[node.0]?));
+        let is_prop = size::props(bones.scene);
+        let with_slot = |(point, node): (DVec3, NodeId)| Some((point, followed[node.0].filter(|_| !is_prop[node.0])?));
         let vertices = || bind.points().filter_map(with_slot);
         let is_slot = |id: NodeId| followed[id.0].is_some_and(|slot| body.drivers[slot] == Some(id));
         let joints = || {

@@ -151,3 +151,18 @@ fn preview_says_why_a_prop_plays_nothing() {
     assert!(warns(&desk.json("preview mug.glb --cdn -o page.html", 1), "not-humanoid"));
     assert_eq!(page_data(&desk.text("page.html"))["characters"][0]["converted"], false);
 }
+
+#[test]
+fn gaits_of_one_name_are_told_apart_by_their_files() {
+    let out = Desk::with(&[MOVES, "characters/knight.glb"]).run("analyze moves.fbx knight.glb", 0).out;
+    assert!(out.contains("Walk (moves.fbx)") && out.contains("Walk (knight.glb)") && !out.contains("Run ("), "{out}");
+}
+
+#[test]
+fn long_toes_that_dig_in_do_not_set_the_speed() {
+    let desk = Desk::with(&["poses.yaml", "cast.yaml"]);
+    desk.run("figure cast.yaml -o cast", 0);
+    let report = desk.json("analyze poses.yaml --on cast/age-03.glb --as-pack", 0);
+    // While they are flat, its feet go back at 0.32 to 0.34 m/s, and at 0.5 as the toes roll under the floor.
+    assert!((figure(&report, "walk", "ground_speed") - 0.33).abs() < 0.015);
+}

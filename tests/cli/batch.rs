@@ -173,6 +173,49 @@ fn a_merged_body_keeps_its_name_and_its_edit_when_its_first_file_goes() {
 }
 
 #[test]
+fn an_edit_follows_a_model_that_is_moved_or_renamed_and_one_with_no_model_is_named() {
+    let desk = toddlers(&["in/ann.glb"]);
+    desk.write("in/sub/bo.fbx", include_bytes!("../../examples/characters/scout.fbx"));
+    desk.run("batch in -o out", 0);
+    unset_toes(&desk, "out/ann.avatar.yaml");
+    let edited = desk.read("out/ann.avatar.yaml");
+    std::fs::rename(desk.path("in/ann.glb"), desk.path("in/sub/anna.glb")).unwrap();
+    assert!(desk.run("batch in -o out", 0).err.contains("need it to say `source: ../in/sub/anna.glb`"));
+    assert_eq!(unset_chips(&desk, "batch in -o out"), json!([1, 0]));
+    desk.write("in/sub/anna.glb", toddler_with(&desk, |document| document["asset"]["copyright"] = "again".into()));
+    assert_eq!(unset_chips(&desk, "batch in -o out"), json!([1, 0]));
+    std::fs::remove_file(desk.path("in/sub/anna.glb")).unwrap();
+    assert!(desk.run("batch in -o out", 0).err.contains("ann.avatar.yaml is not used, since its source is gone"));
+    assert!(desk.read("out/ann.avatar.yaml") == edited);
+}
+
+#[test]
+fn an_edit_survives_a_merge_and_the_loss_of_all_but_one_file() {
+    let desk = toddlers(&["in/ann_idle.glb", "in/ann_run.glb"]);
+    desk.run("batch in -o apart", 0);
+    unset_toes(&desk, "apart/ann_run.avatar.yaml");
+    assert_eq!(unset_chips(&desk, "batch in -o apart --merge"), json!([1]));
+    assert_eq!(desk.run("batch in -o apart --merge", 0).err, "");
+
+    desk.run("batch in -o out --merge", 0);
+    unset_toes(&desk, "out/ann.avatar.yaml");
+    std::fs::remove_file(desk.path("in/ann_idle.glb")).unwrap();
+    assert_eq!(unset_chips(&desk, "batch in -o out --merge"), json!([1]));
+}
+
+#[test]
+fn the_clips_may_be_a_manifest_whose_changes_count() {
+    let desk = Desk::with(&[TODDLER, "characters/moves.fbx"]);
+    for name in ["hello", "bye"] {
+        desk.write("moves.yaml", format!("clips:\n  - {{file: moves.fbx, clip: Wave, name: {name}}}\n"));
+        let report = desk.json("batch toddler.glb -o out --clips moves.yaml", 0);
+        assert_eq!(column(&report, "clips"), json!([["walking_man", name]]));
+    }
+    let drawn = desk.json("sheet toddler.glb --clips moves.yaml --size 64 -o a.png", 0);
+    assert_eq!(drawn["rows"][0]["clip"], "bye");
+}
+
+#[test]
 fn an_edit_that_is_passed_over_is_named() {
     let desk = toddlers(&["in/a.glb", "in/b.glb"]);
     desk.run("batch in -o out", 0);

@@ -44,8 +44,19 @@ fn an_avatars_offsets_reach_the_clip() {
     let desk = desk();
     desk.run("auto toddler.glb", 0);
     desk.write("toddler.avatar.yaml", desk.text("toddler.avatar.yaml") + "offsets:\n  LeftUpperArm: [0, 0, 15]\n");
-    let report = desk.json("retarget moves.fbx --clip Idle --to toddler.glb --mode pose -o a.glb", 0);
-    assert!((report["clips"][0]["limb_error"].as_f64().unwrap() - 15.0).abs() < 0.5);
+    desk.run("auto toddler.glb", 0);
+    for target in ["toddler.glb", "toddler.rig.glb", "toddler.rig.glb --height 2"] {
+        let report = desk.json(&format!("retarget moves.fbx --clip Idle --to {target} --mode pose -o a.glb"), 0);
+        assert!((report["clips"][0]["limb_error"].as_f64().unwrap() - 15.0).abs() < 0.5, "{target}");
+    }
+}
+
+#[test]
+fn extract_writes_nothing_if_a_folder_has_a_clips_name() {
+    let desk = desk();
+    desk.write("out/Run.glb/keep", "");
+    assert!(desk.run("extract moves.fbx -o out --overwrite", 2).err.contains("this is a folder"));
+    assert!(!desk.path("out/Idle.glb").exists());
 }
 
 #[test]
@@ -61,6 +72,7 @@ fn wrong_requests_say_why_and_write_nothing() {
         ("retarget knight.glb --to toddler.glb -o knight.glb", "would replace an input"),
         ("pack knight.glb -o knight.glb", "would replace an input"),
         ("pack moves.fbx knight.glb --clip Run -o knight.glb", "would replace an input"),
+        ("pack moves.fbx --in-place pin -o a.glb", "write --in-place=pin"),
         ("pack moves.fbx --fps 0 -o a.glb", "from 1 to 240"),
         ("pack moves.fbx --skip * -o a.glb", "every clip is skipped"),
         ("pack moves.fbx --vrma -o a.vrma", "holds one clip"),

@@ -173,6 +173,20 @@ test('a cued jump leaves the rise to the game', async () => {
   near(at('Hips').y, player.hipsHeight, 1e-6);
 });
 
+test('a cued jump reports the take-off and the landing that lie outside its window', async () => {
+  rigmap(['pack', sample('../poses.yaml'), '-o', 'posed.glb']);
+  const { player } = await cast('scout.glb', await load('posed.glb'));
+  const moves = moveSet(player.clips);
+  const heard = [];
+  for (let [cue, frame] = [START, 0]; frame < 90; frame++) {
+    const state = { speed: 0, airborne: frame >= 30 && frame < 70, launches: Number(frame >= 30), airTime: 0.66 };
+    cue = nextCue(moves, cue, state, 1 / 60);
+    player.follow(cue);
+    heard.push(...player.update(1 / 60).map(({ name }) => `${name} ${frame}`));
+  }
+  assert.deepEqual(heard, ['takeoff 30', 'land 70']);
+});
+
 test('the wrong file or clip is an error that says what to do', async () => {
   await assert.rejects(cast('toddler.glb', await load('scout.glb')), /rigmap pack/);
   const { player, joint } = await cast();

@@ -13,6 +13,7 @@ mod tracks;
 
 use crate::author::rotation;
 use crate::avatar::Slot;
+use crate::rig::mark_mount;
 use crate::scene::{Node, NodeId, Trs};
 use crate::text::UniqueNames;
 use crate::{Character, Options, Result, Warning, WarningKind, yaml};
@@ -107,6 +108,7 @@ impl Grips {
             };
             let mount = add("mount", frame.joint, mount_rest(grip, &frame, height));
             sockets.push(add("socket", mount, self.socket_rest(grip, &frame, height)));
+            mark_mount(&mut character.scene.nodes[mount.0], grip.mount.name());
             tracks::add(character, grip, mount, &frame);
             character.warnings.extend(doubts::unknown_clips(grip, character));
             character.warnings.extend(self.prop_of(grip).and_then(|prop| doubts::unlikely_size(grip, prop, height)));

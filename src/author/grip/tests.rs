@@ -152,6 +152,16 @@ fn the_chest_the_back_and_the_head_are_on_the_surface() {
 }
 
 #[test]
+fn a_prop_on_the_head_adds_nothing_to_the_height() {
+    let hatted = grips(&["hat: {file: 'PROPS/sword.glb', mount: head, length: 0.5}"]).mount(actor(1.75, 5.0));
+    assert!((hatted.height() - 1.75).abs() < 0.01);
+    let folder = tempfile::tempdir().unwrap();
+    hatted.write(folder.path().join("a.glb")).unwrap();
+    let again = crate::Model::open(folder.path().join("a.glb"), &Options::default()).unwrap();
+    assert!((again.report().height.unwrap() - 1.75).abs() < 0.01);
+}
+
+#[test]
 fn a_prop_that_is_used_twice_is_stored_once() {
     let lines = [
         "drawn: {file: 'PROPS/sword.glb', mount: right_hand, only_in: run}",

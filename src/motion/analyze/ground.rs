@@ -8,6 +8,10 @@ const FLOOR_SECONDS: f64 = 0.75;
 /// The share of that time that the lower foot is taken to spend at or under the floor. Hand-keyed toes dig in, so the
 /// lowest point is too low; and a sprinter is in the air for more than half of the time.
 const FLOOR_SHARE: f64 = 0.25;
+/// A foot whose heel and ball are this level is flat.
+const LEVEL: f64 = 0.015;
+/// Toes dig no deeper than this under a flat foot, even a toddler's long ones on an adult's rotations.
+const DEEPEST_DIG: f64 = 0.1;
 /// A sole has no say in the ground's speed from this height up: about 4 cm on an adult.
 const NEAR_FLOOR: f64 = 0.045;
 /// With the hips nearer than this to the floor, the feet do not carry the body: it slides, rolls or lies.
@@ -31,9 +35,13 @@ pub(super) type Feet = [[Point; 2]; 2];
 pub(super) fn feet(trace: &Trace) -> Vec<Feet> {
     let lowest: Vec<_> = (0..=trace.spans()).map(|sample| trace.lowest(sample)).collect();
     let reach = ((FLOOR_SECONDS / trace.step) as usize).min(lowest.len());
+    let flat: Vec<_> = (0..=trace.spans()).map(|sample| flat_foot(trace, sample)).collect();
     let span = |i: usize| {
-        let near = &lowest[i.saturating_sub(reach)..lowest.len().min(i + reach + 1)];
-        let floor = quantile(near.to_vec(), FLOOR_SHARE).unwrap_or(0.0);
+        let near = i.saturating_sub(reach)..lowest.len().min(i + reach + 1);
+        let low = quantile(lowest[near.clone()].to_vec(), FLOOR_SHARE).unwrap_or(0.0);
+        let flat: Vec<_> = flat[near.clone()].iter().flatten().copied().filter(|y| y - low < DEEPEST_DIG).collect();
+        let is_flat_footed = flat.len() as f64 > FLOOR_SHARE * near.len() as f64;
+        let floor = quantile(flat, FLOOR_SHARE).filter(|_| is_flat_footed).map_or(low, |flat| flat.max(low));
         let stands = trace.hips[i].y - floor > LOWEST_STANCE;
         let point = |from: DVec3, to: DVec3| Point {
             above_floor: if stands { from.y.midpoint(to.y) - floor } else { f64::INFINITY },
@@ -42,6 +50,13 @@ pub(super) fn feet(trace: &Trace) -> Vec<Feet> {
         [0, 1].map(|side| [0, 1].map(|end| point(trace.soles[i][side][end], trace.soles[i + 1][side][end])))
     };
     (0..trace.spans()).map(span).collect()
+}
+
+/// The height of the lower foot, if it is flat.
+fn flat_foot(trace: &Trace, sample: usize) -> Option<f64> {
+    let [heel, ball] =
+        trace.soles[sample].into_iter().min_by(|a, b| (a[0].y + a[1].y).total_cmp(&(b[0].y + b[1].y)))?;
+    ((heel.y - ball.y).abs() < LEVEL).then(|| heel.y.min(ball.y))
 }
 
 /// How the ground moves through the world, like a treadmill's belt: backwards under a clip that walks in place, and

@@ -147,6 +147,8 @@ fn hips_that_stay_down_or_up_make_no_window_unless_they_glide() {
     assert_eq!(jump_window(&MOVES, &lifted("Idle", &[(0.0, 0.0), (0.95, 0.0), (1.0, 0.4)])), None);
     let onto_a_ledge = lifted("Idle", &[(0.0, 0.0), (0.7, 0.0), (0.85, 1.0), (1.0, 0.7)]);
     assert!(jump_window(&MOVES, &onto_a_ledge).is_some());
+    let knocked_down = lifted("Idle", &[(0.0, 0.0), (0.7, 0.0), (0.85, 0.4), (1.0, -0.6)]);
+    assert_eq!(jump_window(&MOVES, &knocked_down), None);
 }
 
 #[test]

@@ -19,6 +19,8 @@ const LOWEST_FLIGHT: f64 = 0.12;
 const SHALLOWEST_SLIDE: f64 = 0.35;
 /// The crouch of a take-off or a landing is shallower than this, and a dive's roll is deeper.
 const SHALLOWEST_SLIDE_BY_A_JUMP: f64 = 0.6;
+/// Hips that end this far down did not land on their feet.
+const KNOCKED_DOWN: f64 = 0.5;
 /// Low hips that move faster than this are sliding, whether or not they get up again.
 const SLOWEST_GLIDE: f64 = 1.5;
 /// A clip that was cut to its slide window starts and ends about [`SLIDE_SHARE`] of the way down.
@@ -55,7 +57,8 @@ pub(super) fn jump(trace: &Trace, walk: &Walk) -> Option<Window> {
     let bounces = is_bouncy_run || (leaps > 1 && trace.duration() < leaps as f64 * LONGEST_BOUNCE_SECONDS);
     // A leap onto a ledge ends high too, but unlike a hop onto a chair it comes down from its top.
     let lands = at_ends(&rise) < HELD_SHARE * rise[top] || at_ends(&rise) < rise[top] - LOWEST_JUMP;
-    (flies && lands && !bounces).then(|| around(&rise, top, JUMP_SHARE, trace.step))
+    let is_knocked_down = -rise[trace.spans()] > KNOCKED_DOWN;
+    (flies && lands && !bounces && !is_knocked_down).then(|| around(&rise, top, JUMP_SHARE, trace.step))
 }
 
 /// Sitting, lying, dying and crouching drop the hips too, but leave them where they are.

@@ -6,7 +6,7 @@ use super::canvas::{Canvas, Color, GREY, INK, SMALL, legible, text_width};
 use super::skeleton::{Skeleton, chip_color};
 use super::subject::Mark;
 use crate::Status;
-use crate::avatar::BoneNames;
+use crate::avatar::{BoneNames, Slot};
 use crate::scene::{NodeId, Pose};
 use crate::text::count;
 use glam::Vec2;
@@ -85,7 +85,10 @@ pub(super) fn draw(canvas: &mut Canvas, labels: &[Label], camera: &Camera, pose:
     const MIDDLE_PIXELS: f32 = 2.0;
     let [columns, rows] = picture;
     let room = (((rows.end - rows.start) / LINE_HEIGHT) as usize).saturating_sub(1);
-    let middle = columns.start.midpoint(columns.end);
+    // What the body holds puts it off the picture's middle.
+    let hips = labels.iter().find(|label| label.slot == Slot::Hips.name()).and_then(|label| label.node);
+    let middle = hips
+        .map_or(columns.start.midpoint(columns.end), |hips| camera.pixel(pose.world_from_node[hips.0].translation).x);
     let mut sides: [Vec<Pointer>; 2] = Default::default();
     for label in labels {
         let joint = label.node.map(|node| camera.pixel(pose.world_from_node[node.0].translation));

@@ -1,0 +1,30 @@
+//! An avatar's offsets, kept in `Root`'s extras so that the converted file takes clips as its source does.
+
+use super::Character;
+use crate::avatar::{PerSlot, Slot};
+use crate::scene::Scene;
+use glam::DVec3;
+use serde_json::{Map, Value, json};
+
+const KEY: &str = "offsets";
+
+/// Zero for any file but a converted one.
+pub(crate) fn stored(scene: &Scene) -> PerSlot<DVec3> {
+    let extras = scene.nodes.first().and_then(|root| root.extras.as_ref());
+    let all = extras.filter(|extras| extras.get("hips_height").is_some()).and_then(|extras| extras.get(KEY));
+    let degrees = |slot: Slot| serde_json::from_value::<[f64; 3]>(all?.get(slot.name())?.clone()).ok();
+    PerSlot::from_fn(|slot| degrees(slot).map_or(DVec3::ZERO, DVec3::from))
+}
+
+/// Each slot gets the avatar's offset, or with none the stored one.
+pub(crate) fn set(character: &mut Character, given: &PerSlot<DVec3>, stored: &PerSlot<DVec3>) {
+    let offsets = PerSlot::from_fn(|slot| if given[slot] == DVec3::ZERO { stored[slot] } else { given[slot] });
+    let turned = Slot::all().filter(|&slot| offsets[slot] != DVec3::ZERO);
+    let listed: Map<_, _> = turned.map(|slot| (slot.name().into(), json!(offsets[slot].to_array()))).collect();
+    if let Some(Value::Object(extras)) = &mut character.scene.nodes[Character::ROOT.0].extras
+        && !listed.is_empty()
+    {
+        extras.insert(KEY.into(), listed.into());
+    }
+    character.offsets = offsets;
+}
