@@ -93,9 +93,7 @@ impl Avatar {
         if let Some(stray) = top.entries()?.iter().find(|entry| Slot::from_name(entry.key()).is_some()) {
             return Err(stray.error("this slot is not under `slots:`").next("indent it as far as the other slots"));
         }
-        let has = |key: &str| {
-            top.entries().is_ok_and(|entries| entries.iter().any(|entry| crate::text::fold(entry.key()) == key))
-        };
+        let has = |key| top.entry(key).is_some();
         if !has("slots") && ["poses", "clips", "props", "inputs", "figures"].into_iter().any(has) {
             let next = "give a model or its avatar; `rigmap pose` makes one of a pose file, and `pack` of a manifest";
             return Err(crate::Error::file("this is another kind of YAML file than an avatar").next(next));
@@ -150,6 +148,11 @@ impl Avatar {
         Ok(())
     }
 
+    /// The line by which an avatar at `path` names this model.
+    pub fn source_line(path: &Path, source: &Path) -> String {
+        format!("source: {}", quote(&relative_to(folder_of(path), source).to_string_lossy().replace('\\', "/")))
+    }
+
     /// The text of a new file at `path`. `note` gives a slot's comment.
     pub fn to_text(&self, path: &Path, found: Option<Found>, note: impl Fn(Slot) -> Option<String>) -> String {
         let name = crate::printable(&path.file_name().unwrap_or_default().to_string_lossy()).into_owned();
@@ -162,8 +165,7 @@ impl Avatar {
             };
         };
         if let Some(source) = &self.source {
-            let way = relative_to(folder_of(path), source).to_string_lossy().replace('\\', "/");
-            line(format!("source: {}", quote(&way)), Some("relative to this file".into()));
+            line(Self::source_line(path, source), Some("relative to this file".into()));
         }
         line(format!("rig: {}", quote(&self.rig)), None);
         let unit = found.map(|found| {

@@ -6,8 +6,8 @@ use super::places::key;
 use super::plan::Job;
 use super::stamp::{Stamp, content, files_below};
 use crate::avatar::Avatar;
-use crate::model::lookup::{self, OUTPUT_ENDING, avatar_stem, is_yaml, named, other_source};
-use crate::output::{folder_of, relative_to, same_file};
+use crate::model::lookup::{self, OUTPUT_ENDING, avatar_stem, is_named_avatar, named, other_source};
+use crate::output::{folder_of, same_file};
 use crate::{Options, Result, Warning, WarningKind};
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -57,8 +57,8 @@ impl<'a> Avatars<'a> {
     }
 
     /// The one given, the one under the job's name, one where `auto` would look, or one under a name that it had.
-    /// Among those of files that are merged, one that `is_edited` comes first. `last` is the one that the job last used.
-    pub fn find(&self, job: &Job, last: Option<&Stamp>, is_edited: impl Fn(&Path) -> bool) -> Result<Found> {
+    /// Among those of files that are merged, the `edited` ones come first. `last` is the one that the job last used.
+    pub fn find(&self, job: &Job, last: Option<&Stamp>, edited: impl Fn(&[PathBuf]) -> Vec<PathBuf>) -> Result<Found> {
         let mut own: Vec<_> = job.sources.iter().filter_map(|source| source.avatar.clone()).collect();
         own.extend(Some(job.avatar()).filter(|place| place.exists()));
         let (has_its_own, mut warnings) = (!own.is_empty(), Vec::new());
@@ -83,10 +83,8 @@ impl<'a> Avatars<'a> {
             own = self.under_old_names(job, last);
         }
         let is_a_tie = job.sources.len() > 1 && !has_its_own && own.iter().any(|other| !are_alike(&own[0], other));
-        if is_a_tie && let Some(edited) = own.iter().position(|avatar| is_edited(avatar)) {
-            own = own.split_off(edited);
-            let first = own[0].clone();
-            own.retain(|avatar| *avatar == first || is_edited(avatar));
+        if is_a_tie {
+            own = Some(edited(&own)).filter(|edited| !edited.is_empty()).unwrap_or(own);
         }
         let Some((first, others)) = own.split_first() else { return Ok(Found { avatar: None, warnings }) };
         for other in others.iter().filter(|other| !are_alike(first, other)) {
@@ -128,11 +126,10 @@ impl<'a> Avatars<'a> {
 
     fn left_behind(&self) -> &LeftBehind {
         self.left_behind.get_or_init(|| {
-            let is_avatar = |file: &PathBuf| is_yaml(file) && Some(avatar_stem(file)) != file.file_stem();
             let mut found = LeftBehind::default();
-            for file in files_below(self.memory.folder) {
-                let source = (is_avatar(&file) && !self.is_claimed(&file)).then(|| glance(&file).source).flatten();
-                match source.map(|source| source.canonicalize()) {
+            let files = files_below(self.memory.folder).into_iter();
+            for file in files.filter(|file| is_named_avatar(file) && !self.is_claimed(file)) {
+                match glance(&file).source.map(|source| source.canonicalize()) {
                     Some(Ok(source)) => found.by_source.entry(source).or_default().push(file),
                     Some(Err(_)) => {
                         let record = self.memory.record(&named(folder_of(&file), avatar_stem(&file), OUTPUT_ENDING));
@@ -151,12 +148,9 @@ impl<'a> Avatars<'a> {
 fn stale_source(avatar: &Path, job: &Job) -> Option<Warning> {
     let glanced = glance(avatar);
     glanced.source.as_ref().filter(|_| lookup::source_of(avatar, &glanced).is_err())?;
-    let way = relative_to(folder_of(avatar), &job.sources[0].path).to_string_lossy().replace('\\', "/");
-    let message = format!(
-        "{} is used, but its source has moved; other commands need it to say `source: {}`",
-        avatar.display(),
-        crate::yaml::quote(&way)
-    );
+    let line = Avatar::source_line(avatar, &job.sources[0].path);
+    let message =
+        format!("{} is used, but its source has moved; other commands need it to say `{line}`", avatar.display());
     Some(Warning::new(WarningKind::Ignored, avatar.to_string_lossy(), message))
 }
 

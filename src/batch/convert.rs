@@ -46,7 +46,7 @@ impl<'a> Converter<'a> {
         let last = old.as_ref().and_then(|old| old.inputs.avatar.as_ref());
         let Found { avatar, warnings } = match self.set.options.remap {
             true => Found::default(),
-            false => self.avatars.find(job, last, |avatar| self.is_edited(avatar, job))?,
+            false => self.avatars.find(job, last, |avatars| self.edited(avatars, job))?,
         };
         // The stamps are taken first, so that a file that is saved meanwhile is converted again next time.
         let mut inputs = self.inputs(job, avatar.as_deref(), old.as_ref().map(|old| &old.inputs));
@@ -68,10 +68,12 @@ impl<'a> Converter<'a> {
         Ok(row)
     }
 
-    fn is_edited(&self, avatar: &Path, job: &Job) -> bool {
+    /// Those that are not the guess.
+    fn edited(&self, avatars: &[PathBuf], job: &Job) -> Vec<PathBuf> {
         let options = &self.set.options;
-        let loaded = merge::load(&job.sources[..1], &options.assets);
-        !Avatar::read(avatar).is_ok_and(|own| loaded.is_ok_and(|loaded| is_the_guess(&own, job, &loaded, options)))
+        let guess = merge::load(&job.sources[..1], &options.assets).and_then(|loaded| guess(job, &loaded, options));
+        let is_guess = |avatar: Avatar| guess.as_ref().is_ok_and(|guess| avatar.gives_the_same_as(guess));
+        avatars.iter().filter(|path| !Avatar::read(path).is_ok_and(is_guess)).cloned().collect()
     }
 
     fn inputs(&self, job: &Job, avatar: Option<&Path>, old: Option<&Inputs>) -> Inputs {
@@ -170,14 +172,14 @@ const SHARED_AVATAR: &str = "--avatar";
 
 /// Whether a model's own avatar is neither the shared one nor the guess, and so is a person's work that would be lost.
 fn has_other_edits(own: &Path, shared: &Avatar, job: &Job, loaded: &Loaded, options: &Options) -> bool {
-    !Avatar::read(own).is_ok_and(|own| own.gives_the_same_as(shared) || is_the_guess(&own, job, loaded, options))
+    let Ok(own) = Avatar::read(own) else { return true };
+    !own.gives_the_same_as(shared) && !guess(job, loaded, options).is_ok_and(|guess| own.gives_the_same_as(&guess))
 }
 
-fn is_the_guess(avatar: &Avatar, job: &Job, loaded: &Loaded, options: &Options) -> bool {
+fn guess(job: &Job, loaded: &Loaded, options: &Options) -> Result<Avatar> {
     let paired = Paired { source: job.sources[0].path.clone(), avatar: None, warnings: Vec::new() };
     let loaded = Loaded { scene: loaded.scene.clone(), warnings: Vec::new(), side_files: Vec::new() };
-    let guessed = Model::new(paired, loaded, &Options { height: None, ..options.clone() });
-    guessed.is_ok_and(|model| avatar.gives_the_same_as(&model.avatar))
+    Ok(Model::new(paired, loaded, &Options { height: None, ..options.clone() })?.avatar)
 }
 
 /// The avatar without the fingers, eyes and jaw that the model lacks. The error is a bone of the 21 that it lacks.

@@ -1,10 +1,9 @@
 //! Reading a set file.
 
 use super::{Set, Target};
-use crate::model::lookup::{avatar_stem, is_yaml};
+use crate::model::lookup::{is_named_avatar, is_yaml};
 use crate::motion::Mode;
 use crate::output::folder_of;
-use crate::text::fold;
 use crate::yaml::{self, Fields, Yaml};
 use crate::{BindPose, Names, Options, Result};
 use std::ops::RangeInclusive;
@@ -43,9 +42,8 @@ impl Set {
     /// Whether the path is to be read with [`Self::open`]: it is YAML, and no avatar.
     pub fn is_set_file(path: impl AsRef<Path>) -> bool {
         let path = path.as_ref();
-        let has_slots = |top: &Yaml| Ok(top.entries()?.iter().any(|entry| fold(entry.key()) == "slots"));
-        let is_named_avatar = || Some(avatar_stem(path)) != path.file_stem();
-        is_yaml(path) && !is_named_avatar() && !yaml::read(path, has_slots).unwrap_or(false)
+        let has_slots = |top: &Yaml| Ok(top.entry("slots").is_some());
+        is_yaml(path) && !is_named_avatar(path) && !yaml::read(path, has_slots).unwrap_or(false)
     }
 }
 

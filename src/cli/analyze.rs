@@ -1,10 +1,9 @@
 //! `rigmap analyze`
 
 use super::console::{BOLD, Cell, DIM, PLAIN, YELLOW, cell};
-use super::shared::ReadArgs;
+use super::shared::{ReadArgs, open_all_clips};
 use super::{Console, Outcome};
 use rigmap::motion::{self, Analysis, Gait, GaitTable, Heading, Mode, Rates, RetargetOptions, SeamKind, Window};
-use rigmap::motion::{ClipOptions, Selection};
 use rigmap::{Character, Options, author};
 use serde::Serialize;
 use serde_json::json;
@@ -90,12 +89,10 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
 
 /// The clips of one file, on the bodies that they came with. A model with no clip gives none.
 fn open_clips(file: &Path, options: &Options, console: &mut Console) -> rigmap::Result<Vec<Character>> {
-    let bodies = motion::gather(&[file], &Selection::default(), &ClipOptions::default(), options).or_else(|error| {
+    open_all_clips(&[file], options, console).or_else(|error| {
         let is_bare = author::open_clips(file, options).is_ok_and(|body| body.scene().clips().next().is_none());
         if is_bare { Ok(Vec::new()) } else { Err(error) }
-    })?;
-    bodies.iter().for_each(|body| console.warn_in(file, body.warnings()));
-    Ok(bodies)
+    })
 }
 
 fn hips_heights(clips: &[Analysis]) -> String {

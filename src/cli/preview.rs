@@ -1,9 +1,8 @@
 //! `rigmap preview`
 
 use super::analyze::RateArgs;
-use super::shared::ReadArgs;
+use super::shared::{ReadArgs, open_all_clips};
 use super::{Console, Outcome};
-use rigmap::motion::{self, ClipOptions, Selection};
 use rigmap::view::{PreviewOptions, Three, preview};
 use rigmap::{Model, Report, Result};
 use serde_json::json;
@@ -61,12 +60,7 @@ pub fn run(args: Args, console: &mut Console) -> Result<Outcome> {
     let (options, preview_options) = (args.read.options_for(&args.output), args.preview_options()?);
     let models = args.characters.iter().map(|file| Model::open(file, &options)).collect::<Result<Vec<_>>>()?;
     let stuck: Vec<Report> = models.iter().map(Model::report).filter(|it| it.needs_person()).cloned().collect();
-    let mut clips = Vec::new();
-    for file in &args.clips {
-        let sources = motion::gather(&[file], &Selection::default(), &ClipOptions::default(), &options)?;
-        sources.iter().for_each(|source| console.warn_in(file, source.warnings()));
-        clips.extend(sources);
-    }
+    let clips = open_all_clips(&args.clips, &options, console)?;
     let page = preview(models, &clips, &preview_options)?;
     console.warn(&page.warnings);
     page.write(&args.output)?;

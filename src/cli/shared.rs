@@ -2,7 +2,8 @@
 
 use super::Console;
 use clap::ValueEnum;
-use rigmap::{BindPose, Names, Options, Scene};
+use rigmap::motion::{ClipOptions, Selection, gather};
+use rigmap::{BindPose, Character, Names, Options, Scene};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -109,4 +110,19 @@ pub fn summary(console: &mut Console, path: &Path, scene: &Scene, height: Option
     console.data(
         &json!({ "output": path.to_string_lossy(), "height": height, "triangles": scene.triangles(), "clips": clips }),
     );
+}
+
+/// Every clip of the files, as it is. Their warnings are printed.
+pub fn open_all_clips(
+    files: &[impl AsRef<Path>],
+    options: &Options,
+    console: &mut Console,
+) -> rigmap::Result<Vec<Character>> {
+    let mut all = Vec::new();
+    for file in files.iter().map(AsRef::as_ref) {
+        let opened = gather(&[file], &Selection::default(), &ClipOptions::default(), options)?;
+        console.warn_in(file, opened.iter().flat_map(Character::warnings));
+        all.extend(opened);
+    }
+    Ok(all)
 }

@@ -1,11 +1,11 @@
 //! `rigmap sheet`
 
-use super::shared::ReadArgs;
+use super::shared::{ReadArgs, open_all_clips};
 use super::{Console, Outcome};
 use clap::ValueEnum;
 use rayon::prelude::*;
 use rigmap::author::{Grips, open_clips};
-use rigmap::motion::{ClipOptions, RetargetOptions, Selection, gather, retarget};
+use rigmap::motion::{RetargetOptions, retarget};
 use rigmap::view::{SheetOptions, SheetRows, Subject, sheet};
 use rigmap::{Character, Error, Model, Options, Result, Warning, WarningKind};
 use serde_json::json;
@@ -133,12 +133,7 @@ struct Prepared {
 
 impl Outfit {
     fn open(args: &Args, options: &Options, console: &mut Console) -> Result<Self> {
-        let mut clips = Vec::new();
-        for file in &args.clips {
-            let opened = gather(&[file], &Selection::default(), &ClipOptions::default(), options)?;
-            console.warn_in(file, opened.iter().flat_map(Character::warnings));
-            clips.extend(opened);
-        }
+        let clips = open_all_clips(&args.clips, options, console)?;
         let grips = args.grips.as_ref().map(|file| Grips::open(file, options)).transpose()?;
         console.warn(grips.iter().flat_map(Grips::warnings));
         Ok(Self { clips, grips })

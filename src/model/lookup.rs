@@ -20,6 +20,11 @@ pub(crate) fn is_yaml(path: &Path) -> bool {
     path.extension().is_some_and(|extension| ["yaml", "yml"].iter().any(|yaml| extension.eq_ignore_ascii_case(yaml)))
 }
 
+/// As `hero.avatar.yaml` is.
+pub(crate) fn is_named_avatar(path: &Path) -> bool {
+    is_yaml(path) && Some(avatar_stem(path)) != path.file_stem()
+}
+
 pub(crate) fn is_model(path: &Path) -> bool {
     path.extension().is_some_and(|extension| MODEL_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }

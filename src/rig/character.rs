@@ -78,7 +78,7 @@ impl Character {
     /// The slots' joints, if the scene is on the shared skeleton already.
     pub(crate) fn joints_of(scene: &Scene) -> Option<BoneMap> {
         let root = scene.nodes.first().filter(|root| root.name == "Root" && root.rest == Trs::IDENTITY)?;
-        root.extras.as_ref()?.get("hips_height")?;
+        is_shared_root(root).then_some(())?;
         let [skin] = &scene.skins[..] else { return None };
         let mut joints = BoneMap::default();
         for slot in Slot::all() {
@@ -159,6 +159,11 @@ impl Character {
         refuse_overwrite(path, &self.inputs)?;
         self.names.apply(&self.scene, &self.joints).write_with(path, options)
     }
+}
+
+/// Whether it is the `Root` of a converted file, under any name.
+pub(super) fn is_shared_root(node: &Node) -> bool {
+    node.parent.is_none() && node.extras.as_ref().is_some_and(|extras| extras["hips_height"].is_number())
 }
 
 pub(crate) fn is_filler(node: &Node) -> bool {

@@ -1,5 +1,6 @@
 //! What becomes of each of the source's nodes.
 
+use super::character::is_shared_root;
 use super::survey::Survey;
 use crate::avatar::{BoneMap, Slot};
 use crate::scene::{Bind, Node, NodeId, Scene, Trs, polar};
@@ -108,8 +109,7 @@ fn kept(scene: &Scene, bind: &Bind, survey: &Survey, controls: &[bool]) -> Vec<b
 
 /// The `Root` or a filler of a file that was converted before, which the new skeleton has again.
 fn is_scaffold(node: &Node) -> bool {
-    super::is_filler(node)
-        || node.parent.is_none() && node.extras.as_ref().is_some_and(|extras| extras["hips_height"].is_number())
+    super::is_filler(node) || is_shared_root(node)
 }
 
 fn measure_reach(branches: &mut [Branch], bind: &Bind, survey: &Survey) {

@@ -161,6 +161,11 @@ impl Yaml {
         }
     }
 
+    /// The value of a key in any spelling, even an empty one. What is no mapping has none.
+    pub fn entry(&self, key: &str) -> Option<&Self> {
+        self.entries().ok()?.iter().find(|entry| fold(&entry.key) == fold(key))
+    }
+
     /// A mapping that may have only these keys.
     pub fn fields(&self, known: &[&str]) -> Result<Fields<'_>> {
         let (entries, mut seen) = (self.entries()?, HashSet::new());

@@ -103,12 +103,15 @@ impl ClipArgs {
 
     /// Opens the files, and prints their warnings.
     pub fn open(&self, files: &[PathBuf], options: &Options, console: &mut Console) -> rigmap::Result<Vec<Character>> {
-        let is_a_way = |file: &&PathBuf| !file.exists() && ["pin", "sway"].iter().any(|way| file.as_os_str() == *way);
-        if let Some(way) = files.iter().find(is_a_way).filter(|_| self.in_place.is_some()) {
-            let next = format!("write --in-place={}", way.display());
-            return gather(&[way], &self.selection(), &self.edits(), options).map_err(|error| error.next(next));
-        }
-        let sources = gather(files, &self.selection(), &self.edits(), options)?;
+        let hint =
+            |error: rigmap::Error| match error.path().filter(|file| !file.exists()).and_then(|file| file.to_str()) {
+                Some(way @ ("pin" | "sway")) if self.in_place.is_some() => {
+                    let next = format!("write --in-place={way}");
+                    error.next(next)
+                }
+                _ => error,
+            };
+        let sources = gather(files, &self.selection(), &self.edits(), options).map_err(hint)?;
         sources.iter().for_each(|source| warn(source, console));
         Ok(sources)
     }

@@ -1,4 +1,4 @@
-//! Inflating a binary FBX's arrays on several cores, which is a third of the time that a conversion takes.
+//! Inflating a binary FBX's arrays on several cores, which is the costliest step of a conversion.
 #![allow(unsafe_code, reason = "ufbx takes a thread pool only as C callbacks")]
 
 use std::ffi::c_void;

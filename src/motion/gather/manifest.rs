@@ -8,7 +8,6 @@ use crate::motion::edit::{ClipOptions, Event, Travel, Trim};
 use crate::motion::extras::{FPS_RANGE, Mask};
 use crate::output::folder_of;
 use crate::scene::Clip;
-use crate::text::fold;
 use crate::yaml::{self, Fields, Yaml};
 use crate::{Character, Error, Options, Result};
 use std::collections::HashMap;
@@ -96,13 +95,10 @@ impl Manifest {
 
 /// An avatar has no `clips`, and a pose file's are a mapping from their names.
 fn is_manifest(top: &Yaml) -> bool {
-    fn field<'a>(map: &'a Yaml, key: &str) -> Option<&'a Yaml> {
-        map.entries().ok()?.iter().find(|entry| fold(entry.key()) == key)
-    }
     // One entry may be written with no dash. A pose file's clip called "file" is a mapping, not a path.
-    let is_one_entry = |clips: &Yaml| field(clips, "file").is_some_and(|file| file.as_text().is_some());
+    let is_one_entry = |clips: &Yaml| clips.entry("file").is_some_and(|file| file.as_text().is_some());
     let lists_files = |clips: &Yaml| !clips.is_null() && (!clips.is_map() || is_one_entry(clips));
-    field(top, "defaults").is_some() || field(top, "clips").is_some_and(lists_files)
+    top.entry("defaults").is_some() || top.entry("clips").is_some_and(lists_files)
 }
 
 impl Entry {
