@@ -2,7 +2,7 @@
 
 use crate::{Warning, WarningKind};
 use std::fmt;
-use std::io;
+
 use std::path::{Path, PathBuf};
 
 /// The result of anything in this crate that can fail.
@@ -58,21 +58,11 @@ impl Error {
         Self::file(cause).next("export or download it again")
     }
 
-    pub(crate) fn reading(path: &Path, error: &io::Error) -> Self {
-        let found = match error.kind() {
-            io::ErrorKind::NotFound => Self::file("there is no such file").next("check the path"),
-            _ if path.is_dir() => Self::file("this is a folder").next("name a file in it, or use `rigmap batch`"),
-            _ => Self::file(format!("cannot be read: {error}")).next("check the path and its permissions"),
-        };
-        found.in_file(path)
-    }
-
-    pub(crate) fn writing(path: &Path, error: &io::Error) -> Self {
-        let next = match error.kind() {
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some disk space and run again",
-            _ => "choose another place with -o",
-        };
-        Self::file(format!("cannot be written: {}", error.kind())).next(next).in_file(path)
+    #[cfg(not(all(feature = "fbx", feature = "draco", feature = "pictures")))]
+    #[allow(dead_code, reason = "without `pictures`, only `batch` has a use for it")]
+    pub(crate) fn needs_feature(job: &str, feature: &str) -> Self {
+        Self::file(format!("{job} is left out of this build of rigmap"))
+            .next(format!("build it with the cargo feature `{feature}`"))
     }
 
     /// Says what the user should do next.

@@ -12,7 +12,8 @@
 //! ```
 //!
 //! A [`Model`] is a file with its bones mapped to [`Slot`]s. A [`Character`] is a model on the shared skeleton, and is
-//! what [`motion`], [`view`] and [`author`] work on. [`auto`] and [`batch`] do the whole job on files.
+//! what [`motion`], [`view`] and [`author`] work on. [`auto`] and [`batch`] do the whole job on files, and
+//! [`Model::from_bytes`] and [`Character::to_glb`] do it in memory.
 //!
 //! # Conventions
 //!
@@ -21,31 +22,126 @@
 //! - Vectors are columns, so `a_from_b * b_from_c` is `a_from_c`.
 //! - Nothing here prints or exits. What was lost, guessed or corrected comes back as a [`Warning`].
 //! - An options type has public fields and may gain more: start from its `default()`.
+//!
+//! # Cargo features
+//!
+//! All are on by default. With none, the crate reads glTF, VRM and BVH, and converts, retargets, packs and writes.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `fbx` | Reading FBX. It needs a C compiler. |
+//! | `draco` | Reading glTF meshes that are compressed with Draco. |
+//! | `pictures` | The module `view`: contact sheets and the audition page. |
+//! | `batch` | The module `batch`. |
+//! | `cli` | The `rigmap` command, with `pictures` and `batch`. |
 
-pub mod author;
 mod avatar;
+#[cfg(feature = "batch")]
 pub mod batch;
 mod error;
+mod files;
 mod formats;
-pub mod inspect;
 mod limits;
 mod model;
-pub mod motion;
-mod output;
+mod pattern;
 mod rig;
 mod scene;
 #[cfg(test)]
 mod testing;
 mod text;
+#[cfg(feature = "pictures")]
 pub mod view;
 mod warning;
 mod yaml;
 
 pub use avatar::{Chip, Slot, Status};
 pub use error::{Error, ErrorKind, Result};
-pub use model::{Auto, Model, Options, Report, auto};
-pub use output::refuse_overwrite;
+pub use files::auto::{Auto, auto};
+pub use files::opener::Opener;
+pub use files::write::refuse_overwrite;
+pub use formats::SideFiles;
+pub use model::{Model, Options, Report};
 pub use rig::{BindPose, Character, Names};
 pub use scene::Scene;
 pub use text::printable;
 pub use warning::{Warning, WarningKind};
+
+// Each module below joins a folder that works in memory with its functions from `files`. They are declared here so that
+// no folder has to import from above.
+
+/// Placeholder figures, clips written as poses, and props in hands.
+pub mod author {
+    mod figure;
+    mod grip;
+    mod pose;
+    mod values;
+
+    pub use crate::files::gather::open_clips;
+    pub use crate::files::yaml_files::{open_cast, open_poses};
+    pub(crate) use figure::read_cast;
+    pub use figure::{Colours, Figure};
+    pub use grip::Grips;
+    pub(crate) use grip::read_grips;
+    pub(crate) use pose::bake_poses;
+}
+
+/// What a file holds as it was exported, and what is wrong with the export.
+///
+/// ```
+/// use rigmap::{Options, inspect::inspect};
+///
+/// let found = inspect("examples/characters/scout.fbx", &Options::default())?;
+/// assert!(found.clips[0].moves && found.findings.iter().all(|finding| !finding.is_fault));
+/// # Ok::<(), rigmap::Error>(())
+/// ```
+pub mod inspect {
+    mod contents;
+    mod diagnosis;
+    mod inspection;
+    #[cfg(test)]
+    mod tests;
+
+    pub use crate::files::inspect::inspect;
+    pub use contents::{Channel, Clip, Node, Part, Property};
+    pub use diagnosis::{Finding, FindingKind};
+    pub use inspection::{Inspection, Space};
+}
+
+pub mod motion {
+    //! Retargeting, editing, packing and measuring clips.
+    //!
+    //! [`gather`] opens files of clips and applies [`ClipOptions`] to them. [`retarget`], [`pack`] and [`extract`] take
+    //! what it gives, or any other [`crate::Character`]s.
+
+    mod analyze;
+    mod between;
+    mod curve;
+    mod edit;
+    mod extract;
+    mod extras;
+    mod flesh;
+    mod footing;
+    mod manifest;
+    mod pack;
+    mod played;
+    mod retarget;
+    mod selection;
+    mod sources;
+    mod strip;
+    #[cfg(test)]
+    mod tests;
+    mod tracks;
+    mod transfer;
+
+    pub use crate::files::extract::{ExtractOptions, Extracted, ExtractedClip, Taken, extract, extract_own};
+    pub use crate::files::gather::gather;
+    pub use analyze::*;
+    pub use edit::{ClipOptions, Event, Travel, Trim, edit};
+    pub(crate) use extract::{BareScenes, bare_own_scenes, bare_scenes};
+    pub use extras::Mask;
+    pub(crate) use manifest::{Manifest, ManifestLine};
+    pub use pack::{Pack, PackOptions, PackedClip, pack};
+    pub use retarget::{ClipReport, Mode, RetargetOptions, Retargeted, retarget};
+    pub use selection::Selection;
+    pub(crate) use sources::{is_about_motion, no_clip};
+}

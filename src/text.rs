@@ -1,22 +1,20 @@
 //! Text as people save and type it, and names made safe to show or to use in a path.
 
 use crate::{Error, Result};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-/// Decodes UTF-8 or UTF-16, with or without a byte order mark, else Windows-1252. Line ends become `\n`.
+/// Text in any encoding, which a byte order mark or else the content tells. Line ends become `\n`.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
-    let (encoding, skip) = encoding_rs::Encoding::for_bom(bytes).unwrap_or_else(|| match bytes {
-        [a, 0, b, 0, ..] if *a != 0 && *b != 0 => (encoding_rs::UTF_16LE, 0),
-        [0, a, 0, b, ..] if *a != 0 && *b != 0 => (encoding_rs::UTF_16BE, 0),
-        _ if std::str::from_utf8(bytes).is_ok() => (encoding_rs::UTF_8, 0),
-        _ => (encoding_rs::WINDOWS_1252, 0),
-    });
-    let (text, _) = encoding.decode_without_bom_handling(&bytes[skip..]);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
     // DOS tools end a file with Ctrl-Z, and some exporters pad it with zeros.
     let text = text.trim_end_matches(['\0', '\u{1a}']);
     if text.contains('\0') {
-        return Err(Error::file("it is not a text file").next("check that it is the right file"));
+        return Err(Error::file("it is not a text file, or is UTF-16 with no byte order mark")
+            .next("check that it is the right file, and save it as UTF-8"));
     }
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() })
 }
@@ -128,10 +126,14 @@ mod tests {
             b"ab: \xe9\r".to_vec(),
             utf16(u16::to_le_bytes, "\u{feff}ab: é\r\n"),
             utf16(u16::to_be_bytes, "\u{feff}ab: é\n"),
-            utf16(u16::to_le_bytes, "ab: é\n"),
         ] {
             assert_eq!(decode(&saved).unwrap(), "ab: é\n");
         }
+    }
+
+    #[test]
+    fn utf_16_with_no_mark_is_refused_by_name() {
+        assert!(decode(b"a\0:\0 \0b\0").unwrap_err().cause().contains("byte order mark"));
     }
 
     #[test]

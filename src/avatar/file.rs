@@ -2,13 +2,12 @@
 
 use super::{PerSlot, Slot};
 use crate::Result;
-use crate::limits::YAML_BYTES;
-use crate::output::{folder_of, relative_to};
+
 use crate::scene::Axis;
-use crate::yaml::{self, Yaml, quote};
+use crate::yaml::{Yaml, quote};
 use glam::DVec3;
 use std::fmt::Write;
-use std::io::Read;
+
 use std::path::{Path, PathBuf};
 
 pub(super) const KEYS: &[&str] =
@@ -25,8 +24,8 @@ pub(crate) struct Avatar {
     /// A skinned model with the same bones, whose bind pose stands in for this file's.
     pub reference: Option<PathBuf>,
     pub slots: PerSlot<Entry>,
-    /// XYZ Euler degrees that a retargeted clip adds to each slot.
-    pub offsets: PerSlot<DVec3>,
+    /// XYZ Euler degrees that a retargeted clip adds to each slot. A slot with none keeps what a converted file stores.
+    pub offsets: PerSlot<Option<DVec3>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -62,10 +61,6 @@ impl Avatar {
         Self { size: Size::MetresPerUnit(1.0), up: Some(Axis::PosY), forward: Some(Axis::PosZ), ..Self::default() }
     }
 
-    pub fn read(path: &Path) -> Result<Self> {
-        yaml::read(path, |top| Self::from_yaml(top, folder_of(path)))
-    }
-
     /// Whether the two convert a model alike.
     pub fn gives_the_same_as(&self, other: &Self) -> bool {
         let bones = |avatar: &Self| PerSlot::from_fn(|slot| avatar.slots[slot].bone.clone());
@@ -74,29 +69,9 @@ impl Avatar {
             && self.reference.is_some() == other.reference.is_some()
     }
 
-    /// The `source` of a file that may have a mistake on any other line.
-    pub fn skim(path: &Path) -> Self {
-        let mut bytes = Vec::new();
-        let read = crate::formats::open(path)
-            .ok()
-            .and_then(|file| file.take(YAML_BYTES.most as u64).read_to_end(&mut bytes).ok());
-        let text = read.and_then(|_| crate::text::decode(&bytes).ok()).unwrap_or_default();
-        let source =
-            |line: &str| yaml::parse(line).ok()?.fields(&["source"]).ok()?.get("source")?.path(folder_of(path)).ok();
-        Self {
-            source: text.lines().filter(|line| line.to_lowercase().contains("source")).find_map(source),
-            ..Self::default()
-        }
-    }
-
     pub fn from_yaml(top: &Yaml, folder: &Path) -> Result<Self> {
         if let Some(stray) = top.entries()?.iter().find(|entry| Slot::from_name(entry.key()).is_some()) {
             return Err(stray.error("this slot is not under `slots:`").next("indent it as far as the other slots"));
-        }
-        let has = |key| top.entry(key).is_some();
-        if !has("slots") && ["poses", "clips", "props", "inputs", "figures"].into_iter().any(has) {
-            let next = "give a model or its avatar; `rigmap pose` makes one of a pose file, and `pack` of a manifest";
-            return Err(crate::Error::file("this is another kind of YAML file than an avatar").next(next));
         }
         let fields = top.document(1, KEYS)?;
         let given = |key| {
@@ -133,7 +108,7 @@ impl Avatar {
             entry?.iter().try_for_each(|entry| avatar.read_slot(entry))?;
         }
         for entry in fields.read("offsets", Yaml::entries)?.unwrap_or_default() {
-            avatar.offsets[Slot::of_key(entry)?] = if entry.is_null() { DVec3::ZERO } else { entry.numbers()?.into() };
+            avatar.offsets[Slot::of_key(entry)?] = if entry.is_null() { None } else { Some(entry.numbers()?.into()) };
         }
         Ok(avatar)
     }
@@ -148,13 +123,14 @@ impl Avatar {
         Ok(())
     }
 
-    /// The line by which an avatar at `path` names this model.
-    pub fn source_line(path: &Path, source: &Path) -> String {
-        format!("source: {}", quote(&relative_to(folder_of(path), source).to_string_lossy().replace('\\', "/")))
-    }
-
-    /// The text of a new file at `path`. `note` gives a slot's comment.
-    pub fn to_text(&self, path: &Path, found: Option<Found>, note: impl Fn(Slot) -> Option<String>) -> String {
+    /// The text of a new file at `path`, with this value for `source`. `note` gives a slot's comment.
+    pub fn to_text(
+        &self,
+        path: &Path,
+        source: &str,
+        found: Option<Found>,
+        note: impl Fn(Slot) -> Option<String>,
+    ) -> String {
         let name = crate::printable(&path.file_name().unwrap_or_default().to_string_lossy()).into_owned();
         let mut text = format!("# Edit a bone name, then run: rigmap check {name}\nversion: 1\n");
         let mut line = |entry: String, comment: Option<String>| {
@@ -164,9 +140,7 @@ impl Avatar {
                 None => writeln!(text, "{entry}"),
             };
         };
-        if let Some(source) = &self.source {
-            line(Self::source_line(path, source), Some("relative to this file".into()));
-        }
+        line(format!("source: {}", quote(source)), Some("relative to this file".into()));
         line(format!("rig: {}", quote(&self.rig)), None);
         let unit = found.map(|found| {
             format!("found {} m a unit; or give a number, or a `height` in metres", found.metres_per_unit as f32)

@@ -3,11 +3,11 @@
 use super::names::{Name, tokenize};
 use super::{PerSlot, Side, Slot};
 use crate::Result;
+use crate::pattern::Patterns;
 use crate::yaml::{self, Yaml};
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashSet;
-use std::path::Path;
 use std::sync::{LazyLock, Once};
 
 /// Every file in `avatars/`, listed by the build script.
@@ -21,16 +21,16 @@ pub(crate) struct Profile {
     /// The keys of each slot's bones, the likeliest first.
     keys: PerSlot<Vec<String>>,
     /// Patterns for names that tell this family from others with the same slot names.
-    marks: Vec<String>,
-    controls: Vec<String>,
+    marks: Patterns,
+    controls: Patterns,
     /// How many of each slot's keys are from a user's file.
     users_keys: PerSlot<usize>,
 }
 
 impl Profile {
-    pub fn read(path: &Path) -> Result<Self> {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let profile = yaml::read(path, |top| Self::from_yaml(top, &stem))?;
+    /// A user's profile. It is named after its file unless it gives a name.
+    pub fn users(top: &Yaml, file: &std::path::Path) -> Result<Self> {
+        let profile = Self::from_yaml(top, &file.file_stem().unwrap_or_default().to_string_lossy())?;
         Ok(Self { users_keys: PerSlot::from_fn(|slot| profile.keys[slot].len()), ..profile })
     }
 
@@ -60,8 +60,8 @@ impl Profile {
         Ok(Self {
             name: fields.read("name", Yaml::text)?.unwrap_or(default_name).to_owned(),
             keys,
-            marks: fields.read("marks", texts)?.unwrap_or_default(),
-            controls: fields.read("controls", texts)?.unwrap_or_default(),
+            marks: Patterns::new(fields.read("marks", texts)?.unwrap_or_default()),
+            controls: Patterns::new(fields.read("controls", texts)?.unwrap_or_default()),
             users_keys: PerSlot::default(),
         })
     }
@@ -83,13 +83,13 @@ impl Profile {
     /// The user's profile that fits best, laid over the built-in one that does.
     pub(super) fn choose<'a>(users: &'a [Self], names: &[Name], full_names: &[&str]) -> Option<Cow<'a, Self>> {
         let present: HashSet<_> = names.iter().flat_map(|name| &name.keys).filter(|key| !key.is_empty()).collect();
-        let full_names: Vec<_> = full_names.iter().map(|name| name.to_lowercase()).collect();
+
         let best = |profiles: &'a [Self], slots: &[Slot], fewest: usize| {
             let score = |profile: &Self| {
                 let ranks =
                     slots.iter().filter_map(|&slot| profile.keys[slot].iter().position(|key| present.contains(key)));
                 let (found, rank_sum) = ranks.fold((0, 0), |sum, rank| (sum.0 + 1, sum.1 + rank));
-                let marked = || profile.marks.iter().any(|mark| full_names.iter().any(|name| matches(mark, name)));
+                let marked = || full_names.iter().any(|name| profile.marks.matches(name));
                 (found >= fewest)
                     .then(|| (found + usize::from(marked()) * 2, profile.marks.is_empty(), Reverse(rank_sum)))
             };
@@ -99,7 +99,7 @@ impl Profile {
         match (best(users, &Slot::all().collect::<Vec<_>>(), 1), best(Self::built_in(), Slot::core(), FEWEST_MATCHES)) {
             (Some(users), Some(built_in)) => Some(Cow::Owned(Self {
                 keys: PerSlot::from_fn(|slot| [&users.keys[slot][..], &built_in.keys[slot]].concat()),
-                controls: [&users.controls[..], &built_in.controls].concat(),
+                controls: Patterns::new(users.controls.iter().chain(built_in.controls.iter())),
                 ..users.clone()
             })),
             (users, built_in) => users.or(built_in).map(Cow::Borrowed),
@@ -113,7 +113,7 @@ impl Profile {
     }
 
     pub(super) fn calls_control(&self, name: &Name) -> bool {
-        self.controls.iter().any(|pattern| matches(pattern, &name.plain))
+        self.controls.matches(&name.plain)
     }
 
     /// Whether a user's file gives the slot this name.
@@ -124,18 +124,6 @@ impl Profile {
     pub(super) fn has_users_names(&self) -> bool {
         self.users_keys.iter().any(|(_, &count)| count > 0)
     }
-}
-
-/// `*` stands for any run of characters.
-fn matches(pattern: &str, name: &str) -> bool {
-    let Some((first, rest)) = pattern.split_once('*') else { return pattern == name };
-    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = name.strip_prefix(first).and_then(|name| name.strip_suffix(last));
-    middle
-        .split('*')
-        .try_fold(inner, |left, piece| Some(left?.split_once(piece).map(|halves| halves.1)))
-        .flatten()
-        .is_some()
 }
 
 #[cfg(test)]
@@ -149,11 +137,5 @@ mod tests {
             assert!(!profile.name.is_empty());
             assert_ne!(profile.keys[Slot::LeftUpperLeg], profile.keys[Slot::RightUpperLeg], "{}", profile.name);
         }
-    }
-
-    #[test]
-    fn stars_match_any_run() {
-        assert!(matches("mch-*", "mch-foot") && matches("*_ik*", "foot_ik.l") && matches("a*b*c", "a-b-c"));
-        assert!(!matches("*_ik*", "spike") && !matches("root", "root.x") && !matches("ab*bc", "abc"));
     }
 }

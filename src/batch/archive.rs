@@ -1,7 +1,11 @@
 //! Unpacking zips. The files stay, out of sight, because avatars name them as their sources.
 
-use super::memory::Memory;
-use super::stamp::{Stamp, Way};
+use super::cache::{Cache, write_if_changed};
+use super::input::is_hidden;
+use super::stamp::{RelativePath, Stamp};
+use crate::files::paths::folder_of;
+use crate::files::read;
+use crate::files::write::{self, Guard};
 use crate::limits::FILE_BYTES;
 use crate::text::file_stem;
 use crate::{Error, Result};
@@ -23,19 +27,15 @@ const MOST_BYTES: u64 = 32 << 30;
 const FILES: &str = "files";
 const STAMP: &str = "zip.json";
 
-pub(super) fn is_zip(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
-}
-
 fn stamp_in(home: &Path) -> Option<Stamp> {
     serde_json::from_slice(&fs::read(home.join(STAMP)).ok()?).ok()
 }
 
 /// Removes the files of zips that are gone or were only half unpacked. A zip that was moved then finds its avatars
 /// again, as any moved model does.
-pub(super) fn forget_gone(memory: &Memory) {
-    for home in fs::read_dir(memory.unpacked()).into_iter().flatten().flatten().map(|entry| entry.path()) {
-        if !stamp_in(&home).is_some_and(|stamp| stamp.way.from(memory.folder).is_file()) {
+pub(super) fn forget_gone(cache: &Cache) {
+    for home in fs::read_dir(cache.unpacked()).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        if !stamp_in(&home).is_some_and(|stamp| stamp.path.below(cache.folder).is_file()) {
             // What stays only takes room.
             let _ = fs::remove_dir_all(home);
         }
@@ -43,21 +43,21 @@ pub(super) fn forget_gone(memory: &Memory) {
 }
 
 /// The folder with the zip's contents, which are unpacked unless they are there already.
-pub(super) fn unpack(zip: &Path, memory: &Memory) -> Result<PathBuf> {
-    let home = memory.unpacked().join(format!("{:016x}", Way::new(memory.folder, zip).digest()));
+pub(super) fn unpack(zip: &Path, cache: &Cache) -> Result<PathBuf> {
+    let home = cache.unpacked().join(format!("{:016x}", RelativePath::new(cache.folder, zip).digest()));
     let (files, known) = (home.join(FILES), stamp_in(&home));
-    let stamp = Stamp::new(memory.folder, zip, &known);
+    let stamp = Stamp::new(cache.folder, zip, &known);
     if known.as_ref() != Some(&stamp) || !files.is_dir() {
         let _ = fs::remove_file(home.join(STAMP));
         let _ = fs::remove_dir_all(&home);
-        let file = File::open(zip).map_err(|error| Error::reading(zip, &error))?;
+        let file = File::open(zip).map_err(|error| read::unreadable(zip, &error))?;
         let allowed = file.metadata().map_or(0, |facts| facts.len()).saturating_mul(MOST_GROWTH);
         if let Err(error) = extract(BufReader::new(file), &files, allowed.clamp(FREE_BYTES, MOST_BYTES)) {
             let _ = fs::remove_dir_all(&home);
             return Err(error.in_file(zip));
         }
     }
-    super::write_if_changed(&home.join(STAMP), &serde_json::to_vec(&stamp).unwrap_or_default())?;
+    write_if_changed(&Guard::default(), &home.join(STAMP), &serde_json::to_vec(&stamp).unwrap_or_default())?;
     Ok(files)
 }
 
@@ -77,13 +77,13 @@ fn extract(zip: impl Read + Seek, folder: &Path, mut allowed: u64) -> Result<()>
     if archive.len() > MOST_ENTRIES {
         return Err(too_much(&format!("it holds more than {MOST_ENTRIES} files")));
     }
-    fs::create_dir_all(folder).map_err(|error| Error::writing(folder, &error))?;
+    fs::create_dir_all(folder).map_err(|error| write::unwritable(folder, &error))?;
     for index in 0..archive.len() {
         let entry = archive.by_index(index).map_err(unreadable)?;
-        let Some(way) = safe_path(entry.name())?.filter(|_| entry.is_file()) else { continue };
+        let Some(inner) = safe_path(entry.name())?.filter(|_| entry.is_file()) else { continue };
         let most = allowed.min(FILE_BYTES.most as u64);
         let is_declared_small = entry.size() <= most;
-        let written = if is_declared_small { copy(entry.take(most + 1), &folder.join(way))? } else { u64::MAX };
+        let written = if is_declared_small { copy(entry.take(most + 1), &folder.join(inner))? } else { u64::MAX };
         if written > most {
             return Err(too_much("it unpacks to far more than any set of models would"));
         }
@@ -97,9 +97,9 @@ fn copy(mut entry: impl Read, path: &Path) -> Result<u64> {
         io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => {
             Error::damaged(format!("it holds two things named {:?}", path.file_name().unwrap_or_default()))
         }
-        _ => Error::writing(path, &error),
+        _ => write::unwritable(path, &error),
     };
-    fs::create_dir_all(crate::output::folder_of(path)).map_err(unwritable)?;
+    fs::create_dir_all(folder_of(path)).map_err(unwritable)?;
     let (mut file, mut buffer, mut written) = (File::create_new(path).map_err(unwritable)?, vec![0; 1 << 16], 0);
     loop {
         match entry.read(&mut buffer).map_err(|error| unreadable(error.into()))? {
@@ -124,7 +124,7 @@ fn safe_path(name: &str) -> Result<Option<PathBuf>> {
         _ => file_stem(step),
     };
     let is_file = !steps.is_empty() && !name.ends_with(['/', '\\']);
-    let is_shown = !steps.iter().any(|step| super::find::is_hidden(step));
+    let is_shown = !steps.iter().any(|step| is_hidden(step));
     Ok((is_file && is_shown).then(|| steps.iter().map(legal).collect()))
 }
 

@@ -1,53 +1,40 @@
 //! From inputs to model files: through folders, zips and avatars.
 
-use super::archive::{self, is_zip};
-use super::memory::Memory;
+use super::archive;
+use super::cache::Cache;
+use super::input::{Input, is_hidden, is_zip, shared_folder};
+use super::report::Row;
+use super::set::Set;
+use super::stamp::written;
 use super::workers::{Workers, contained};
-use super::{Row, Set};
-use crate::model::lookup::{self, OUTPUT_ENDING, is_model, is_yaml};
-use crate::output::same_file;
-use crate::{Error, Options, Result, Warning, WarningKind};
+use crate::files::avatar_file::{model_of, read_avatar};
+use crate::files::names::{AVATAR_ENDING, OUTPUT_ENDING, case_key, is_model, is_yaml, named};
+use crate::files::paths::{folder_of, same_file};
+use crate::files::read::{read, unreadable};
+use crate::formats::is_from_another_tool;
+use crate::{Error, Result, Warning, WarningKind};
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// A model's file, or a zip that is yet to be unpacked.
-#[derive(Clone, Debug)]
-pub(super) struct Source {
-    pub path: PathBuf,
-    /// The path as its user knows it: for a file from a zip, through the zip.
-    pub label: PathBuf,
-    /// Where its outputs go, below the output folder.
-    pub mirror: PathBuf,
-    /// The avatar that was given in its place.
-    pub avatar: Option<PathBuf>,
-}
-
-impl Source {
-    fn new(path: &Path, mirror: &Path) -> Self {
-        Self { path: path.to_owned(), label: path.to_owned(), mirror: mirror.to_owned(), avatar: None }
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.path.metadata().map_or(0, |facts| facts.len())
-    }
-}
-
 /// What a search has found so far.
 #[derive(Default)]
 pub(super) struct Listed {
-    sources: Vec<Source>,
+    sources: Vec<Input>,
     failures: Vec<Row>,
     /// The real paths of the files and folders met, so that none counts twice and links cannot make a loop.
     seen: HashSet<PathBuf>,
-}
-
-pub(super) fn is_hidden(name: &str) -> bool {
-    name.starts_with('.') || name == "__MACOSX"
+    /// Files that are named as outputs are, and are not converted. Each comes with whether it was given by name.
+    like_outputs: Vec<(PathBuf, bool)>,
 }
 
 fn is_output(path: &Path) -> bool {
-    path.to_string_lossy().to_lowercase().ends_with(OUTPUT_ENDING)
+    case_key(path).ends_with(OUTPUT_ENDING)
+}
+
+/// Whether another tool wrote it, whatever it is called.
+fn is_foreign(path: &Path) -> bool {
+    read(path).is_ok_and(|bytes| is_from_another_tool(&bytes))
 }
 
 /// The models and zips in the inputs' order, but for the `skipped` files.
@@ -58,7 +45,7 @@ pub(super) fn list(set: &Set, output: &Path, skipped: &[&Path], warnings: &mut V
         listed.seen.extend(fs::canonicalize(output));
     }
     for input in &set.inputs {
-        let facts = input.metadata().map_err(|error| Error::reading(input, &error))?;
+        let facts = input.metadata().map_err(|error| unreadable(input, &error))?;
         if facts.is_dir() {
             listed.walk(input, Path::new(""));
         } else if Set::is_set_file(input) {
@@ -68,9 +55,10 @@ pub(super) fn list(set: &Set, output: &Path, skipped: &[&Path], warnings: &mut V
                 .in_file(input));
         } else if is_yaml(input) {
             listed.add_avatar(input);
-        } else if is_zip(input) || is_model(input) && !is_output(input) {
-            listed.add(Source::new(input, Path::new("")));
+        } else if is_zip(input) || is_model(input) && (!is_output(input) || is_foreign(input)) {
+            listed.add(Input::new(input, Path::new("")));
         } else {
+            listed.like_outputs.extend(is_output(input).then(|| (input.clone(), true)));
             let why = if is_output(input) { "rigmap wrote it" } else { "it is not named as a model or a zip is" };
             let message = format!("{} is skipped: {why}", input.display());
             warnings.push(Warning::new(WarningKind::Ignored, input.to_string_lossy(), message));
@@ -89,11 +77,26 @@ pub(super) fn no_model(set: &Set) -> Error {
 }
 
 impl Listed {
+    /// The files among the inputs that no output may replace.
+    pub fn files_to_spare(&self, cache: &Cache) -> Vec<PathBuf> {
+        // A shell's `*.glb` names the outputs of the last run too, which have their avatar or a record.
+        let is_from_a_run = |file: &Path| {
+            let stem = Path::new(file.file_stem().unwrap_or_default()).file_stem().unwrap_or_default();
+            cache.record(file).is_some() || named(folder_of(file), stem, AVATAR_ENDING).exists()
+        };
+        let is_as_written = |file: &Path| cache.record(file).is_some_and(|record| record.output == written(file));
+        let is_input = |(file, is_named): &&(PathBuf, bool)| {
+            !is_as_written(file) && (*is_named && !is_from_a_run(file) || is_foreign(file))
+        };
+        let like_outputs = self.like_outputs.iter().filter(is_input).map(|(file, _)| file);
+        self.sources.iter().map(|source| &source.path).chain(like_outputs).cloned().collect()
+    }
+
     fn is_new(&mut self, path: &Path) -> bool {
         self.seen.insert(fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()))
     }
 
-    fn add(&mut self, source: Source) {
+    fn add(&mut self, source: Input) {
         if self.is_new(&source.path) {
             self.sources.push(source);
         }
@@ -101,14 +104,13 @@ impl Listed {
 
     /// It counts even if its model was met before, or its edits would be passed over.
     fn add_avatar(&mut self, avatar: &Path) {
-        match lookup::pair(avatar, &Options::default()) {
-            Ok(paired) => {
-                if !self.is_new(&paired.source) {
-                    self.sources.retain(|met| met.avatar.is_some() || !same_file(&met.path, &paired.source));
+        match read_avatar(avatar).and_then(|read| model_of(avatar, read.source.as_deref())) {
+            Ok(model) => {
+                if !self.is_new(&model) {
+                    self.sources.retain(|met| met.avatar.is_some() || !same_file(&met.path, &model));
                 }
                 if self.is_new(avatar) {
-                    self.sources
-                        .push(Source { avatar: Some(avatar.into()), ..Source::new(&paired.source, Path::new("")) });
+                    self.sources.push(Input { avatar: Some(avatar.into()), ..Input::new(&model, Path::new("")) });
                 }
             }
             Err(error) => self.failures.push(Row::unreadable(avatar, &error)),
@@ -133,7 +135,9 @@ impl Listed {
             if path.is_dir() {
                 self.walk(&path, &mirror.join(name));
             } else if is_zip(&path) || is_model(&path) && !is_output(&path) {
-                self.add(Source::new(&path, mirror));
+                self.add(Input::new(&path, mirror));
+            } else if is_output(&path) {
+                self.like_outputs.push((path, false));
             }
         }
     }
@@ -142,14 +146,14 @@ impl Listed {
 /// Puts each zip's models in its place. Gives the rows of what could not be read too.
 pub(super) fn unpack(
     listed: Listed,
-    memory: &Memory,
+    cache: &Cache,
     workers: &Workers,
     warnings: &mut Vec<Warning>,
-) -> (Vec<Source>, Vec<Row>) {
+) -> (Vec<Input>, Vec<Row>) {
     let Listed { sources: listed, mut failures, .. } = listed;
-    archive::forget_gone(memory);
+    archive::forget_gone(cache);
     let zips: Vec<_> = listed.iter().filter(|source| is_zip(&source.path)).collect();
-    let unpack = |zip: &&Source| contained(|| archive::unpack(&zip.path, memory));
+    let unpack = |zip: &&Input| contained(|| archive::unpack(&zip.path, cache));
     let mut folders = workers.each("unpacking", &zips, |zip| zip.bytes(), unpack).into_iter();
     let mut sources = Vec::new();
     for source in listed {
@@ -163,7 +167,7 @@ pub(super) fn unpack(
 }
 
 /// A zip stands for a folder of its name. The folders that hold all of its models are not mirrored.
-fn models_of_zip(zip: &Source, folder: &Path, warnings: &mut Vec<Warning>) -> Vec<Source> {
+fn models_of_zip(zip: &Input, folder: &Path, warnings: &mut Vec<Warning>) -> Vec<Input> {
     let mut inside = Listed::default();
     inside.walk(folder, Path::new(""));
     inside.sources.iter_mut().for_each(|source| {
@@ -188,10 +192,4 @@ fn models_of_zip(zip: &Source, folder: &Path, warnings: &mut Vec<Warning>) -> Ve
 /// A zip's name, less its ending. One called `...zip` must not become `..`.
 fn folder_name(zip: &Path) -> String {
     crate::text::file_stem(&zip.file_stem().unwrap_or_default().to_string_lossy())
-}
-
-/// The deepest folder that holds the mirrors of them all.
-pub(super) fn shared_folder(sources: &[Source]) -> PathBuf {
-    let holds_all = |folder: &&Path| sources.iter().all(|source| source.mirror.starts_with(folder));
-    sources.first().and_then(|first| first.mirror.ancestors().find(holds_all)).map(Into::into).unwrap_or_default()
 }

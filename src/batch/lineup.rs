@@ -1,13 +1,14 @@
 //! The set's contact sheet: every converted model side by side, at one scale.
 
-use super::memory::Memory;
-use super::plan::Job;
+use super::cache::Cache;
+use super::job::Job;
+use super::report::{BatchReport, Row, SHEET_FILE};
 use super::stamp::{digest, written};
 use super::workers::Workers;
-use super::{BatchReport, Row, SHEET_FILE};
-use crate::output::same_file;
+use crate::files::paths::same_file;
+use crate::files::write::Guard;
 use crate::view::{SheetOptions, SheetRows, Subject, sheet_in_turn};
-use crate::{Error, Result, Warning, WarningKind, formats};
+use crate::{Error, Opener, Options, Result, Warning, WarningKind};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
@@ -20,8 +21,14 @@ struct Drawn {
 }
 
 /// Draws the outputs, not the sources: they are what a game gets, and are there even when nothing was converted.
-pub(super) fn draw(jobs: &[Job], report: &mut BatchReport, memory: &Memory, workers: &Workers) -> Result<()> {
-    let path = memory.folder.join(SHEET_FILE);
+pub(super) fn draw(
+    jobs: &[Job],
+    report: &mut BatchReport,
+    guard: &Guard,
+    cache: &Cache,
+    workers: &Workers,
+) -> Result<()> {
+    let path = cache.folder.join(SHEET_FILE);
     let shown: Vec<_> = report.models.iter().filter_map(|row| Some((row, row.output.as_deref()?))).collect();
     if shown.is_empty() {
         report.warnings.push(Warning::new(
@@ -34,16 +41,17 @@ pub(super) fn draw(jobs: &[Job], report: &mut BatchReport, memory: &Memory, work
     let content =
         digest(&shown.iter().map(|(row, output)| (&row.name, words(row), written(output))).collect::<Vec<_>>());
     let known =
-        memory.recall::<Drawn>("sheet", &path).filter(|old| old.content == content && old.file == written(&path));
+        cache.recall::<Drawn>("sheet", &path).filter(|old| old.content == content && old.file == written(&path));
     let drawn = match known {
         Some(drawn) => drawn,
         None => {
-            refuse_texture(&path, jobs, memory)?;
+            refuse_texture(&path, jobs, cache)?;
+            guard.check(&path)?;
             let warnings = render(&shown, &path, workers)?;
             Drawn { content, file: written(&path), warnings }
         }
     };
-    memory.keep("sheet", &path, &drawn)?;
+    cache.keep("sheet", &path, &drawn)?;
     report.warnings.extend(drawn.warnings);
     report.sheet = Some(path);
     Ok(())
@@ -55,10 +63,10 @@ fn words(row: &Row) -> (Vec<String>, Option<String>) {
     (heads.into_iter().collect(), row.out_of_range().next().map(|_| "out of range".into()))
 }
 
-fn refuse_texture(path: &Path, jobs: &[Job], memory: &Memory) -> Result<()> {
+fn refuse_texture(path: &Path, jobs: &[Job], cache: &Cache) -> Result<()> {
     let mut side_files =
-        jobs.iter().filter_map(|job| memory.record(&job.output())).flat_map(|old| old.inputs.side_files);
-    if path.exists() && side_files.any(|file| same_file(&file.way.from(memory.folder), path)) {
+        jobs.iter().filter_map(|job| cache.record(&job.output())).flat_map(|old| old.inputs.side_files);
+    if path.exists() && side_files.any(|file| same_file(&file.path.below(cache.folder), path)) {
         return Err(Error::usage("the sheet would replace a model's texture")
             .next("give -o another folder")
             .in_file(path));
@@ -68,10 +76,11 @@ fn refuse_texture(path: &Path, jobs: &[Job], memory: &Memory) -> Result<()> {
 
 fn render(shown: &[(&Row, &Path)], path: &Path, workers: &Workers) -> Result<Vec<Warning>> {
     let options = SheetOptions { rows: SheetRows::Rest, true_scale: true, ..SheetOptions::default() };
+    let opener = Opener::new(&Options::default());
     let tick = workers.counter("drawing", 2 * shown.len());
     let load = |index: usize| {
         let ((row, output), (details, alert)) = (shown[index], words(shown[index].0));
-        let scene = formats::read(output, &[])?.scene;
+        let scene = opener.load(output)?.decoded.scene;
         tick();
         Ok(Subject::written(scene, &row.name, row.height, details, alert))
     };

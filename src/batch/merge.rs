@@ -1,11 +1,11 @@
 //! Files that hold one body and a clip each, as Meshy sells them, made into one model.
 
-use super::archive::is_zip;
-use super::find::{Source, shared_folder};
-use super::memory::Memory;
+use super::cache::{Cache, REVISION};
+use super::input::{Input, is_zip, shared_folder};
 use super::stamp::Stamp;
 use super::workers::{Workers, contained};
-use crate::formats::{self, Loaded};
+use crate::files::opener::{Loaded, Opener};
+use crate::formats::Decoded;
 use crate::rig::tidy_takes;
 use crate::scene::{Clip, Node, NodeId, NodeTracks, Primitive, Scene, Track};
 use crate::text::{UniqueNames, fold};
@@ -13,7 +13,7 @@ use crate::{Error, Result, Warning, WarningKind};
 use bytemuck::cast_slice;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use xxhash_rust::xxh3::Xxh3;
 
 /// Which body a file holds.
@@ -21,13 +21,15 @@ use xxhash_rust::xxh3::Xxh3;
 struct Known {
     files: Vec<Stamp>,
     body: Option<u64>,
+    /// The [`REVISION`] that it was found with.
+    revision: u32,
 }
 
 /// The sources by body, in the order of each body's first. One with no mesh, or that cannot be read, stays alone.
-pub(super) fn group(sources: Vec<Source>, assets: &[PathBuf], memory: &Memory, workers: &Workers) -> Vec<Vec<Source>> {
-    let identify = |source: &Source| contained(|| identify(&source.path, assets, memory)).ok().flatten();
-    let bodies = workers.each("comparing", &sources, Source::bytes, identify);
-    let (mut groups, mut group_of_body) = (Vec::<Vec<Source>>::new(), HashMap::new());
+pub(super) fn group(sources: Vec<Input>, opener: &Opener, cache: &Cache, workers: &Workers) -> Vec<Vec<Input>> {
+    let identify = |source: &Input| contained(|| identify(&source.path, opener, cache)).ok().flatten();
+    let bodies = workers.each("comparing", &sources, Input::bytes, identify);
+    let (mut groups, mut group_of_body) = (Vec::<Vec<Input>>::new(), HashMap::new());
     for (source, body) in sources.into_iter().zip(bodies) {
         let index = body.map_or(groups.len(), |body| *group_of_body.entry(body).or_insert(groups.len()));
         groups.resize_with(groups.len().max(index + 1), Vec::new);
@@ -36,31 +38,32 @@ pub(super) fn group(sources: Vec<Source>, assets: &[PathBuf], memory: &Memory, w
     groups
 }
 
-fn identify(path: &Path, assets: &[PathBuf], memory: &Memory) -> Result<Option<u64>> {
-    let known = memory.recall::<Known>("body", path);
-    if let Some(known) = known.filter(|known| known.files.iter().all(|file| file.renewed(memory.folder) == *file)) {
+fn identify(path: &Path, opener: &Opener, cache: &Cache) -> Result<Option<u64>> {
+    let known = cache.recall::<Known>("body", path).filter(|known| known.revision == REVISION);
+    if let Some(known) = known.filter(|known| known.files.iter().all(|file| file.renewed(cache.folder) == *file)) {
         return Ok(known.body);
     }
-    let mut files = vec![Stamp::new(memory.folder, path, [])];
-    let loaded = formats::read(path, assets)?;
-    files.extend(loaded.side_files.iter().map(|file| Stamp::new(memory.folder, file, [])));
-    let known = Known { files, body: body(&loaded.scene) };
+    let mut files = vec![Stamp::new(cache.folder, path, [])];
+    let loaded = opener.load(path)?;
+    files.extend(loaded.side_files.iter().map(|file| Stamp::new(cache.folder, file, [])));
+    let known = Known { files, revision: REVISION, body: body_digest(&loaded.decoded.scene) };
     // If this cannot be written, the file is read again next time.
-    let _ = memory.keep("body", path, &known);
+    let _ = cache.keep("body", path, &known);
     Ok(known.body)
 }
 
-/// A digest of the bones, the meshes and their colours. The nodes' pose is left out, since it is often a clip's first
+/// A digest of the bones, the meshes, their morphs and their colours. The nodes' pose is left out, since it is often a clip's first
 /// frame, and so is the materials' shine, which differs between Meshy's downloads of one body.
-fn body(scene: &Scene) -> Option<u64> {
+fn body_digest(scene: &Scene) -> Option<u64> {
     let mut hasher = Xxh3::new();
     let nodes: Vec<_> = scene.nodes.iter().map(|node| (&node.name, node.parent)).collect();
     let colors: Vec<_> =
-        scene.looks.materials.iter().map(|json| &json["pbrMetallicRoughness"]["baseColorFactor"]).collect();
+        scene.materials.list.iter().map(|json| &json["pbrMetallicRoughness"]["baseColorFactor"]).collect();
     let parts: Vec<_> =
         scene.parts.iter().map(|part| (part.node, part.skin.map(|skin| &scene.skins[skin].joints))).collect();
     let space = (scene.header.metres_per_unit, scene.header.upright_from_file);
-    hasher.update(format!("{nodes:?}{colors:?}{parts:?}{space:?}").as_bytes());
+    let morphs: Vec<_> = scene.parts.iter().map(|part| (&part.mesh.morph_names, &part.morph_weights)).collect();
+    hasher.update(format!("{nodes:?}{colors:?}{parts:?}{space:?}{morphs:?}").as_bytes());
     for primitive in scene.parts.iter().flat_map(|part| &part.mesh.primitives) {
         let Primitive { positions, indices, influences, color_sets, uv_sets, targets, .. } = primitive;
         let lists = [
@@ -72,9 +75,10 @@ fn body(scene: &Scene) -> Option<u64> {
         lists.into_iter().for_each(|bytes| hasher.update(bytes));
         color_sets.iter().for_each(|colors| hasher.update(cast_slice(colors)));
         uv_sets.iter().for_each(|uvs| hasher.update(cast_slice(uvs)));
-        hasher.update(&targets.len().to_le_bytes());
+        targets.iter().for_each(|target| hasher.update(cast_slice(&target.positions)));
+        hasher.update(format!("{:?}", primitive.material).as_bytes());
     }
-    scene.looks.images.iter().for_each(|image| hasher.update(&image.bytes));
+    scene.materials.images.iter().for_each(|image| hasher.update(&image.bytes));
     (scene.triangles() > 0).then(|| hasher.digest())
 }
 
@@ -82,7 +86,7 @@ fn body(scene: &Scene) -> Option<u64> {
 const FILLERS: [&str; 4] = ["animation", "animations", "withskin", "biped"];
 
 /// What the names of a body's files share, or those of its zips, or else their folder's name, or else the first one's.
-pub(super) fn name(sources: &[Source]) -> String {
+pub(super) fn name(sources: &[Input]) -> String {
     let files: Vec<_> = sources.iter().map(|source| stem(&source.path)).collect();
     let mut zips: Vec<_> =
         sources.iter().filter_map(|source| source.label.ancestors().find(|path| is_zip(path))).map(stem).collect();
@@ -117,20 +121,21 @@ fn shared_start(stems: &[String]) -> Option<&str> {
 }
 
 /// The first file, with the clips of them all. One file is in memory beside it at a time.
-pub(super) fn load(sources: &[Source], assets: &[PathBuf]) -> Result<Loaded> {
-    let mut all = formats::read(&sources[0].path, assets)?;
+pub(super) fn load(sources: &[Input], opener: &Opener) -> Result<Loaded> {
+    let first = opener.load(&sources[0].path)?;
     if sources.len() == 1 {
-        return Ok(all);
+        return Ok(first);
     }
+    let Loaded { decoded: mut all, mut side_files } = first;
     tidy_takes(&mut all.scene, &stem(&sources[0].path), &mut all.warnings);
     let mut names = UniqueNames::new(str::to_owned);
     all.scene.clips.iter().for_each(|clip| drop(names.claim(&clip.name)));
     for source in &sources[1..] {
-        let Loaded { mut scene, warnings, side_files } = formats::read(&source.path, assets)?;
+        let Loaded { decoded: Decoded { mut scene, warnings }, side_files: more } = opener.load(&source.path)?;
         if scene.nodes.len() != all.scene.nodes.len() {
             return Err(Error::file("it changed while it was read").next("run the batch again").in_file(&source.label));
         }
-        all.side_files.extend(side_files);
+        side_files.extend(more);
         all.warnings.extend(warnings.into_iter().filter(|new| !all.warnings.contains(new)).collect::<Vec<_>>());
         tidy_takes(&mut scene, &stem(&source.path), &mut all.warnings);
         for mut clip in std::mem::take(&mut scene.clips) {
@@ -146,7 +151,7 @@ pub(super) fn load(sources: &[Source], assets: &[PathBuf]) -> Result<Loaded> {
             all.scene.clips.push(Clip { name, ..clip });
         }
     }
-    Ok(all)
+    Ok(Loaded { decoded: all, side_files })
 }
 
 /// Keys each channel that the clip leaves to a rest pose which the other scene does not share.
@@ -188,8 +193,7 @@ mod tests {
     #[test]
     fn a_body_is_named_after_what_its_files_share() {
         let named = |paths: &[&str]| {
-            let source =
-                |path: &&str| Source { path: path.into(), label: path.into(), mirror: PathBuf::new(), avatar: None };
+            let source = |path: &&str| Input { path: path.into(), label: path.into(), mirror: "".into(), avatar: None };
             name(&paths.iter().map(source).collect::<Vec<_>>())
         };
         assert_eq!(named(&["a/ann_walk.glb", "a/ann_wave.glb", "a/ann.glb"]), "ann");

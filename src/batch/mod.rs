@@ -16,18 +16,21 @@
 
 mod archive;
 mod avatars;
+mod cache;
 mod convert;
 mod find;
 mod heads;
+mod input;
+mod job;
+#[cfg(feature = "pictures")]
 mod lineup;
-mod memory;
 mod merge;
 mod places;
 mod plan;
-mod recipe;
 mod report;
 mod set;
 mod set_file;
+mod settings;
 mod stamp;
 mod workers;
 
@@ -35,35 +38,41 @@ pub use report::{BatchReport, Chips, Problem, Row, Verdict};
 pub use set::{Set, Target};
 pub use workers::Progress;
 
-use crate::{Error, Result, Warning, WarningKind, output};
+use crate::files::paths::reachable;
+use crate::files::write::Guard;
+use crate::{Error, Result, Warning, WarningKind};
+use cache::{Cache, write_if_changed};
 use convert::Converter;
-use memory::Memory;
-use recipe::Recipe;
+use report::REPORT_FILE;
+use settings::Settings;
 use std::path::Path;
 use workers::Workers;
-
-const REPORT_FILE: &str = "report.json";
-const SHEET_FILE: &str = "sheet.png";
 
 /// Converts each model of the set that has changed, and writes `report.json`. `progress` is called from any thread.
 ///
 /// A model that fails gets its row in the report and stops nothing else. An error is about the set as a whole.
 pub fn run(set: &Set, progress: impl Fn(Progress) + Sync) -> Result<BatchReport> {
-    let folder = set.output.as_deref().ok_or_else(|| {
+    let folder = &set.output.as_deref().map(reachable).ok_or_else(|| {
         Error::usage("there is no output folder").next("give one with -o DIR, or with `output` in the set file")
     })?;
+    #[cfg(not(feature = "pictures"))]
+    if set.sheet {
+        return Err(Error::needs_feature("drawing a sheet", "pictures"));
+    }
     let workers = Workers::new(set.jobs, &progress)?;
     let mut warnings = Vec::new();
-    let recipe = Recipe::new(set, &mut warnings)?;
-    let listed = find::list(set, folder, &recipe.clips_alone(), &mut warnings)?;
-    let memory = Memory::open(folder)?;
-    let (sources, mut models) = find::unpack(listed, &memory, &workers, &mut warnings);
+    let settings = Settings::new(set, folder, &mut warnings)?;
+    let listed = find::list(set, folder, &settings.clips_alone(), &mut warnings)?;
+    let cache = Cache::open(folder)?;
+    let clip_files = settings.clips.iter().flat_map(|clips| &clips.inputs);
+    let guard = Guard::new(listed.files_to_spare(&cache).iter().chain(clip_files).chain(&set.file));
+    let (sources, mut models) = find::unpack(listed, &cache, &workers, &mut warnings);
     if sources.is_empty() && models.is_empty() {
         return Err(find::no_model(set));
     }
-    let jobs = plan::jobs(sources, models.is_empty(), set, &memory, &workers)?;
-    memory.remove_partial_files(jobs.iter().map(|job| job.folder.as_path()));
-    let converter = Converter::new(set, &recipe, &memory, &jobs);
+    let jobs = plan::jobs(sources, models.is_empty(), set, &settings.opener, &cache, &workers)?;
+    cache.remove_partial_files(jobs.iter().map(|job| job.folder.as_path()));
+    let converter = Converter::new(set, &settings, &cache, &guard, &jobs);
     models.splice(..0, workers.each("converting", &jobs, |job| job.bytes, |job| converter.row(job)));
     warnings.extend(converter.unused_avatars(&models));
     let mut report =
@@ -71,9 +80,12 @@ pub fn run(set: &Set, progress: impl Fn(Progress) + Sync) -> Result<BatchReport>
     if let Some(avatar) = &set.options.avatar {
         check_avatar_is_used(avatar, &mut report);
     }
-    let drawn = set.sheet.then(|| lineup::draw(&jobs, &mut report, &memory, &workers));
-    write_if_changed(&report.file, &report.to_json())?;
-    drawn.transpose().map(|_| report)
+    #[cfg(feature = "pictures")]
+    let drawn = set.sheet.then(|| lineup::draw(&jobs, &mut report, &guard, &cache, &workers));
+    write_if_changed(&guard, &report.file, &report.to_json())?;
+    #[cfg(feature = "pictures")]
+    drawn.transpose()?;
+    Ok(report)
 }
 
 /// A slip in one bone's name makes the avatar fit no model at all.
@@ -83,10 +95,4 @@ fn check_avatar_is_used(avatar: &Path, report: &mut BatchReport) {
         let message = format!("{0} fits no model of the set; see why with: rigmap check {0}", avatar.display());
         report.warnings.push(Warning::new(WarningKind::Ignored, avatar.to_string_lossy(), message));
     }
-}
-
-/// Leaves the file's date alone if it can, so that nothing that watches the folder wakes.
-fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<()> {
-    let is_same = path.is_file() && std::fs::read(path).is_ok_and(|old| old == bytes);
-    if is_same { Ok(()) } else { output::write(path, bytes) }
 }

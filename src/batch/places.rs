@@ -1,16 +1,15 @@
 //! Giving each job a name of its own, which it keeps from run to run whatever joins the set.
 
-use super::Set;
-use super::avatars::{glance, is_own};
-use super::memory::Memory;
-use super::plan::{Job, at_target};
-use super::stamp::Way;
-use crate::model::lookup::{AVATAR_ENDING, OUTPUT_ENDING, named};
-use crate::output::same_file;
+use super::cache::Cache;
+use super::job::Job;
+use super::set::{Set, at_target};
+use super::stamp::RelativePath;
+use crate::files::avatar_file::{is_source, named_source};
+use crate::files::names::{AVATAR_ENDING, MODEL_EXTENSIONS, OUTPUT_ENDING, case_key, named};
+use crate::files::paths::same_file;
 use crate::{Error, Result};
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
 
 /// Whose a name is, by what earlier runs left.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,29 +19,24 @@ enum Owner {
     Nobody,
 }
 
-/// Names differ in more than case, or they would be one file on Windows and macOS.
-pub(super) fn key(path: &Path) -> String {
-    path.to_string_lossy().to_lowercase()
-}
-
 /// The set's own names come first, then the names that jobs had before, and then the free ones.
-pub(super) fn assign(jobs: &mut [Job], set: &Set, memory: &Memory) -> Result<()> {
+pub(super) fn assign(jobs: &mut [Job], set: &Set, cache: &Cache) -> Result<()> {
     let mut taken = HashSet::new();
     let (fixed, mut open): (Vec<_>, Vec<_>) = jobs.iter_mut().partition(|job| job.target.name.is_some());
     for job in fixed {
         let refuse = |cause: String, next: &str| Err(at_target(Error::usage(cause).next(next), &job.target, set));
-        if !taken.insert(key(&job.output())) {
+        if !taken.insert(case_key(job.output())) {
             return refuse(format!("two models are named {:?}", job.stem), "give each its own name");
-        } else if avatar_owner(job, &job.stem, memory) == Some(Owner::Another) {
+        } else if avatar_owner(job, &job.stem, cache) == Some(Owner::Another) {
             let cause = format!("{} is the avatar of another model", job.avatar().display());
             return refuse(cause, "choose another name, delete that avatar, or change its `source`");
         }
     }
     for wanted in [Owner::ThisJob, Owner::Nobody] {
         open.retain_mut(|job| {
-            let output = |stem: &OsStr| key(&named(&job.folder, stem, OUTPUT_ENDING));
-            let fits = |stem: &OsString| !taken.contains(&output(stem)) && owner(job, stem, memory) == wanted;
-            let Some(stem) = candidates(job, memory).find(fits) else { return true };
+            let output = |stem: &OsStr| case_key(named(&job.folder, stem, OUTPUT_ENDING));
+            let fits = |stem: &OsString| !taken.contains(&output(stem)) && owner(job, stem, cache) == wanted;
+            let Some(stem) = candidates(job, cache).find(fits) else { return true };
             taken.insert(output(&stem));
             job.stem = stem;
             false
@@ -56,10 +50,10 @@ pub(super) fn assign(jobs: &mut [Job], set: &Set, memory: &Memory) -> Result<()>
 }
 
 /// `hero`; `hero.glb` beside a `hero.fbx`, as `auto` has it; `kids_hero`, after its folder; and `hero_` with a digest.
-fn candidates(job: &Job, memory: &Memory) -> impl Iterator<Item = OsString> {
+fn candidates(job: &Job, cache: &Cache) -> impl Iterator<Item = OsString> {
     let first = &job.sources[0];
     let with_ending = || {
-        let others = ["fbx", "glb", "gltf", "vrm", "vrma", "bvh"].map(|ending| first.path.with_extension(ending));
+        let others = MODEL_EXTENSIONS.map(|ending| first.path.with_extension(ending));
         let has_twin = job.sources.len() == 1 && others.iter().any(|other| *other != first.path && other.exists());
         first.path.file_name().filter(|_| has_twin).map(OsString::from)
     };
@@ -72,7 +66,7 @@ fn candidates(job: &Job, memory: &Memory) -> impl Iterator<Item = OsString> {
         ]))
     };
     let with_digest = || {
-        let digest = format!("_{:08x}", Way::new(memory.folder, &first.path).digest() >> 32);
+        let digest = format!("_{:08x}", RelativePath::new(cache.folder, &first.path).digest() >> 32);
         OsString::from_iter([&job.wanted, OsStr::new(&digest)])
     };
     let others = std::iter::once_with(with_ending).chain(std::iter::once_with(with_folder)).flatten();
@@ -80,23 +74,23 @@ fn candidates(job: &Job, memory: &Memory) -> impl Iterator<Item = OsString> {
 }
 
 /// `None` if there is no avatar that says. One whose source is gone stays with the files that were merged with that.
-fn avatar_owner(job: &Job, stem: &OsStr, memory: &Memory) -> Option<Owner> {
+fn avatar_owner(job: &Job, stem: &OsStr, cache: &Cache) -> Option<Owner> {
     let place = Some(named(&job.folder, stem, AVATAR_ENDING)).filter(|place| place.exists())?;
-    let avatar = glance(&place);
-    let is_gone = !avatar.source.as_ref()?.exists();
-    let is_ours = is_own(&avatar, job) || is_gone && last_owner(job, stem, memory) == Owner::ThisJob;
+    let source = named_source(&place)?;
+    let is_ours = job.sources.iter().any(|own| is_source(&source, &own.path))
+        || !source.exists() && last_owner(job, stem, cache) == Owner::ThisJob;
     Some(if is_ours { Owner::ThisJob } else { Owner::Another })
 }
 
-fn owner(job: &Job, stem: &OsStr, memory: &Memory) -> Owner {
-    avatar_owner(job, stem, memory).unwrap_or_else(|| last_owner(job, stem, memory))
+fn owner(job: &Job, stem: &OsStr, cache: &Cache) -> Owner {
+    avatar_owner(job, stem, cache).unwrap_or_else(|| last_owner(job, stem, cache))
 }
 
 /// By the sources that the output was last made from.
-fn last_owner(job: &Job, stem: &OsStr, memory: &Memory) -> Owner {
-    let record = memory.record(&named(&job.folder, stem, OUTPUT_ENDING));
+fn last_owner(job: &Job, stem: &OsStr, cache: &Cache) -> Owner {
+    let record = cache.record(&named(&job.folder, stem, OUTPUT_ENDING));
     let stamps = record.iter().flat_map(|record| &record.inputs.sources);
-    let before: Vec<_> = stamps.map(|stamp| stamp.way.from(memory.folder)).filter(|path| path.exists()).collect();
+    let before: Vec<_> = stamps.map(|stamp| stamp.path.below(cache.folder)).filter(|path| path.exists()).collect();
     match before.iter().any(|path| job.sources.iter().any(|source| same_file(path, &source.path))) {
         true => Owner::ThisJob,
         false if before.is_empty() => Owner::Nobody,

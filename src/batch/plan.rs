@@ -1,77 +1,50 @@
 //! From model files to jobs: which files make one character, and what the set asks of each.
 
-use super::find::{Source, shared_folder};
-use super::memory::Memory;
+use super::cache::Cache;
+use super::input::{Input, shared_folder};
+use super::job::Job;
+use super::set::{Set, Target, at_target};
 use super::workers::Workers;
-use super::{Set, Target, merge, places};
-use crate::model::lookup::{AVATAR_ENDING, OUTPUT_ENDING, avatar_stem, named};
+use super::{merge, places};
+use crate::files::names::{OUTPUT_ENDING, avatar_stem};
 use crate::text::{did_you_mean, file_stem, nearest};
-use crate::{Error, Result};
+use crate::{Error, Opener, Result};
 use std::ffi::OsString;
-use std::path::PathBuf;
-
-/// One character to write.
-pub(super) struct Job {
-    /// One file, or those that are merged.
-    pub sources: Vec<Source>,
-    /// Their size, as a guess of the work.
-    pub bytes: u64,
-    /// Where its outputs go.
-    pub folder: PathBuf,
-    /// What they are called.
-    pub stem: OsString,
-    /// What they would be called, if that name were free.
-    pub wanted: OsString,
-    pub target: Target,
-}
-
-impl Job {
-    pub fn output(&self) -> PathBuf {
-        named(&self.folder, &self.stem, OUTPUT_ENDING)
-    }
-
-    pub fn avatar(&self) -> PathBuf {
-        named(&self.folder, &self.stem, AVATAR_ENDING)
-    }
-
-    fn is_meant_by(&self, target: &Target) -> bool {
-        target.means(self.wanted.as_ref()) || self.sources.iter().any(|source| target.means(&source.label))
-    }
-}
 
 /// No two of them have the same outputs. Unless the sources are complete, a target that means none of them is let pass:
 /// its model may be in a broken zip, which must not stop the rest.
 pub(super) fn jobs(
-    sources: Vec<Source>,
+    sources: Vec<Input>,
     are_complete: bool,
     set: &Set,
-    memory: &Memory,
+    opener: &Opener,
+    cache: &Cache,
     workers: &Workers,
 ) -> Result<Vec<Job>> {
     let groups = if set.merge {
-        merge::group(sources, &set.options.assets, memory, workers)
+        merge::group(sources, opener, cache, workers)
     } else {
         sources.into_iter().map(|source| vec![source]).collect()
     };
-    let mut jobs: Vec<_> = groups.into_iter().map(|sources| job(sources, memory)).collect();
+    let mut jobs: Vec<_> = groups.into_iter().map(|sources| job(sources, cache)).collect();
     for target in &set.targets {
         if are_complete || jobs.iter().any(|job| job.is_meant_by(target)) {
-            apply(target, &mut jobs, memory).map_err(|error| at_target(error, target, set))?;
+            apply(target, &mut jobs, cache).map_err(|error| at_target(error, target, set))?;
         }
     }
-    places::assign(&mut jobs, set, memory)?;
+    places::assign(&mut jobs, set, cache)?;
     Ok(jobs)
 }
 
-fn job(sources: Vec<Source>, memory: &Memory) -> Job {
+fn job(sources: Vec<Input>, cache: &Cache) -> Job {
     let wanted: OsString = match &sources[..] {
-        [Source { avatar: Some(avatar), .. }] => avatar_stem(avatar).into(),
+        [Input { avatar: Some(avatar), .. }] => avatar_stem(avatar).into(),
         [only] => only.path.file_stem().unwrap_or_default().into(),
         _ => merge::name(&sources).into(),
     };
     Job {
-        bytes: sources.iter().map(Source::bytes).sum(),
-        folder: memory.folder.iter().chain(&shared_folder(&sources)).collect(),
+        bytes: sources.iter().map(Input::bytes).sum(),
+        folder: cache.folder.iter().chain(&shared_folder(&sources)).collect(),
         stem: wanted.clone(),
         wanted,
         sources,
@@ -79,7 +52,7 @@ fn job(sources: Vec<Source>, memory: &Memory) -> Job {
     }
 }
 
-fn apply(target: &Target, jobs: &mut [Job], memory: &Memory) -> Result<()> {
+fn apply(target: &Target, jobs: &mut [Job], cache: &Cache) -> Result<()> {
     let meant: Vec<_> = (0..jobs.len()).filter(|&index| jobs[index].is_meant_by(target)).collect();
     let model = &target.model;
     if meant.is_empty() && !model.is_empty() {
@@ -103,16 +76,8 @@ fn apply(target: &Target, jobs: &mut [Job], memory: &Memory) -> Result<()> {
         job.target = std::mem::take(&mut job.target).then(target);
         if let Some(name) = &target.name {
             let stem = name.strip_suffix(OUTPUT_ENDING).or(name.strip_suffix(".glb")).unwrap_or(name);
-            (job.folder, job.stem) = (memory.folder.into(), stem.into());
+            (job.folder, job.stem) = (cache.folder.into(), stem.into());
         }
     }
     Ok(())
-}
-
-/// Points an error at the target's line of the set file.
-pub(super) fn at_target(error: Error, target: &Target, set: &Set) -> Error {
-    match (&set.file, target.line) {
-        (Some(file), Some(line)) => error.in_file(file).at_line(line),
-        _ => error,
-    }
 }

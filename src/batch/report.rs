@@ -1,13 +1,16 @@
 //! What became of each model.
 
 use super::heads::heads_tall;
-use super::plan::Job;
+use super::job::Job;
 use crate::model::report::{as_text, as_text_or_null};
 use crate::{Character, Error, Model, Status, Warning, WarningKind};
 use serde::{Deserialize, Serialize, Serializer};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+
+pub(super) const REPORT_FILE: &str = "report.json";
+pub(super) const SHEET_FILE: &str = "sheet.png";
 
 /// What a run found. It serialises as `report.json`, which is the same whether a model was converted now or before.
 #[derive(Clone, Debug, Serialize)]

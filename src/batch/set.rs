@@ -1,7 +1,7 @@
 //! What a batch is asked to do.
 
-use crate::Options;
 use crate::motion::RetargetOptions;
+use crate::{Error, Options};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -78,6 +78,14 @@ impl Target {
             heads_tall: heads_tall.or(self.heads_tall),
             triangles: triangles.or(self.triangles),
         }
+    }
+}
+
+/// Points an error at the target's line of the set file.
+pub(super) fn at_target(error: Error, target: &Target, set: &Set) -> Error {
+    match (&set.file, target.line) {
+        (Some(file), Some(line)) => error.in_file(file).at_line(line),
+        _ => error,
     }
 }
 

@@ -1,10 +1,12 @@
 //! Reading a set file.
 
-use super::{Set, Target};
-use crate::model::lookup::{is_named_avatar, is_yaml};
+use super::set::{Set, Target};
+use crate::files::names::{is_named_avatar, is_yaml};
+use crate::files::paths::folder_of;
+use crate::files::read::read_yaml;
+use crate::files::yaml_kind::YamlKind;
 use crate::motion::Mode;
-use crate::output::folder_of;
-use crate::yaml::{self, Fields, Yaml};
+use crate::yaml::{Fields, Yaml};
 use crate::{BindPose, Names, Options, Result};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -36,14 +38,13 @@ impl Set {
     /// Reads a set file. Its paths are relative to it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        yaml::read(path, |top| Ok(Self { file: Some(path.to_owned()), ..from_yaml(top, folder_of(path))? }))
+        read_yaml(path, |top| Ok(Self { file: Some(path.to_owned()), ..from_yaml(top, folder_of(path))? }))
     }
 
     /// Whether the path is to be read with [`Self::open`]: it is YAML, and no avatar.
     pub fn is_set_file(path: impl AsRef<Path>) -> bool {
         let path = path.as_ref();
-        let has_slots = |top: &Yaml| Ok(top.entry("slots").is_some());
-        is_yaml(path) && !is_named_avatar(path) && !yaml::read(path, has_slots).unwrap_or(false)
+        !is_named_avatar(path) && YamlKind::of_file(path).is_some_and(|kind| kind != YamlKind::Avatar)
     }
 }
 
@@ -171,7 +172,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Result<Set> {
-        from_yaml(&yaml::parse(text)?, Path::new("cast"))
+        from_yaml(&crate::yaml::parse(text)?, Path::new("cast"))
     }
 
     #[test]

@@ -1,10 +1,10 @@
 //! Telling whether a file has changed: by its content, which is read only if its size or dates differ.
 
-use super::memory::OWN_FOLDER;
-use crate::output::{relative_to, same_file};
+use crate::files::listings::Listings;
+use crate::files::paths::{relative_to, same_file};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
-use std::fs::{DirEntry, Metadata};
+use std::fs::Metadata;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -13,35 +13,36 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 /// A file this young could change again and keep its date: FAT counts in steps of two seconds.
 const SETTLED: Duration = Duration::from_secs(2);
 
-/// The way from the output folder to a file, so that both can move, and a run can start in any folder.
+/// The path from the output folder to a file, so that both can move, and a run can start in any folder.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
-pub(super) enum Way {
+pub(super) enum RelativePath {
     Text(String),
     NotUtf8(OsString),
 }
 
-impl Way {
+impl RelativePath {
     pub fn new(folder: &Path, file: &Path) -> Self {
         relative_to(folder, file).into_os_string().into_string().map_or_else(Self::NotUtf8, Self::Text)
     }
 
-    pub fn from(&self, folder: &Path) -> PathBuf {
+    pub fn below(&self, folder: &Path) -> PathBuf {
         match self {
-            Self::Text(way) => folder.join(way),
-            Self::NotUtf8(way) => folder.join(way),
+            Self::Text(path) => folder.join(path),
+            Self::NotUtf8(path) => folder.join(path),
         }
     }
 
     pub fn digest(&self) -> u64 {
-        xxh3_64(self.from(Path::new("")).as_os_str().as_encoded_bytes())
+        xxh3_64(self.below(Path::new("")).as_os_str().as_encoded_bytes())
     }
 }
 
 /// A file as it was at one time. Two are equal if their places and contents are.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Stamp {
-    pub way: Way,
+    #[serde(rename = "way")]
+    pub path: RelativePath,
     /// `None` if there is no file to read.
     pub content: Option<u64>,
     /// A digest of its size and dates, if they can be trusted to change with it.
@@ -50,26 +51,26 @@ pub(super) struct Stamp {
 
 impl PartialEq for Stamp {
     fn eq(&self, other: &Self) -> bool {
-        self.way == other.way && self.content == other.content
+        self.path == other.path && self.content == other.content
     }
 }
 
 impl Stamp {
     /// Saves reading the file if it is among the `known` ones and untouched.
     pub fn new<'a>(folder: &Path, file: &Path, known: impl IntoIterator<Item = &'a Self>) -> Self {
-        let way = Way::new(folder, file);
-        let known = known.into_iter().find(|known| known.way == way);
-        known.unwrap_or(&Self { way, content: None, dates: None }).renewed(folder)
+        let path = RelativePath::new(folder, file);
+        let known = known.into_iter().find(|known| known.path == path);
+        known.unwrap_or(&Self { path, content: None, dates: None }).renewed(folder)
     }
 
     /// The same file, as it is now.
     pub fn renewed(&self, folder: &Path) -> Self {
-        let file = self.way.from(folder);
+        let file = self.path.below(folder);
         let is_settled =
             |facts: &Metadata| facts.modified().is_ok_and(|date| date.elapsed().is_ok_and(|age| age > SETTLED));
         let dates = file.metadata().ok().filter(is_settled).map(|facts| dates(&facts));
         let content = self.content.filter(|_| dates.is_some() && dates == self.dates).or_else(|| content(&file));
-        Self { way: self.way.clone(), content, dates }
+        Self { path: self.path.clone(), content, dates }
     }
 }
 
@@ -103,29 +104,19 @@ pub(super) fn content(file: &Path) -> Option<u64> {
 }
 
 /// A digest of the names of the images in a folder and as far below it as side files are looked for, but for `own`.
-pub(super) fn image_names(folder: &Path, own: &Path) -> u64 {
+pub(super) fn image_names(folder: &Path, own: &Path, listings: &Listings) -> u64 {
     const ENDINGS: [&str; 11] = ["png", "jpg", "jpeg", "webp", "tga", "bmp", "tif", "tiff", "ktx2", "avif", "dds"];
     let is_image = |file: &&PathBuf| {
         let ending = file.extension().unwrap_or_default();
         ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known))
             && !(file.file_name() == own.file_name() && same_file(file, own))
     };
-    digest(&files_below(folder).iter().filter(is_image).flat_map(|file| file.strip_prefix(folder)).collect::<Vec<_>>())
-}
-
-/// In order. The search is bounded, since the folder may be a whole project or a home.
-pub(super) fn files_below(folder: &Path) -> Vec<PathBuf> {
-    const LEVELS: usize = 4;
-    const MOST_ENTRIES_A_LEVEL: usize = 20_000;
-    let (mut files, mut folders) = (Vec::new(), vec![folder.to_owned()]);
-    for _ in 0..LEVELS {
-        let entries = folders.iter().flat_map(std::fs::read_dir).flatten().flatten().take(MOST_ENTRIES_A_LEVEL);
-        let (inner, plain): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.file_type().is_ok_and(|it| it.is_dir()));
-        folders = inner.iter().filter(|entry| entry.file_name() != OWN_FOLDER).map(DirEntry::path).collect();
-        files.extend(plain.iter().map(DirEntry::path));
-    }
-    files.sort();
-    files
+    let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    let files = listings.files(&folder);
+    let mut images: Vec<_> =
+        files.values().flatten().filter(is_image).flat_map(|file| file.strip_prefix(&folder)).collect();
+    images.sort();
+    digest(&images)
 }
 
 /// Of plain data. It may differ between versions of Rust, which costs one more conversion and no more.

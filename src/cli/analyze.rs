@@ -1,10 +1,10 @@
 //! `rigmap analyze`
 
 use super::console::{BOLD, Cell, DIM, PLAIN, YELLOW, cell};
-use super::shared::{ReadArgs, open_all_clips};
+use super::shared::{ReadArgs, open_all_clips, untextured};
 use super::{Console, Outcome};
 use rigmap::motion::{self, Analysis, Gait, GaitTable, Heading, Mode, Rates, RetargetOptions, SeamKind, Window};
-use rigmap::{Character, Options, author};
+use rigmap::{Character, Opener};
 use serde::Serialize;
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -62,12 +62,12 @@ struct Measured<'a> {
 }
 
 pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
-    let (rates, options) = (args.rates.rates()?, args.read.options());
-    let target = args.on.as_ref().map(|file| Character::open(file, &options)).transpose()?;
+    let (rates, opener) = (args.rates.rates()?, Opener::new(&untextured(&args.read.options())));
+    let target = args.on.as_ref().map(|file| opener.model(file)?.convert()).transpose()?;
     args.on.iter().zip(&target).for_each(|(file, target)| console.warn_in(file, target.warnings()));
     let (mut files, mut clips) = (Vec::new(), Vec::new());
     for file in &args.files {
-        let (mut bodies, mut title) = (open_clips(file, &options, console)?, file.display().to_string());
+        let (mut bodies, mut title) = (open_clips(file, &opener, console)?, file.display().to_string());
         if let Some(target) = target.as_ref().filter(|_| !bodies.is_empty()) {
             let moved = motion::retarget(&bodies, target, &args.retarget_options())?;
             console.warn_in(file, &moved.warnings);
@@ -88,9 +88,9 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
 }
 
 /// The clips of one file, on the bodies that they came with. A model with no clip gives none.
-fn open_clips(file: &Path, options: &Options, console: &mut Console) -> rigmap::Result<Vec<Character>> {
-    open_all_clips(&[file], options, console).or_else(|error| {
-        let is_bare = author::open_clips(file, options).is_ok_and(|body| body.scene().clips().next().is_none());
+fn open_clips(file: &Path, opener: &Opener, console: &mut Console) -> rigmap::Result<Vec<Character>> {
+    open_all_clips(&[file], opener, console).or_else(|error| {
+        let is_bare = opener.clips(file).is_ok_and(|body| body.scene().clips().next().is_none());
         if is_bare { Ok(Vec::new()) } else { Err(error) }
     })
 }

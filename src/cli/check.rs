@@ -1,7 +1,7 @@
 //! `rigmap check`
 
 use super::console::DIM;
-use super::shared::ReadArgs;
+use super::shared::{ReadArgs, untextured};
 use super::{Console, Outcome, chips};
 use rigmap::{Model, Options};
 use std::io::{IsTerminal, Write};
@@ -31,7 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
-    let options = args.read.options();
+    let options = untextured(&args.read.options());
     let is_watching = args.watch && args.file.is_file();
     let mut watched =
         [vec![args.file.clone(), args.file.with_extension("avatar.yaml")], options.profiles.clone()].concat();
@@ -50,6 +50,9 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
         seen.extend(watched[seen.len()..].iter().map(|path| stamp(path)));
         console.finish(outcome);
         console.styled("watching for saves; Ctrl-C stops", DIM);
+        if !console.is_open() {
+            return Ok(Outcome::Done);
+        }
         wait_for_save(&watched, &seen);
         if !console.is_json() && std::io::stdout().is_terminal() {
             let _ = write!(anstream::stdout(), "\x1b[2J\x1b[H");

@@ -24,8 +24,7 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     let script = String::from_utf8_lossy(&script);
     console.data(&serde_json::json!({ "script": script }));
     if !console.is_json() {
-        // A reader that has closed the pipe wants no more.
-        let _ = std::io::Write::write_all(&mut std::io::stdout(), script.as_bytes());
+        console.printed(std::io::Write::write_all(&mut std::io::stdout(), script.as_bytes()));
     }
     Ok(Outcome::Done)
 }

@@ -5,7 +5,9 @@ use anstyle::{AnsiColor, Style};
 use rigmap::{Error, ErrorKind, Warning, printable};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
-use std::io::Write;
+use std::cell::OnceCell;
+use std::collections::HashSet;
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use unicode_width::UnicodeWidthStr;
@@ -29,11 +31,22 @@ pub struct Console {
     json: bool,
     object: Map<String, Value>,
     warnings: Vec<Warning>,
+    said: HashSet<Warning>,
+    /// The first failure to write to standard output.
+    failure: OnceCell<io::Error>,
+    has_told_failure: bool,
 }
 
 impl Console {
     pub fn new(json: bool) -> Self {
-        Self { json, object: Map::new(), warnings: Vec::new() }
+        Self {
+            json,
+            object: Map::new(),
+            warnings: Vec::new(),
+            said: HashSet::new(),
+            failure: OnceCell::new(),
+            has_told_failure: false,
+        }
     }
 
     pub fn is_json(&self) -> bool {
@@ -68,8 +81,19 @@ impl Console {
             }
             text.push('\n');
         }
-        // A reader that has closed the pipe wants no more.
-        let _ = anstream::stdout().write_all(text.as_bytes());
+        self.printed(anstream::stdout().write_all(text.as_bytes()));
+    }
+
+    /// Takes the result of a write to standard output, whose failure fails the command.
+    pub fn printed(&self, result: io::Result<()>) {
+        if let Err(error) = result.and_then(|()| io::stdout().flush()) {
+            self.failure.get_or_init(|| error);
+        }
+    }
+
+    /// Whether standard output can still be written.
+    pub fn is_open(&self) -> bool {
+        self.failure.get().is_none()
     }
 
     pub fn wrote(&self, path: &Path) {
@@ -89,7 +113,7 @@ impl Console {
     fn warn_about<'a>(&mut self, file: Option<&Path>, warnings: impl IntoIterator<Item = &'a Warning>) {
         for mut warning in warnings.into_iter().cloned() {
             file.into_iter().for_each(|file| warning.message = format!("{}: {}", file.display(), warning.message));
-            if !self.warnings.contains(&warning) {
+            if self.said.insert(warning.clone()) {
                 if !self.json {
                     let _ = writeln!(anstream::stderr(), "{YELLOW}warning:{YELLOW:#} {}", printable(&warning.message));
                 }
@@ -118,7 +142,8 @@ impl Console {
 
     /// Prints the error and the JSON object, and starts afresh.
     pub fn finish(&mut self, outcome: rigmap::Result<Outcome>) -> ExitCode {
-        let Self { mut object, mut warnings, .. } = std::mem::replace(self, Self::new(self.json));
+        let (mut object, mut warnings) = (std::mem::take(&mut self.object), std::mem::take(&mut self.warnings));
+        self.said.clear();
         if let Err(error) = &outcome {
             self.error(error);
             warnings.extend(error.as_warning().filter(|new| warnings.iter().all(|old| old.kind != new.kind)));
@@ -129,7 +154,15 @@ impl Console {
         }
         if self.json {
             object.insert("warnings".into(), json!(warnings));
-            let _ = writeln!(std::io::stdout(), "{}", Value::Object(object));
+            self.printed(io::stdout().write_all(format!("{}\n", Value::Object(object)).as_bytes()));
+        }
+        // A reader that has closed the pipe wants no more, which is no failure.
+        if let Some(failure) = self.failure.get().filter(|failure| failure.kind() != io::ErrorKind::BrokenPipe) {
+            let error = Error::new(ErrorKind::File, format!("standard output cannot be written: {}", failure.kind()));
+            if !std::mem::replace(&mut self.has_told_failure, true) {
+                self.error(&error.next("free some disk space, or send the output elsewhere"));
+            }
+            return ExitCode::from(2);
         }
         ExitCode::from(match outcome {
             Ok(Outcome::Done) => 0,

@@ -2,8 +2,9 @@
 
 use super::console::{Cell, cell};
 use super::retarget::clips::{SkeletonArgs, table};
+use super::shared::untextured;
 use super::{Console, Outcome};
-use rigmap::Model;
+use rigmap::Opener;
 use rigmap::motion::{self, ExtractOptions, ExtractedClip, Taken};
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -42,8 +43,8 @@ pub struct Args {
 pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     let SkeletonArgs { clips, read, .. } = &args.skeleton;
     let folder = args.output.as_deref().or(args.files[0].parent()).unwrap_or(Path::new(""));
-    let mut reading = read.options();
-    reading.output_folder.clone_from(&args.output);
+    let mut reading = untextured(&read.options());
+    reading.output_folder = Some(folder.into());
     reading.names = args.skeleton.names()?;
     let mut options = ExtractOptions::default();
     options.prefix.clone_from(&args.prefix);
@@ -53,7 +54,8 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
         _ => Taken::Refuse,
     };
     let done = if args.keep_skeleton {
-        let models = args.files.iter().map(|file| Model::open(file, &reading)).collect::<Result<_, _>>()?;
+        let opener = Opener::new(&reading);
+        let models = args.files.iter().map(|file| opener.model(file)).collect::<Result<_, _>>()?;
         motion::extract_own(models, &clips.selection(), &clips.edits(), folder, &options)?
     } else {
         motion::extract(&clips.open(&args.files, &reading, console)?, folder, &options)?

@@ -84,7 +84,15 @@ enum Outcome {
 }
 
 pub fn run() -> ExitCode {
-    let Cli { command, json } = Cli::parse();
+    let Cli { command, json } = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        Err(help) => {
+            let mut console = Console::new(false);
+            console.printed(help.print());
+            return console.finish(Ok(Outcome::Done));
+        }
+    };
     let mut console = Console::new(json);
     let outcome = match command {
         Command::Auto(args) => auto::run(args, &mut console),

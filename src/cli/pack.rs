@@ -47,7 +47,11 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     let mut options = PackOptions::default();
     options.tolerance = args.tolerance;
     options.names = args.skeleton.names()?;
-    let sources = clips.open(&args.files, &read.options_for(&args.output), console)?;
+    let mut reading = read.options_for(&args.output);
+    if pack_file.is_none() && !args.output.extension().is_some_and(|it| it.eq_ignore_ascii_case("vrma")) {
+        reading.output_folder = Some(args.output.clone());
+    }
+    let sources = clips.open(&args.files, &reading, console)?;
     let pack = motion::pack(&sources, &options)?;
     console.warn(&pack.warnings);
     pack_file.map(|file| pack.write(file)).transpose()?;

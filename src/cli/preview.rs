@@ -1,10 +1,10 @@
 //! `rigmap preview`
 
 use super::analyze::RateArgs;
-use super::shared::{ReadArgs, open_all_clips};
+use super::shared::{ReadArgs, open_all_clips, untextured};
 use super::{Console, Outcome};
 use rigmap::view::{PreviewOptions, Three, preview};
-use rigmap::{Model, Report, Result};
+use rigmap::{Model, Opener, Report, Result};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -58,9 +58,10 @@ impl Args {
 
 pub fn run(args: Args, console: &mut Console) -> Result<Outcome> {
     let (options, preview_options) = (args.read.options_for(&args.output), args.preview_options()?);
-    let models = args.characters.iter().map(|file| Model::open(file, &options)).collect::<Result<Vec<_>>>()?;
+    let opener = Opener::new(&options);
+    let models = args.characters.iter().map(|file| opener.model(file)).collect::<Result<Vec<_>>>()?;
     let stuck: Vec<Report> = models.iter().map(Model::report).filter(|it| it.needs_person()).cloned().collect();
-    let clips = open_all_clips(&args.clips, &options, console)?;
+    let clips = open_all_clips(&args.clips, &Opener::new(&untextured(&options)), console)?;
     let page = preview(models, &clips, &preview_options)?;
     console.warn(&page.warnings);
     page.write(&args.output)?;

@@ -75,7 +75,9 @@ impl Args {
 
 pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     let reading = args.read.options_for(&args.output);
-    let model = Model::open(&args.to, &args.write.apply(reading.clone())?)?;
+    let mut writing = args.write.apply(reading.clone())?;
+    writing.textures = !args.no_mesh;
+    let model = Model::open(&args.to, &writing)?;
     let sources = args.clips.open(&args.files, &reading, console)?;
     let own_skeleton = args.keep_skeleton.then(|| model.clone());
     let target = model.convert()?;

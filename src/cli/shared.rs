@@ -2,8 +2,8 @@
 
 use super::Console;
 use clap::ValueEnum;
-use rigmap::motion::{ClipOptions, Selection, gather};
-use rigmap::{BindPose, Character, Names, Options, Scene};
+use rigmap::motion::{ClipOptions, Selection};
+use rigmap::{BindPose, Character, Names, Opener, Options, Scene};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -32,6 +32,13 @@ impl ReadArgs {
         options.output_folder = output.parent().map(Into::into);
         options
     }
+}
+
+/// For files whose meshes are neither written nor drawn.
+pub fn untextured(options: &Options) -> Options {
+    let mut options = options.clone();
+    options.textures = false;
+    options
 }
 
 /// For every command that writes a character.
@@ -115,12 +122,12 @@ pub fn summary(console: &mut Console, path: &Path, scene: &Scene, height: Option
 /// Every clip of the files, as it is. Their warnings are printed.
 pub fn open_all_clips(
     files: &[impl AsRef<Path>],
-    options: &Options,
+    opener: &Opener,
     console: &mut Console,
 ) -> rigmap::Result<Vec<Character>> {
     let mut all = Vec::new();
     for file in files.iter().map(AsRef::as_ref) {
-        let opened = gather(&[file], &Selection::default(), &ClipOptions::default(), options)?;
+        let opened = opener.gather(&[file], &Selection::default(), &ClipOptions::default())?;
         console.warn_in(file, opened.iter().flat_map(Character::warnings));
         all.extend(opened);
     }

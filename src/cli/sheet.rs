@@ -1,13 +1,13 @@
 //! `rigmap sheet`
 
-use super::shared::{ReadArgs, open_all_clips};
+use super::shared::{ReadArgs, open_all_clips, untextured};
 use super::{Console, Outcome};
 use clap::ValueEnum;
 use rayon::prelude::*;
-use rigmap::author::{Grips, open_clips};
+use rigmap::author::Grips;
 use rigmap::motion::{RetargetOptions, retarget};
 use rigmap::view::{SheetOptions, SheetRows, Subject, sheet};
-use rigmap::{Character, Error, Model, Options, Result, Warning, WarningKind};
+use rigmap::{Character, Error, Model, Opener, Options, Result, Warning, WarningKind};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -117,7 +117,7 @@ impl Args {
 }
 
 /// What is put on each character before it is drawn.
-struct Outfit {
+struct Additions {
     clips: Vec<Character>,
     grips: Option<Grips>,
 }
@@ -131,19 +131,19 @@ struct Prepared {
     refusal: Option<Error>,
 }
 
-impl Outfit {
+impl Additions {
     fn open(args: &Args, options: &Options, console: &mut Console) -> Result<Self> {
-        let clips = open_all_clips(&args.clips, options, console)?;
+        let clips = open_all_clips(&args.clips, &Opener::new(&untextured(options)), console)?;
         let grips = args.grips.as_ref().map(|file| Grips::open(file, options)).transpose()?;
         console.warn(grips.iter().flat_map(Grips::warnings));
         Ok(Self { clips, grips })
     }
 
     /// A pose file is no model, and is drawn as any file of clips is.
-    fn open_and_prepare(&self, file: &Path, options: &Options, keep_skeleton: bool) -> Result<Prepared> {
-        match Model::open(file, options) {
+    fn open_and_prepare(&self, file: &Path, opener: &Opener, keep_skeleton: bool) -> Result<Prepared> {
+        match opener.model(file) {
             Ok(model) => self.prepare(model, keep_skeleton),
-            Err(_) => Ok(Prepared { subject: open_clips(file, options)?.into(), warnings: Vec::new(), refusal: None }),
+            Err(_) => Ok(Prepared { subject: opener.clips(file)?.into(), warnings: Vec::new(), refusal: None }),
         }
     }
 
@@ -177,8 +177,9 @@ impl Outfit {
 
 pub fn run(args: Args, console: &mut Console) -> Result<Outcome> {
     let options = args.read.options_for(&args.output);
-    let outfit = Outfit::open(&args, &options, console)?;
-    let prepare = |file: &PathBuf| outfit.open_and_prepare(file, &options, args.keep_skeleton);
+    let additions = Additions::open(&args, &options, console)?;
+    let opener = Opener::new(&options);
+    let prepare = |file: &PathBuf| additions.open_and_prepare(file, &opener, args.keep_skeleton);
     let prepared: Vec<_> = args.files.par_iter().map(prepare).collect();
     let prepared = prepared.into_iter().collect::<Result<Vec<_>>>()?;
     let mut outcome = Outcome::Done;

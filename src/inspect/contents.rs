@@ -123,7 +123,7 @@ pub(super) fn nodes(model: &Model) -> Vec<Node> {
 }
 
 pub(super) fn parts(scene: &Scene) -> Vec<Part> {
-    let material_name = |index: usize| match scene.looks.materials[index]["name"].as_str() {
+    let material_name = |index: usize| match scene.materials.list[index]["name"].as_str() {
         Some(name) if !name.is_empty() => name.to_owned(),
         _ => format!("material_{index}"),
     };

@@ -1,11 +1,15 @@
 use super::*;
+use crate::Options;
+use crate::scene::Scene;
 use crate::scene::{self, NodeId, Trs};
 use glam::DQuat;
+use glam::DVec3;
 use std::f64::consts::{FRAC_PI_2, PI};
+use std::path::Path;
 
 fn sample(name: &str) -> Scene {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(name);
-    crate::formats::read(&path, &[]).unwrap().scene
+    crate::testing::load(&path).unwrap().scene
 }
 
 fn scout() -> Scene {
@@ -13,9 +17,7 @@ fn scout() -> Scene {
 }
 
 fn inspect_with(scene: Scene, options: &Options) -> Inspection {
-    let paired = Paired { source: "hero.fbx".into(), avatar: None, warnings: Vec::new() };
-    let loaded = Loaded { scene, warnings: Vec::new(), side_files: Vec::new() };
-    Inspection::of(&Model::new(paired, loaded, options).unwrap())
+    Inspection::of(&crate::testing::model_with(&scene, None, options))
 }
 
 /// Asserts that this is the one finding, and says whether it is a fault.
@@ -122,7 +124,7 @@ fn a_size_that_is_right_only_through_a_scaled_armature_is_a_note() {
 fn a_mesh_that_follows_no_bone_is_a_fault_and_a_prop_is_none() {
     let mut scene = scout();
     scene.parts = sample("props/sword.glb").parts;
-    (scene.parts[0].node, scene.looks) = (scene.push(scene::Node::default()), sample("props/sword.glb").looks);
+    (scene.parts[0].node, scene.materials) = (scene.push(scene::Node::default()), sample("props/sword.glb").materials);
     assert!(finds(scene, FindingKind::NoSkin, "no mesh follows a bone", "Automatic Weights"));
     let prop = inspect_with(sample("props/sword.glb"), &Options::default());
     assert!(!prop.report.humanoid && prop.findings.is_empty() && prop.parts[0].influences == 0);

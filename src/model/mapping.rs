@@ -1,12 +1,9 @@
 //! The bone map in use: the avatar file's, or else a guess, with a chip for each slot.
 
-use super::lookup::Paired;
-use super::{Model, Report};
-use crate::avatar::{
-    self, Avatar, BoneMap, BoneNames, Bones, Chip, Entry, Guess, PerSlot, Profile, Size, Slot, Status,
-};
-use crate::rig::is_filler;
-use crate::{Character, Error, Result, Warning, WarningKind, output, yaml};
+use super::{Companions, Model, Report};
+use crate::avatar::{self, Avatar, BoneMap, BoneNames, Bones, Chip, Entry, Guess, PerSlot, Size, Slot, Status};
+use crate::rig::{is_filler, shared_joints};
+use crate::{Error, Warning, WarningKind, yaml};
 use std::path::Path;
 
 pub(super) struct Mapping {
@@ -19,15 +16,15 @@ pub(super) struct Mapping {
 }
 
 impl Mapping {
-    pub fn new(bones: &Bones, paired: Paired, profiles: &[Profile]) -> Self {
-        let Paired { source, avatar, mut warnings } = paired;
-        let joints = Character::joints_of(bones.scene);
+    pub fn new(bones: &Bones, companions: Companions) -> Self {
+        let Companions { source, avatar, profiles, mut warnings, .. } = companions;
+        let joints = shared_joints(bones.scene, || avatar::guess(bones, &profiles).map);
         let guess = match &joints {
             Some(joints) => {
                 let map = PerSlot::from_fn(|slot| joints[slot].filter(|&joint| !is_filler(bones.scene.node(joint))));
                 Guess::given(bones, map, "rigmap", "it is on the shared skeleton already")
             }
-            None => avatar::guess(bones, profiles),
+            None => avatar::guess(bones, &profiles),
         };
         let (path, avatar) = avatar
             .map_or_else(|| (None, guessed_avatar(bones, &guess, &source)), |(path, avatar)| (Some(path), avatar));
@@ -100,13 +97,8 @@ pub(super) fn not_humanoid(guess: &Guess) -> Error {
 }
 
 impl Model {
-    /// Writes the guessed map as a new avatar file, which the report then refers to.
-    pub(crate) fn write_avatar(&mut self, path: &Path) -> Result<()> {
-        output::write(path, self.avatar_text(path, None).as_bytes())
-    }
-
-    /// The text of that file.
-    pub(super) fn avatar_text(&mut self, path: &Path, height: Option<f64>) -> String {
+    /// The guessed map as the text of a new avatar at `path`, which the report then refers to.
+    pub(crate) fn avatar_text(&mut self, path: &Path, source: &str, height: Option<f64>) -> String {
         let names = BoneNames::new(&self.scene);
         let note = |slot: Slot| match &self.guess.not_humanoid {
             Some(_) => Some(format!("perhaps {}", yaml::quote(&names.spell(self.guess.map[slot]?)))),
@@ -114,7 +106,7 @@ impl Model {
         };
         let found = self.options.height.is_none().then_some(self.survey.placement.found);
         let text = Avatar { size: height.map_or(Size::Auto, Size::HeightMetres), ..self.avatar.clone() }
-            .to_text(path, found, note);
+            .to_text(path, source, found, note);
 
         for chip in self.report.slots.iter_mut().chain(&mut self.report.extras) {
             let key = format!("  {}:", chip.slot);

@@ -1,23 +1,21 @@
-//! A file with its avatar: from a path to a [`Character`].
+//! A scene with its avatar: from bytes to a [`Character`].
 
-mod auto;
-pub(crate) mod lookup;
+mod bytes;
 mod mapping;
 mod options;
 pub(crate) mod report;
 
-pub use auto::{Auto, auto};
 pub use options::Options;
 pub use report::Report;
 
 pub(crate) use crate::rig::Placement;
 
-use crate::avatar::{Avatar, BoneMap, Bones, Guess, Profile, Size};
-use crate::formats::{self, Loaded};
-use crate::rig::{self, Source, Survey};
+use crate::avatar::{Avatar, BoneMap, Bones, Found, Guess, Profile, Size};
+use crate::formats::Decoded;
+use crate::rig::{self, MappedScene, Survey};
 use crate::scene::{Bind, Scene};
 use crate::{BindPose, Character, Error, Result, Warning, WarningKind};
-use lookup::Paired;
+
 use mapping::Mapping;
 use std::path::{Path, PathBuf};
 
@@ -40,64 +38,67 @@ pub struct Model {
     pub(crate) options: Options,
     guess: Guess,
     survey: Survey,
-    /// The slots' joints, if it is on the shared skeleton already and nothing asks for a change.
+    /// The slots' joints, if it is on the shared skeleton already and its map is its own.
     converted: Option<BoneMap>,
 }
 
-impl Model {
-    /// Reads a model, or the model of an avatar file. A red slot is no error here: see [`Self::report`].
-    pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        Profile::prepare();
-        if let Some(folder) = options.assets.iter().find(|folder| !folder.is_dir()) {
-            return Err(Error::file("there is no such folder").next("check the path after --assets").in_file(folder));
-        }
-        let paired = lookup::pair(path.as_ref(), options)?;
-        let loaded = formats::read(&paired.source, &options.assets)?;
-        Self::new(paired, loaded, options)
-    }
+/// What comes with a model's scene.
+#[derive(Default)]
+pub(crate) struct Companions {
+    /// The model's file.
+    pub source: PathBuf,
+    /// Every place where a side file was found or looked for.
+    pub side_files: Vec<PathBuf>,
+    pub avatar: Option<(PathBuf, Avatar)>,
+    pub profiles: Vec<Profile>,
+    /// From looking for the avatar.
+    pub warnings: Vec<Warning>,
+}
 
-    pub(crate) fn new(paired: Paired, loaded: Loaded, options: &Options) -> Result<Self> {
+impl Companions {
+    pub fn of(source: &Path) -> Self {
+        Self { source: source.to_owned(), ..Self::default() }
+    }
+}
+
+impl Model {
+    /// `reference_at` is asked for the avatar's `reference`, if that is needed.
+    pub(crate) fn new(
+        decoded: Decoded,
+        mut companions: Companions,
+        options: &Options,
+        reference_at: impl FnOnce(&Path) -> Result<Scene>,
+    ) -> Result<Self> {
         if options.height.is_some_and(|height| !Size::HEIGHTS.contains(&height)) {
             return Err(Error::usage("the height is out of range").next("give metres from 0.01 to 50"));
         }
-        let Loaded { scene, warnings, side_files } = loaded;
-        let profiles = options.profiles.iter().map(|path| Profile::read(path)).collect::<Result<Vec<_>>>()?;
-        let mut inputs = [vec![paired.source.clone()], side_files].concat();
+        let Decoded { scene, warnings } = decoded;
+        let mut inputs = vec![companions.source.clone()];
+        inputs.append(&mut companions.side_files);
         let mut bind = Bind::of(&scene);
         let mut bones = Bones::new(&scene, &bind);
-        let Mapping { mut avatar, map, guess, mut report, converted } = Mapping::new(&bones, paired, &profiles);
+        let Mapping { mut avatar, map, guess, mut report, converted } = Mapping::new(&bones, companions);
         report.warnings.splice(..0, warnings);
         avatar.size = options.height.map_or(avatar.size, Size::HeightMetres);
-        // While a slot is red, the guess still shows how large the body is and which way is up.
-        let stands = guess.not_humanoid.is_none();
-        let body = if !report.needs_person() {
-            &map
-        } else if stands {
-            &guess.map
-        } else {
-            &BoneMap::default()
-        };
+        let body = &measured_map(&map, &guess, &report);
         if let Some(path) = &avatar.reference {
             if scene.parts.iter().any(|part| part.skin.is_some()) {
                 let message = "`reference` is not used, since the model has a bind pose of its own";
                 report.warnings.push(Warning::new(WarningKind::Ignored, "reference", message));
             } else {
-                let reference = formats::read(path, &options.assets)?.scene;
+                let reference = reference_at(path)?;
                 bind = rig::borrow_bind(&scene, &bind, body, &reference).map_err(|error| error.in_file(path))?;
                 bones = Bones::new(&scene, &bind);
                 inputs.push(path.clone());
             }
         }
-        let is_as_found =
-            avatar.size == Size::Auto && avatar.up.is_none() && avatar.forward.is_none() && avatar.reference.is_none();
-        let converted = converted.filter(|_| is_as_found);
-        let told = if converted.is_some() { &Avatar::as_it_is() } else { &avatar };
-        let survey = Survey::of(Source { scene: &scene, bind: &bind, map: body, avatar: told, stands }, &bones);
+        let is_kept = converted.is_some() && is_as_found(&avatar);
+        let survey = survey(&bones, &bind, body, &guess, if is_kept { None } else { Some(&avatar) });
         let Placement { found, warnings, .. } = &survey.placement;
         (report.up, report.forward) = (found.up.to_string(), found.forward.to_string());
         report.height = Some(survey.height).filter(|height| height.is_normal());
-        report.warnings.extend(warnings.iter().filter(|_| converted.is_none()).cloned());
-        if survey.is_estimate && converted.is_none() {
+        report.warnings.extend(warnings.iter().filter(|_| !is_kept).cloned());
+        if survey.is_estimate && !is_kept {
             let message = "the file has no bind pose, so the T-pose is estimated from its joints and their motion; for an exact one, add `reference: FILE` to the avatar, naming a skinned model with the same bones";
             report.warnings.push(Warning::new(WarningKind::NoBindPose, "reference", message));
         }
@@ -120,6 +121,17 @@ impl Model {
         self.survey.placement.clone()
     }
 
+    /// The unit and axes that it has when no size is asked for.
+    pub(crate) fn found_at_own_size(&self) -> Found {
+        if self.avatar.size == Size::Auto {
+            return self.survey.placement.found;
+        }
+        let avatar = Avatar { size: Size::Auto, ..self.avatar.clone() };
+        let told = Some(&avatar).filter(|avatar| self.converted.is_none() || !is_as_found(avatar));
+        let map = measured_map(&self.map, &self.guess, &self.report);
+        survey(&Bones::new(&self.scene, &self.bind), &self.bind, &map, &self.guess, told).placement.found
+    }
+
     fn name(&self) -> String {
         let stem = self.report.source.file_stem().unwrap_or_default().to_string_lossy();
         stem.strip_suffix(".rig").unwrap_or(&stem).to_owned()
@@ -135,7 +147,7 @@ impl Model {
         let (name, inputs) = (self.name(), self.inputs());
         let Self { mut scene, bind, map, controls, avatar, report, options, survey, converted, .. } = self;
         let (mut warnings, stored) = (report.warnings, rig::offsets::stored(&scene));
-        let mut character = match converted {
+        let mut character = match converted.filter(|_| is_as_found(&avatar)) {
             Some(joints) => rig::adopt(scene, &name, joints),
             None => {
                 rig::tidy_takes(&mut scene, &name, &mut warnings);
@@ -168,9 +180,22 @@ impl Model {
     }
 }
 
-impl Character {
-    /// [`Model::open`], then [`Model::convert`].
-    pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        Model::open(path, options)?.convert()
+/// Whether it leaves the size, the axes and the bind pose to rigmap.
+fn is_as_found(avatar: &Avatar) -> bool {
+    avatar.size == Size::Auto && avatar.up.is_none() && avatar.forward.is_none() && avatar.reference.is_none()
+}
+
+/// While a slot is red, the guess still shows how large the body is and which way is up.
+fn measured_map(map: &BoneMap, guess: &Guess, report: &Report) -> BoneMap {
+    match (report.needs_person(), &guess.not_humanoid) {
+        (false, _) => map.clone(),
+        (true, None) => guess.map.clone(),
+        (true, Some(_)) => BoneMap::default(),
     }
+}
+
+/// With no avatar, the scene is taken to be in metres and upright.
+fn survey(bones: &Bones, bind: &Bind, map: &BoneMap, guess: &Guess, avatar: Option<&Avatar>) -> Survey {
+    let (as_it_is, stands) = (Avatar::as_it_is(), guess.not_humanoid.is_none());
+    Survey::of(MappedScene { scene: bones.scene, bind, map, avatar: avatar.unwrap_or(&as_it_is), stands }, bones)
 }

@@ -25,6 +25,9 @@ pub struct Options {
     pub bind: BindPose,
     /// What the joints are called in a written file.
     pub names: Names,
+    /// Whether textures are read, as they are by default. Turn it off for a model whose mesh is neither written nor
+    /// drawn: a missing texture still gets its warning, but none is decoded or kept.
+    pub textures: bool,
 }
 
 impl Default for Options {
@@ -39,6 +42,7 @@ impl Default for Options {
             influences: Some(4),
             bind: BindPose::default(),
             names: Names::default(),
+            textures: true,
         }
     }
 }

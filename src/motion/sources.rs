@@ -33,7 +33,7 @@ pub(super) fn require_clips(sources: &[Character]) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn no_clip() -> Error {
+pub(crate) fn no_clip() -> Error {
     Error::file("it has no clip").next("export it with its animation baked; `rigmap inspect` shows what a file holds")
 }
 
@@ -125,4 +125,8 @@ pub(super) fn left_behind(body: &Character, bones: &[NodeId], morphs: &[&str], b
         .filter(|lost| !lost.0.is_empty())
         .map(warn)
         .collect()
+}
+
+pub(crate) fn is_about_motion(kind: WarningKind) -> bool {
+    !matches!(kind, WarningKind::MissingFile | WarningKind::Weights | WarningKind::Unweighted)
 }

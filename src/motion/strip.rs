@@ -3,7 +3,7 @@
 use crate::Character;
 use crate::avatar::BoneMap;
 use crate::rig::Origin;
-use crate::scene::{Looks, NodeId, Scene};
+use crate::scene::{Materials, NodeId, Scene};
 
 /// Leaves the skeleton, its skin and the clips. Gives each node's new index, as nodes that only held a mesh go too.
 pub(super) fn strip_scene(scene: &mut Scene) -> Vec<Option<NodeId>> {
@@ -25,7 +25,7 @@ pub(super) fn strip_scene(scene: &mut Scene) -> Vec<Option<NodeId>> {
         clip.nodes.iter_mut().for_each(|tracks| renumber(&mut tracks.node));
         clip.morphs.clear();
     }
-    scene.looks = Looks::default();
+    scene.materials = Materials::default();
     scene.extensions.clear();
     new_ids
 }

@@ -1,6 +1,6 @@
 //! Which way is up and which is forward, from the body, because headers lie.
 
-use super::body::{Body, Figure, Source};
+use super::poses::{MappedScene, SlotPose, SourcePoses};
 use crate::avatar::{Side, Slot};
 use crate::scene::{Axis, Header};
 use crate::{Warning, WarningKind};
@@ -22,7 +22,7 @@ fn is_within(a: DVec3, b: DVec3, degrees: f64) -> bool {
     a.dot(b) > degrees.to_radians().cos()
 }
 
-impl Figure {
+impl SlotPose {
     fn stands_along(&self, up: Axis) -> bool {
         self.stance.is_some_and(|stance| is_within(stance.up, up.vector(), STANDING_DEGREES))
     }
@@ -44,30 +44,32 @@ impl Figure {
 }
 
 /// Up in file space. A clip may swim, crawl or lie dead, so standing on a floor counts for more than standing.
-pub(super) fn find_up(body: &Body) -> Axis {
+pub(super) fn find_up(body: &SourcePoses) -> Axis {
     let declared = body.source.scene.header.up();
     let Some(at_rest) = body.rest.stance.filter(|_| body.source.stands).map(|stance| Axis::nearest(stance.up)) else {
         return declared;
     };
     let moments = &body.moments;
     let made = body.rests_as_bound().then_some(at_rest);
-    let any = |test: fn(&Figure, Axis) -> bool, up: Axis| moments.iter().any(|moment| test(moment, up));
+    let any = |test: fn(&SlotPose, Axis) -> bool, up: Axis| moments.iter().any(|moment| test(moment, up));
     let standing = |up: Axis| moments.iter().filter(|moment| moment.stands_along(up)).count();
     if moments.is_empty() {
         return at_rest;
     }
-    (made.into_iter().chain([declared]).find(|&up| any(Figure::stands_on_floor, up)))
-        .or(made.filter(|&up| any(Figure::stands_along, up)))
+    (made.into_iter().chain([declared]).find(|&up| any(SlotPose::stands_on_floor, up)))
+        .or(made.filter(|&up| any(SlotPose::stands_along, up)))
         .or(Some(declared).filter(|&up| moments.iter().all(|moment| moment.lies_on_floor(up))))
-        .or_else(|| Axis::ALL.into_iter().filter(|&up| any(Figure::stands_on_floor, up)).max_by_key(|&up| standing(up)))
+        .or_else(|| {
+            Axis::ALL.into_iter().filter(|&up| any(SlotPose::stands_on_floor, up)).max_by_key(|&up| standing(up))
+        })
         .or(made.filter(|&up| up == declared))
         .or_else(|| Axis::ALL.into_iter().filter(|&up| standing(up) > 0).max_by_key(|&up| standing(up)))
         .unwrap_or(at_rest)
 }
 
 /// Forward in file space, at a right angle to `up`.
-pub(super) fn find_forward(body: &Body, up: Axis) -> Axis {
-    let facing = |figure: &Figure| figure.stance.map_or(DVec3::ZERO, |stance| stance.left.cross(up.vector()));
+pub(super) fn find_forward(body: &SourcePoses, up: Axis) -> Axis {
+    let facing = |pose: &SlotPose| pose.stance.map_or(DVec3::ZERO, |stance| stance.left.cross(up.vector()));
     if body.rests_as_bound() && body.rest.stands_along(up) {
         return up.nearest_across(facing(&body.rest));
     }
@@ -80,8 +82,8 @@ pub(super) fn find_forward(body: &Body, up: Axis) -> Axis {
 }
 
 /// Turns bind space upright. Up snaps to an axis that the body was modelled along, since real bodies lean.
-pub(super) fn upright_from_bind(body: &Body, world_from_file: DQuat) -> DQuat {
-    let Source { avatar, stands, bind, .. } = body.source;
+pub(super) fn upright_from_bind(body: &SourcePoses, world_from_file: DQuat) -> DQuat {
+    let MappedScene { avatar, stands, bind, .. } = body.source;
     let is_told = avatar.up.is_some() || !stands;
     let Some(stance) = body.bound.stance.filter(|_| body.has_shape && !(is_told && bind.is_rest)) else {
         return world_from_file;
@@ -117,7 +119,7 @@ pub(super) fn explain(header: &Header, up: Axis, forward: Axis) -> Option<Warnin
 }
 
 /// The avatar's axes are obeyed, but a standing body that shows others is worth a word.
-pub(super) fn object(body: &Body, up: Axis, forward: Axis) -> Option<Warning> {
+pub(super) fn object(body: &SourcePoses, up: Axis, forward: Axis) -> Option<Warning> {
     let own_up = find_up(body);
     let own_forward = find_forward(body, own_up);
     let hint = if own_up == up {

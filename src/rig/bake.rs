@@ -19,7 +19,7 @@ const LEAST_SCALE: f64 = 1e-6;
 const SAME_SECONDS: f64 = 5e-4;
 
 /// One clip's tracks. The nodes that they name are set once the output's nodes are known.
-pub(super) struct Baked {
+pub(super) struct Rekeyed {
     pub slots: PerSlot<Option<NodeTracks>>,
     pub branches: Vec<NodeTracks>,
     /// The rotation of the inner node, for each branch that needs two for its shear.
@@ -37,7 +37,7 @@ struct Driven {
     rest: DVec3,
 }
 
-pub(super) struct Baker<'a> {
+pub(super) struct Rekeyer<'a> {
     scene: &'a Scene,
     survey: &'a Survey,
     branches: &'a [Branch],
@@ -48,7 +48,7 @@ pub(super) struct Baker<'a> {
     size: f64,
 }
 
-impl<'a> Baker<'a> {
+impl<'a> Rekeyer<'a> {
     pub fn new(scene: &'a Scene, bind: &Bind, survey: &'a Survey, branches: &'a [Branch]) -> Self {
         let (mut slots, mut places) = (Vec::new(), PerSlot::default());
         for (slot, joint) in survey.joints.set() {
@@ -66,7 +66,7 @@ impl<'a> Baker<'a> {
         Self { scene, survey, branches, slots, places, size: survey.height / 1.8 }
     }
 
-    pub fn bake(&self, clip: &Clip, is_needed: &[bool]) -> Result<Baked> {
+    pub fn bake(&self, clip: &Clip, is_needed: &[bool]) -> Result<Rekeyed> {
         let times = sample_times(clip);
         let is_sampled: Vec<_> = self
             .branches
@@ -104,7 +104,7 @@ impl<'a> Baker<'a> {
             .zip(branches)
             .map(|(branch, locals)| self.branch_tracks(branch, clip, &times, &locals));
         let (branches, inner) = keyed.unzip();
-        Ok(Baked { slots, branches, inner })
+        Ok(Rekeyed { slots, branches, inner })
     }
 
     /// The branch above it, if that is its parent in the source too.

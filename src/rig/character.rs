@@ -2,12 +2,13 @@
 
 use super::Names;
 use crate::avatar::{BoneMap, PerSlot, Slot};
-use crate::formats::WriteOptions;
+
 use crate::scene::{Node, NodeId, Scene, Skin, Trs};
-use crate::{Result, Warning, refuse_overwrite};
-use glam::{DAffine3, DQuat, DVec3};
+use crate::{Result, Warning};
+use glam::{DAffine3, DVec3};
 use serde_json::json;
-use std::path::{Path, PathBuf};
+use std::borrow::Cow;
+use std::path::PathBuf;
 
 /// A model on the shared skeleton: in metres, upright, and resting in a T-pose in which no slot has a rotation.
 #[derive(Clone, Debug)]
@@ -25,9 +26,29 @@ pub struct Character {
     pub(crate) names: Names,
     /// One for each node of the source that has a joint here.
     pub(crate) origins: Vec<Origin>,
+    /// The nodes that the rebuild added so that no vertex moves.
+    pub(crate) helpers: Vec<(NodeId, Helper)>,
     /// The files that it was made from, which no output may replace.
     pub(crate) inputs: Vec<PathBuf>,
     pub(crate) warnings: Vec<Warning>,
+}
+
+/// Why the rebuild added a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Helper {
+    /// It takes the weights and the scale of its slot's bone, since a slot is rigid.
+    Stretch,
+    /// It is the outer of the two nodes that a shear needs. Its one child stands for the bone.
+    Shear,
+    /// It holds a second binding of its parent.
+    Bind,
+}
+
+impl Helper {
+    /// What its name ends in.
+    pub(super) fn suffix(self) -> &'static str {
+        ["_stretch", "_shear", "_bind"][self as usize]
+    }
 }
 
 /// Ties a node of the scene that [`crate::Model::keep_skeleton`] gives to the joint that stands for it:
@@ -70,28 +91,10 @@ impl Character {
             offsets,
             names,
             origins: Vec::new(),
+            helpers: Vec::new(),
             inputs: Vec::new(),
             warnings: Vec::new(),
         }
-    }
-
-    /// The slots' joints, if the scene is on the shared skeleton already.
-    pub(crate) fn joints_of(scene: &Scene) -> Option<BoneMap> {
-        let root = scene.nodes.first().filter(|root| root.name == "Root" && root.rest == Trs::IDENTITY)?;
-        is_shared_root(root).then_some(())?;
-        let [skin] = &scene.skins[..] else { return None };
-        let mut joints = BoneMap::default();
-        for slot in Slot::all() {
-            let Some(id) = scene.find(slot.name()) else {
-                slot.is_extra().then_some(())?;
-                continue;
-            };
-            let Node { parent, rest, .. } = scene.node(id);
-            let is_plain = rest.rotation.abs_diff_eq(DQuat::IDENTITY, 1e-6) && rest.scale.abs_diff_eq(DVec3::ONE, 1e-6);
-            let is_placed = *parent == Some(joints.first(slot.ancestors()).unwrap_or(Self::ROOT));
-            joints[slot] = Some((is_plain && is_placed && skin.joints.contains(&id)).then_some(id)?);
-        }
-        (scene.node(joints[Slot::Hips]?).rest.translation.y > 0.0).then_some(joints)
     }
 
     /// The joint of one of the 21 slots. An extra that is absent gives its nearest ancestor's.
@@ -150,14 +153,14 @@ impl Character {
         &self.inputs
     }
 
-    /// Writes glTF, whole or not at all and never over an input: text if `path` ends in `.gltf`, else binary.
-    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.write_with(path.as_ref(), &WriteOptions::default())
+    /// The bytes of the `.glb` file that [`Self::write`] gives.
+    pub fn to_glb(&self) -> Result<Vec<u8>> {
+        self.named_scene().to_glb()
     }
 
-    pub(crate) fn write_with(&self, path: &Path, options: &WriteOptions) -> Result<()> {
-        refuse_overwrite(path, &self.inputs)?;
-        self.names.apply(&self.scene, &self.joints).write_with(path, options)
+    /// Its scene as it is written, with the joints under the names that were asked for.
+    pub(crate) fn named_scene(&self) -> Cow<'_, Scene> {
+        self.names.apply(&self.scene, &self.joints)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Faults in the rig itself, which auto-riggers often leave in children and cartoons.
 
 use super::Character;
-use super::body::Figure;
+use super::poses::SlotPose;
 use super::survey::Survey;
 use crate::avatar::{BoneMap, PerSlot, Side, Slot};
 use crate::scene::{Bind, Clip};
@@ -57,7 +57,7 @@ pub(super) fn find(bind: &Bind, survey: &Survey, map: &BoneMap) -> Vec<Warning> 
 /// A clip that was exported in another unit than the body plays at another size.
 pub(super) fn resizing_clips(character: &Character) -> Vec<Warning> {
     let scene = &character.scene;
-    let span = |worlds: &[DAffine3]| Figure::new(&character.joints, worlds).span();
+    let span = |worlds: &[DAffine3]| SlotPose::new(&character.joints, worlds).span();
     let at_rest = span(&scene.rest_pose().world_from_node);
     let warn = |clip: &Clip| {
         let ratios = clip.moments(3).map(|time| span(&scene.pose(clip, time).world_from_node) / at_rest);

@@ -10,9 +10,9 @@
 //! | stored | Upright space in metres, with the hips above the origin and the soles on y = 0. Meshes are stored in it. |
 //! | world | File space in metres, with +Y up and +Z forward. Clips play in it. |
 
+mod adopt;
 mod axes;
 mod bake;
-mod body;
 mod character;
 mod faults;
 mod fillers;
@@ -21,6 +21,7 @@ mod keep;
 mod names;
 pub(crate) mod offsets;
 mod plan;
+mod poses;
 mod rebuild;
 mod reference;
 mod shear;
@@ -33,12 +34,13 @@ mod tests;
 mod tpose;
 mod weights;
 
-pub(crate) use body::Source;
+pub(crate) use adopt::{adopt, shared_joints};
 pub use character::Character;
-pub(crate) use character::{Origin, is_filler};
+pub(crate) use character::{Helper, Origin, is_filler};
 pub(crate) use keep::keep_skeleton;
 pub use names::Names;
-pub(crate) use rebuild::{adopt, rebuild};
+pub(crate) use poses::MappedScene;
+pub(crate) use rebuild::rebuild;
 pub(crate) use reference::borrow_bind;
 pub(crate) use size::mark_mount;
 pub(crate) use survey::{Placement, Survey};

@@ -6,13 +6,15 @@ use crate::text::{UniqueNames, did_you_mean, fold, nearest};
 use crate::yaml::{self, Yaml};
 use crate::{Error, Result};
 use std::borrow::Cow;
-use std::path::Path;
 
 const BUILT_IN: [(&str, &str); 3] = [
     ("mixamo", include_str!("names/mixamo.yaml")),
     ("unreal", include_str!("names/unreal.yaml")),
     ("blender", include_str!("names/blender.yaml")),
 ];
+
+/// The key in the `extras` of a renamed joint that says which slot it is.
+pub(super) const SLOT_MARK: &str = "rigmap_slot";
 
 /// What the joints are called in a written file. The default is the slots' own names.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,25 +24,22 @@ pub struct Names {
 }
 
 impl Names {
-    /// `mixamo`, `unreal`, `vrm`, `blender`, or the path of a YAML file of names.
-    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
-        let path = name_or_path.as_ref();
-        let word = path.to_string_lossy().to_lowercase();
+    /// One of the sets that are built in: `mixamo`, `unreal`, `vrm` or `blender`, in any case.
+    pub fn built_in(name: &str) -> Result<Self> {
+        let word = name.to_lowercase();
         if let Some((_, text)) = BUILT_IN.iter().find(|entry| entry.0 == word) {
             Self::from_yaml(&yaml::parse(text)?)
         } else if word == "vrm" {
             let camel = |slot: Slot| Some(slot.name()[..1].to_lowercase() + &slot.name()[1..]);
             Ok(Self { root: Some("root".into()), slots: PerSlot::from_fn(camel) })
-        } else if !path.exists() && !word.contains(['.', '/', '\\']) {
+        } else {
             let near = did_you_mean(&nearest(&word, ["mixamo", "unreal", "vrm", "blender"], 1));
             let next = near.unwrap_or_else(|| "give mixamo, unreal, vrm, blender or a YAML file".into());
             Err(Error::usage(format!("no set of names is called {word:?}")).next(next))
-        } else {
-            yaml::read(path, Self::from_yaml)
         }
     }
 
-    fn from_yaml(top: &Yaml) -> Result<Self> {
+    pub(crate) fn from_yaml(top: &Yaml) -> Result<Self> {
         let fields = top.document(1, &["sides", "root", "slots"])?;
         let sides = fields.read("sides", Side::words)?.unwrap_or_else(|| ["Left".into(), "Right".into()]);
         let mut names = Self { root: fields.read("root", Yaml::text)?.map(Into::into), ..Self::default() };
@@ -74,6 +73,14 @@ impl Names {
         given.iter().flatten().for_each(|name| drop(unique.claim(name)));
         for (node, given) in scene.nodes.iter_mut().zip(given) {
             node.name = given.cloned().unwrap_or_else(|| unique.claim(&node.name));
+        }
+        for (slot, joint) in joints.set() {
+            let node = &mut scene.nodes[joint.0];
+            if node.name != slot.name()
+                && let Some(extras) = node.extras.get_or_insert(serde_json::json!({})).as_object_mut()
+            {
+                extras.insert(SLOT_MARK.into(), slot.name().into());
+            }
         }
         Cow::Owned(scene)
     }

@@ -17,14 +17,16 @@ pub(crate) fn stored(scene: &Scene) -> PerSlot<DVec3> {
 }
 
 /// Each slot gets the avatar's offset, or with none the stored one.
-pub(crate) fn set(character: &mut Character, given: &PerSlot<DVec3>, stored: &PerSlot<DVec3>) {
-    let offsets = PerSlot::from_fn(|slot| if given[slot] == DVec3::ZERO { stored[slot] } else { given[slot] });
+pub(crate) fn set(character: &mut Character, given: &PerSlot<Option<DVec3>>, stored: &PerSlot<DVec3>) {
+    let offsets = PerSlot::from_fn(|slot| given[slot].unwrap_or(stored[slot]));
     let turned = Slot::all().filter(|&slot| offsets[slot] != DVec3::ZERO);
     let listed: Map<_, _> = turned.map(|slot| (slot.name().into(), json!(offsets[slot].to_array()))).collect();
-    if let Some(Value::Object(extras)) = &mut character.scene.nodes[Character::ROOT.0].extras
-        && !listed.is_empty()
-    {
-        extras.insert(KEY.into(), listed.into());
+    if let Some(Value::Object(extras)) = &mut character.scene.nodes[Character::ROOT.0].extras {
+        if listed.is_empty() {
+            extras.shift_remove(KEY)
+        } else {
+            extras.insert(KEY.into(), listed.into())
+        };
     }
     character.offsets = offsets;
 }

@@ -1,20 +1,14 @@
 //! Putting the pieces together: a scene on the shared skeleton, in which nothing has moved.
 
-use super::bake::{Baked, Baker};
+use super::bake::{Rekeyed, Rekeyer};
 use super::plan::{self, Anchor, Branch};
 use super::survey::Survey;
-use super::{Character, Origin, faults, keep, skin};
+use super::{Character, Helper, Origin, adopt, faults, keep, skin};
 use crate::avatar::{BoneMap, PerSlot, Slot};
 use crate::scene::{Bind, Clip, MorphTrack, Node, NodeId, NodeTracks, Scene, Trs};
 use crate::text::{UniqueNames, count};
 use crate::{Result, Warning, WarningKind};
 use glam::DAffine3;
-
-/// A scene that is on the shared skeleton already, as it is.
-pub(crate) fn adopt(scene: Scene, name: &str, joints: BoneMap) -> Character {
-    let origins = scene.ids().map(|id| Origin { bone: id, joint: id, joint_from_bone: DAffine3::IDENTITY }).collect();
-    Character { origins, ..Character::with_joints(scene, name, joints) }
-}
 
 pub(crate) fn rebuild(
     mut source: Scene,
@@ -25,10 +19,10 @@ pub(crate) fn rebuild(
     controls: &[bool],
 ) -> Result<Character> {
     let (branches, dropped_controls) = plan::branches(&source, bind, survey, map, controls);
-    let baker = Baker::new(&source, bind, survey, &branches);
+    let rekeyer = Rekeyer::new(&source, bind, survey, &branches);
     let moves_something: Vec<_> =
         branches.iter().map(|branch| branch.slot.is_none() || bind.mass[branch.source.0] > 0.0).collect();
-    let baked = source.clips.iter().map(|clip| baker.bake(clip, &moves_something)).collect::<Result<Vec<_>>>()?;
+    let baked = source.clips.iter().map(|clip| rekeyer.bake(clip, &moves_something)).collect::<Result<Vec<_>>>()?;
 
     let mut builder = Builder::new(name, &source, survey, map);
     let is_rigid_part: Vec<_> = rigid_parts(&source);
@@ -47,7 +41,13 @@ pub(crate) fn rebuild(
     character.origins = origins(&source, bind, survey, &branches, &placed, &stored_from_node);
     let mut node_of = vec![None; source.nodes.len()];
     branches.iter().zip(&placed).for_each(|(branch, place)| node_of[branch.source.0] = Some(place.inner));
-    let target = skin::Target { scene: &mut character.scene, names: &mut names, node_of: &node_of, stored_from_node };
+    let target = skin::SkinMerger {
+        scene: &mut character.scene,
+        helpers: &mut character.helpers,
+        names: &mut names,
+        node_of: &node_of,
+        stored_from_node,
+    };
     let part_nodes = skin::move_parts(&mut source, bind, survey, target)?;
     let clips = source
         .clips
@@ -55,8 +55,12 @@ pub(crate) fn rebuild(
         .zip(baked)
         .map(|(clip, baked)| assemble(clip, baked, &character.joints, &placed, &part_nodes));
     character.scene.clips = clips.collect();
-    let Scene { looks, extras, scene_extras, asset, extensions, .. } = source;
-    character.scene = Scene { looks, extras, scene_extras, asset, extensions, ..character.scene };
+    if source.nodes.first().is_some_and(super::character::is_shared_root) {
+        // The helpers of the first conversion came along as side bones.
+        character.helpers.extend(adopt::stored_helpers(&character.scene, &character.joints));
+    }
+    let Scene { materials, extras, scene_extras, asset, extensions, .. } = source;
+    character.scene = Scene { materials, extras, scene_extras, asset, extensions, ..character.scene };
 
     if dropped_controls > 0 {
         let message = format!("left out {} that moved no vertex", count(dropped_controls, "control bone"));
@@ -110,7 +114,8 @@ impl Builder {
             let id = character.joint(slot);
             match map[slot] {
                 Some(bone) if !super::is_filler(source.node(bone)) => {
-                    character.scene.nodes[id.0].extras = source.node(bone).extras.clone()
+                    character.scene.nodes[id.0].extras = source.node(bone).extras.clone();
+                    adopt::unmark(&mut character.scene.nodes[id.0]);
                 }
                 Some(_) => {}
                 None => character.mark_filler(slot),
@@ -140,7 +145,10 @@ impl Builder {
             Anchor::Branch(index) => self.placed[index].inner,
         };
         let is_stretch = branch.slot.is_some() && !source.parts.iter().any(|part| part.node == branch.source);
-        let wanted = branch.slot.filter(|_| is_stretch).map_or(node.name.clone(), |slot| format!("{slot}_stretch"));
+        let wanted = branch
+            .slot
+            .filter(|_| is_stretch)
+            .map_or(node.name.clone(), |slot| format!("{slot}{}", Helper::Stretch.suffix()));
         let name = self.names.claim(&wanted);
         if name != wanted {
             self.renamed.push((wanted, name.clone()));
@@ -148,7 +156,7 @@ impl Builder {
         let extras = node.extras.clone().filter(|_| branch.slot.is_none());
         let whole = Node { name, parent: Some(parent), rest: branch.rest, is_bone: node.is_bone, extras };
         let place = if is_sheared {
-            let name = self.names.claim(&format!("{}_shear", whole.name));
+            let name = self.names.claim(&format!("{}{}", whole.name, Helper::Shear.suffix()));
             let outer = self.push(Node { name, extras: None, ..whole.clone() }, branch);
             Place {
                 outer: Some(outer),
@@ -158,6 +166,8 @@ impl Builder {
             let id = self.push(whole, branch);
             Place { outer: Some(id), inner: id }
         };
+        self.character.helpers.extend(place.outer.filter(|_| is_sheared).map(|outer| (outer, Helper::Shear)));
+        self.character.helpers.extend(is_stretch.then_some((place.inner, Helper::Stretch)));
         self.placed.push(place);
     }
 
@@ -188,7 +198,7 @@ fn origins(
     branches.iter().zip(placed).map(origin).collect()
 }
 
-fn assemble(clip: Clip, baked: Baked, joints: &BoneMap, placed: &[Place], part_nodes: &[Option<NodeId>]) -> Clip {
+fn assemble(clip: Clip, baked: Rekeyed, joints: &BoneMap, placed: &[Place], part_nodes: &[Option<NodeId>]) -> Clip {
     let slots = joints.set().filter_map(|(slot, node)| Some(NodeTracks { node, ..baked.slots[slot].clone()? }));
     let mut nodes: Vec<_> = slots.collect();
     for ((tracks, inner), place) in baked.branches.into_iter().zip(baked.inner).zip(placed) {

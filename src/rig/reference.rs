@@ -1,6 +1,6 @@
 //! Taking the bind pose of a file that has none from a skinned model with the same bones.
 
-use super::body::Figure;
+use super::poses::SlotPose;
 use crate::avatar::BoneMap;
 use crate::scene::{Bind, NodeId, Scene, mean_scale, polar, visible};
 use crate::{Error, Result};
@@ -25,10 +25,10 @@ pub(crate) fn borrow_bind(scene: &Scene, own: &Bind, map: &BoneMap, reference: &
         their_map[slot] =
             Some(twins[bone.0].ok_or_else(|| missing().next("set `reference` to a model with the same bones"))?);
     }
-    let (our_figure, their_figure) =
-        (Figure::new(map, &own.bind_from_node), Figure::new(&their_map, &theirs.bind_from_node));
-    check_axes(&our_figure, &their_figure)?;
-    let scale = Some(our_figure.span() / their_figure.span()).filter(|scale| scale.is_normal()).unwrap_or(1.0);
+    let (our_pose, their_pose) =
+        (SlotPose::new(map, &own.bind_from_node), SlotPose::new(&their_map, &theirs.bind_from_node));
+    check_axes(&our_pose, &their_pose)?;
+    let scale = Some(our_pose.span() / their_pose.span()).filter(|scale| scale.is_normal()).unwrap_or(1.0);
     let mut bind_from_node: Vec<DAffine3> = Vec::with_capacity(twins.len());
     for (id, twin) in scene.ids().zip(&twins) {
         let (node, ours) = (scene.node(id), own.bind_from_node[id.0]);
@@ -65,10 +65,10 @@ fn twins(scene: &Scene, reference: &Scene) -> Vec<Option<NodeId>> {
 }
 
 /// Each long bone must lead to its child along the same one of its own axes in both files.
-fn check_axes(ours: &Figure, theirs: &Figure) -> Result<()> {
+fn check_axes(ours: &SlotPose, theirs: &SlotPose) -> Result<()> {
     for (slot, _) in ours.at.set().filter(|entry| entry.0.side().is_some() && !entry.0.is_extra()) {
-        let along = |figure: &Figure| {
-            (figure.rotation(slot).inverse() * (figure.at[slot.onward().next()?]? - figure.at[slot]?)).try_normalize()
+        let along = |pose: &SlotPose| {
+            (pose.rotation(slot).inverse() * (pose.at[slot.onward().next()?]? - pose.at[slot]?)).try_normalize()
         };
         if along(ours).zip(along(theirs)).is_some_and(|(a, b)| a.angle_between(b).to_degrees() > MOST_AXES_DEGREES) {
             let next = "set `reference` to a model exported with the same bone axes";

@@ -1,5 +1,6 @@
 //! Moving the meshes into stored space, and binding them all to one skin.
 
+use super::Helper;
 use super::survey::Survey;
 use crate::Result;
 use crate::limits::{DECODED_BYTES, NODES};
@@ -13,8 +14,9 @@ use std::sync::Arc;
 const SAME_BINDING: f64 = 1e-4;
 
 /// The scene that the parts move into.
-pub(super) struct Target<'a> {
+pub(super) struct SkinMerger<'a> {
     pub scene: &'a mut Scene,
+    pub helpers: &'a mut Vec<(NodeId, Helper)>,
     pub names: &'a mut UniqueNames,
     /// The node that stands for each of the source's.
     pub node_of: &'a [Option<NodeId>],
@@ -27,40 +29,40 @@ pub(super) fn move_parts(
     source: &mut Scene,
     bind: &Bind,
     survey: &Survey,
-    mut target: Target,
+    mut merger: SkinMerger,
 ) -> Result<Vec<Option<NodeId>>> {
     let mut bindings = Vec::new();
     for (index, skin) in source.skins.iter().enumerate() {
-        bindings.push(target.bind_skin(skin, &bind.joint_weights[index], bind, &bind.bind_from_mesh[index], survey));
-        NODES.check(target.scene.nodes.len() / 3)?;
+        bindings.push(merger.bind_skin(skin, &bind.joint_weights[index], bind, &bind.bind_from_mesh[index], survey));
+        NODES.check(merger.scene.nodes.len() / 3)?;
     }
-    let joint_of = target.make_skin(bindings.iter().flatten().flatten().copied());
+    let joint_of = merger.make_skin(bindings.iter().flatten().flatten().copied());
     let mut part_nodes = vec![None; source.nodes.len()];
     let mut meshes = MovedMeshes::default();
     for part in std::mem::take(&mut source.parts) {
-        let (node, bind_from_mesh, joints) = match (part.skin, target.node_of[part.node.0]) {
+        let (node, bind_from_mesh, joints) = match (part.skin, merger.node_of[part.node.0]) {
             (Some(skin), _) => {
                 let Node { name, extras, .. } = source.node(part.node);
-                let node = Node { name: target.names.claim(name), extras: extras.clone(), ..Node::default() };
+                let node = Node { name: merger.names.claim(name), extras: extras.clone(), ..Node::default() };
                 let joints: Vec<_> =
                     bindings[skin].iter().map(|node| node.map_or(0, |node| joint_of[node.0])).collect();
-                (target.push(node, DAffine3::IDENTITY), bind.bind_from_mesh[skin], joints)
+                (merger.push(node, DAffine3::IDENTITY), bind.bind_from_mesh[skin], joints)
             }
             (None, Some(node)) => (node, bind.bind_from_node[part.node.0], Vec::new()),
             (None, None) => continue,
         };
-        let new_from_old = target.stored_from_node[node.0].inverse() * survey.stored_from_bind * bind_from_mesh;
+        let new_from_old = merger.stored_from_node[node.0].inverse() * survey.stored_from_bind * bind_from_mesh;
         let mesh = meshes.moved(part.mesh, part.skin, &new_from_old, |mesh| renumber(mesh, &joints))?;
         part_nodes[part.node.0] = Some(node);
-        target.scene.parts.push(Part { node, mesh, skin: part.skin.map(|_| 0), morph_weights: part.morph_weights });
+        merger.scene.parts.push(Part { node, mesh, skin: part.skin.map(|_| 0), morph_weights: part.morph_weights });
     }
-    if target.scene.parts.iter().all(|part| part.skin.is_none()) {
-        super::weights::bind_skin_at_rest(target.scene);
+    if merger.scene.parts.iter().all(|part| part.skin.is_none()) {
+        super::weights::bind_skin_at_rest(merger.scene);
     }
     Ok(part_nodes)
 }
 
-impl Target<'_> {
+impl SkinMerger<'_> {
     fn push(&mut self, node: Node, stored_from_node: DAffine3) -> NodeId {
         self.stored_from_node.push(stored_from_node);
         self.scene.push(node)
@@ -88,7 +90,8 @@ impl Target<'_> {
             {
                 return Some(node);
             }
-            let name = self.names.claim(&format!("{}_bind", self.scene.node(node).name));
+            let name = self.names.claim(&format!("{}{}", self.scene.node(node).name, Helper::Bind.suffix()));
+            self.helpers.push((NodeId(self.scene.nodes.len()), Helper::Bind));
             Some(
                 self.push(Node { name, parent: Some(node), is_bone: true, ..Node::default() }, shift.inverse() * frame),
             )

@@ -1,6 +1,6 @@
 //! Measuring a body: its axes, its T-pose, its soles and its size.
 
-use super::body::{Body, Figure, Source};
+use super::poses::{MappedScene, SlotPose, SourcePoses};
 use super::tpose::{bone_from_slot, t_pose_direction};
 use super::{axes, fillers, follow, size};
 use crate::Warning;
@@ -54,8 +54,8 @@ pub(crate) struct Survey {
 }
 
 impl Survey {
-    pub fn of(source: Source, bones: &Bones) -> Self {
-        let Some(body) = Body::new(source) else { return Self::as_declared(source) };
+    pub fn of(source: MappedScene, bones: &Bones) -> Self {
+        let Some(body) = SourcePoses::new(source) else { return Self::as_declared(source) };
         let (header, avatar) = (&source.scene.header, source.avatar);
         let (up, forward) = told_axes(source, || axes::find_up(&body), |up| axes::find_forward(&body, up));
         let world_turn = axes::turn(up.vector(), forward.vector());
@@ -87,8 +87,8 @@ impl Survey {
     }
 
     /// What is no humanoid gets its declared unit and axes, and no guess.
-    fn as_declared(source: Source) -> Self {
-        let Source { scene, bind, avatar, .. } = source;
+    fn as_declared(source: MappedScene) -> Self {
+        let MappedScene { scene, bind, avatar, .. } = source;
         let header = &scene.header;
         let (up, forward) = told_axes(source, || header.up(), |up| up.nearest_across(header.forward().vector()));
         let joints = scene.ids().filter(|_| bind.cloud.is_empty()).map(|id| bind.at(id));
@@ -111,7 +111,7 @@ impl Survey {
 }
 
 /// The avatar's axes, and found ones where it has none.
-fn told_axes(source: Source, find_up: impl Fn() -> Axis, find_forward: impl Fn(Axis) -> Axis) -> (Axis, Axis) {
+fn told_axes(source: MappedScene, find_up: impl Fn() -> Axis, find_forward: impl Fn(Axis) -> Axis) -> (Axis, Axis) {
     match (source.avatar.up, source.avatar.forward) {
         (Some(up), Some(forward)) => (up, forward),
         (None, Some(forward)) => (forward.nearest_across(find_up().vector()), forward),
@@ -134,7 +134,7 @@ struct Standing {
 }
 
 impl Standing {
-    fn new(body: &Body, bones: &Bones, world_turn: DQuat, followed: &[Option<Slot>]) -> Self {
+    fn new(body: &SourcePoses, bones: &Bones, world_turn: DQuat, followed: &[Option<Slot>]) -> Self {
         let bind = body.source.bind;
         let upright_from_bind = axes::upright_from_bind(body, world_turn);
         let upright_from_slot = slot_frames(body, bones, upright_from_bind, world_turn);
@@ -195,7 +195,7 @@ impl Standing {
         Self { upright_from_bind, upright_from_slot, rest: standing, bound_origin, height }
     }
 
-    fn joints(&self, body: &Body, scale: f64) -> PerSlot<Option<Joint>> {
+    fn joints(&self, body: &SourcePoses, scale: f64) -> PerSlot<Option<Joint>> {
         PerSlot::from_fn(|slot| {
             let rest = self.rest[slot]?;
             let driving = std::iter::once(slot).chain(slot.ancestors()).find(|&slot| body.drivers[slot].is_some())?;
@@ -213,18 +213,23 @@ fn is_end(bones: &Bones, id: NodeId) -> bool {
 }
 
 /// Each mapped slot's frame in upright space.
-fn slot_frames(body: &Body, bones: &Bones, upright_from_bind: DQuat, world_turn: DQuat) -> PerSlot<Option<DAffine3>> {
+fn slot_frames(
+    body: &SourcePoses,
+    bones: &Bones,
+    upright_from_bind: DQuat,
+    world_turn: DQuat,
+) -> PerSlot<Option<DAffine3>> {
     let bind = body.source.bind;
     let tips = PerSlot::from_fn(|slot| {
         let bone = body.drivers[slot]?;
         Some(bind.bind_from_node[bone.0].inverse().transform_point3(bones.tip(bone)?))
     });
     let bound = body.bound.turned(upright_from_bind);
-    let figures: Vec<Figure> = match body.has_shape || body.moments.is_empty() {
+    let poses: Vec<SlotPose> = match body.has_shape || body.moments.is_empty() {
         true => vec![bound.clone()],
         false => body.moments.iter().map(|moment| moment.turned(world_turn)).collect(),
     };
-    let turns = bone_from_slot(body, &figures, &tips);
+    let turns = bone_from_slot(body, &poses, &tips);
     PerSlot::from_fn(|slot| {
         Some(DAffine3::from_rotation_translation(bound.rotation(slot) * turns[slot]?, bound.at[slot]?))
     })

@@ -4,7 +4,7 @@
 //! frame, and the estimates are averaged, the telling ones counting most: a bent knee, a foot on the floor.
 
 use super::axes::turn;
-use super::body::{Body, Figure};
+use super::poses::{SlotPose, SourcePoses};
 use crate::avatar::{PerSlot, Side, Slot};
 use crate::scene::{Axis, arc};
 use glam::{DQuat, DVec3};
@@ -36,23 +36,27 @@ pub(super) fn t_pose_direction(slot: Slot) -> Option<DVec3> {
     }
 }
 
-/// Each mapped slot's rotation in its bone's frame. `figures` are upright; `tips` are in each bone's frame.
-pub(super) fn bone_from_slot(body: &Body, figures: &[Figure], tips: &PerSlot<Option<DVec3>>) -> PerSlot<Option<DQuat>> {
+/// Each mapped slot's rotation in its bone's frame. `poses` are upright; `tips` are in each bone's frame.
+pub(super) fn bone_from_slot(
+    body: &SourcePoses,
+    poses: &[SlotPose],
+    tips: &PerSlot<Option<DVec3>>,
+) -> PerSlot<Option<DQuat>> {
     let mut found = PerSlot::<Option<DQuat>>::default();
-    let floor = figures.iter().flat_map(|figure| Side::BOTH.map(|side| figure.at[side.leg()[2]])).flatten();
+    let floor = poses.iter().flat_map(|pose| Side::BOTH.map(|side| pose.at[side.leg()[2]])).flatten();
     let floor = floor.map(|ankle| ankle.y).fold(f64::INFINITY, f64::min);
     for (slot, _) in body.drivers.set() {
-        let estimate = |figure: &Figure| {
-            let moment = Moment { figure, found: &found, tips, is_bind_pose: body.has_shape, floor };
+        let estimate = |pose: &SlotPose| {
+            let moment = Moment { pose, found: &found, tips, is_bind_pose: body.has_shape, floor };
             let (turn, weight) = moment.estimate(slot);
-            (figure.rotation(slot).inverse() * turn, weight)
+            (pose.rotation(slot).inverse() * turn, weight)
         };
-        let mean = mean(figures.iter().map(estimate).collect());
+        let mean = mean(poses.iter().map(estimate).collect());
         let has_no_landmarks = !body.has_shape && matches!(slot, Slot::Neck | Slot::Head);
         found[slot] = Some(if has_no_landmarks { snapped(mean) } else { mean });
     }
     if body.has_shape {
-        Side::BOTH.into_iter().for_each(|side| _ = share_wrist_roll(&figures[0], side, &mut found));
+        Side::BOTH.into_iter().for_each(|side| _ = share_wrist_roll(&poses[0], side, &mut found));
     }
     found
 }
@@ -70,16 +74,16 @@ fn snapped(bone_from_slot: DQuat) -> DQuat {
 }
 
 /// Turning a palm down twists the wrist; the forearm takes half, so that neither joint pinches.
-fn share_wrist_roll(figure: &Figure, side: Side, found: &mut PerSlot<Option<DQuat>>) -> Option<()> {
+fn share_wrist_roll(pose: &SlotPose, side: Side, found: &mut PerSlot<Option<DQuat>>) -> Option<()> {
     let [_, _, forearm, hand] = side.arm();
-    let wrist = (figure.rotation(forearm) * found[forearm]?).inverse() * figure.rotation(hand) * found[hand]?;
+    let wrist = (pose.rotation(forearm) * found[forearm]?).inverse() * pose.rotation(hand) * found[hand]?;
     let roll = 2.0 * (wrist.x * wrist.w.signum()).atan2(wrist.w.abs());
     found[forearm] = Some(found[forearm]? * DQuat::from_rotation_x(roll / 2.0));
     Some(())
 }
 
 struct Moment<'a> {
-    figure: &'a Figure,
+    pose: &'a SlotPose,
     found: &'a PerSlot<Option<DQuat>>,
     tips: &'a PerSlot<Option<DVec3>>,
     is_bind_pose: bool,
@@ -90,7 +94,7 @@ struct Moment<'a> {
 impl Moment<'_> {
     /// The slot's rotation at this moment, and how telling the moment is.
     fn estimate(&self, slot: Slot) -> (DQuat, f64) {
-        let inherited = slot.ancestors().find_map(|above| Some(self.figure.rotation(above) * self.found[above]?));
+        let inherited = slot.ancestors().find_map(|above| Some(self.pose.rotation(above) * self.found[above]?));
         let inherited = inherited.unwrap_or(DQuat::IDENTITY);
         match slot.on_left() {
             Slot::LeftUpperArm | Slot::LeftUpperLeg => self.upper_limb(slot, inherited),
@@ -109,10 +113,10 @@ impl Moment<'_> {
 
     /// How far the trunk tips back at the hips, as one piece, once the crouch that balanced it is gone.
     fn overbalance(&self) -> Option<f64> {
-        let [thigh, knee, ankle, _] = Side::Left.leg().map(|slot| self.figure.at[slot]);
+        let [thigh, knee, ankle, _] = Side::Left.leg().map(|slot| self.pose.at[slot]);
         let leg = thigh?.distance(knee?) + knee?.distance(ankle?);
-        let (hips, most) = (self.figure.at[Slot::Hips]?, MOST_LEAN_DEGREES.to_radians());
-        let (head, foot) = (self.figure.at[Slot::Head]? - hips, thigh? - hips);
+        let (hips, most) = (self.pose.at[Slot::Hips]?, MOST_LEAN_DEGREES.to_radians());
+        let (head, foot) = (self.pose.at[Slot::Head]? - hips, thigh? - hips);
         let lean = |tip: f64| {
             let line = DQuat::from_rotation_x(-tip) * (head - foot) + DVec3::Y * leg;
             line.z.atan2(line.y)
@@ -123,14 +127,14 @@ impl Moment<'_> {
 
     /// From the slot's joint to the next joint of its chain, or else to the bone's end.
     fn along(&self, slot: Slot) -> Option<DVec3> {
-        let end = self.figure.at.first(slot.onward().filter(|next| next.on_left() != Slot::LeftToes));
-        let along = end.map(|end| Some(end - self.figure.at[slot]?)).unwrap_or_else(|| self.along_last_bone(slot));
+        let end = self.pose.at.first(slot.onward().filter(|next| next.on_left() != Slot::LeftToes));
+        let along = end.map(|end| Some(end - self.pose.at[slot]?)).unwrap_or_else(|| self.along_last_bone(slot));
         along.filter(|along| along.try_normalize().is_some())
     }
 
     /// The last bone's end may be no more than the middle of a block, so a bound limb that is nearly square is square.
     fn along_last_bone(&self, slot: Slot) -> Option<DVec3> {
-        let along = self.figure.world_from_bone[slot]?.transform_vector3(self.tips[slot]?);
+        let along = self.pose.world_from_bone[slot]?.transform_vector3(self.tips[slot]?);
         let square = if slot.is_in_arm() { Axis::nearest(along).vector() } else { DVec3::NEG_Y };
         let is_square = !slot.is_in_arm() || square.angle_between(along).to_degrees() < SNAP_DEGREES;
         Some(if self.is_bind_pose && !slot.is_extra() && is_square { square * along.length() } else { along })
@@ -138,7 +142,7 @@ impl Moment<'_> {
 
     fn aimed(&self, slot: Slot, inherited: DQuat) -> DQuat {
         let (Some(direction), Some(along)) = (t_pose_direction(slot), self.along(slot)) else { return inherited };
-        let is_last_phalanx = slot.is_extra() && self.figure.at.first(slot.onward()).is_none();
+        let is_last_phalanx = slot.is_extra() && self.pose.at.first(slot.onward()).is_none();
         // The end of a fingertip is often no more than a guess from a few vertices.
         if is_last_phalanx && along.angle_between(inherited * direction).to_degrees() > 60.0 {
             return inherited;
@@ -149,7 +153,7 @@ impl Moment<'_> {
     /// Aimed, and rolled so that the knee bends backwards or the elbow forwards.
     fn upper_limb(&self, slot: Slot, inherited: DQuat) -> (DQuat, f64) {
         let aimed = self.aimed(slot, inherited);
-        let lower = slot.onward().next().filter(|&lower| self.figure.at.first(lower.onward()).is_some());
+        let lower = slot.onward().next().filter(|&lower| self.pose.at.first(lower.onward()).is_some());
         let (Some(upper), Some(lower)) = (self.along(slot), lower.and_then(|lower| self.along(lower))) else {
             return (aimed, FAINT);
         };
@@ -166,10 +170,10 @@ impl Moment<'_> {
     /// Along the middle of the knuckles, with the index finger's in front.
     fn hand(&self, slot: Slot, inherited: DQuat) -> Option<DQuat> {
         let side = slot.side()?;
-        let knuckles: Vec<_> = side.fingers()[1..].iter().filter_map(|finger| self.figure.at[finger[0]]).collect();
+        let knuckles: Vec<_> = side.fingers()[1..].iter().filter_map(|finger| self.pose.at[finger[0]]).collect();
         let middle =
-            self.figure.at[side.fingers()[2][0]].unwrap_or(knuckles.iter().sum::<DVec3>() / knuckles.len() as f64);
-        let x = (middle - self.figure.at[slot]?).try_normalize()? * side.sign();
+            self.pose.at[side.fingers()[2][0]].unwrap_or(knuckles.iter().sum::<DVec3>() / knuckles.len() as f64);
+        let x = (middle - self.pose.at[slot]?).try_normalize()? * side.sign();
         let forward = (*knuckles.first()? - *knuckles.last()?).reject_from_normalized(x).try_normalize()?;
         let hand = turn(forward.cross(x), forward).inverse();
         (hand.angle_between(inherited).to_degrees() < MOST_WRIST_DEGREES).then_some(hand)
@@ -177,7 +181,7 @@ impl Moment<'_> {
 
     /// Upright along the spine, and square to the thighs or the shoulders.
     fn trunk(&self, slot: Slot, inherited: DQuat) -> Option<DQuat> {
-        let at = &self.figure.at;
+        let at = &self.pose.at;
         let pair = |limb: &[Slot]| limb.iter().find_map(|&left| Some((at[left]?, at[left.mirrored()]?)));
         let pair = match slot {
             Slot::Hips => pair(&Side::Left.leg()),
@@ -185,11 +189,11 @@ impl Moment<'_> {
             _ => None,
         };
         let base = pair.filter(|_| slot == Slot::Hips).map_or(at[slot]?, |(left, right)| left.midpoint(right));
-        let least = 0.05 * self.figure.stance?.length;
+        let least = 0.05 * self.pose.stance?.length;
         let up = slot.onward().filter_map(|next| Some(at[next]? - base)).find(|up| up.length() > least)?.normalize();
         let left = pair.map_or(inherited * DVec3::X, |(left, right)| left - right);
         // Arms swing and shrug, so the bone's own axis is steadier than the line between them.
-        let bone = self.figure.rotation(slot);
+        let bone = self.pose.rotation(slot);
         let axis = bone * Axis::nearest(bone.inverse() * left).vector();
         let left = if slot != Slot::Hips && axis.angle_between(left).to_degrees() < SNAP_DEGREES { axis } else { left };
         let left = left.try_normalize()?;
@@ -205,7 +209,7 @@ impl Moment<'_> {
 
     /// Level, and pointing where the toes do.
     fn foot(&self, slot: Slot, inherited: DQuat) -> Option<(DQuat, f64)> {
-        let toes = || Some(self.figure.at.first(slot.onward())? - self.figure.at[slot]?);
+        let toes = || Some(self.pose.at.first(slot.onward())? - self.pose.at[slot]?);
         let level = |direction: DVec3| direction.with_y(0.0).try_normalize();
         let forward = toes().and_then(level).or(level(inherited * DVec3::Z))?;
         Some((turn(DVec3::Y, forward).inverse(), self.flatness(slot)?))
@@ -213,9 +217,9 @@ impl Moment<'_> {
 
     /// How surely the foot is flat: it is near the floor, under an upright shin.
     fn flatness(&self, foot: Slot) -> Option<f64> {
-        let ankle = self.figure.at[foot]?;
-        let shin = (self.figure.at.first(foot.ancestors())? - ankle).try_normalize()?;
-        let lift = (ankle.y - self.floor) / (0.02 * self.figure.stance?.length);
+        let ankle = self.pose.at[foot]?;
+        let shin = (self.pose.at.first(foot.ancestors())? - ankle).try_normalize()?;
+        let lift = (ankle.y - self.floor) / (0.02 * self.pose.stance?.length);
         Some(FAINT * FAINT + shin.y.max(0.0).powi(16) / (1.0 + lift.powi(4)))
     }
 }

@@ -29,7 +29,7 @@ pub(crate) struct Primitive {
     /// Never empty.
     pub indices: Vec<u32>,
     pub topology: Topology,
-    /// An index into [`super::Looks::materials`].
+    /// An index into [`super::Materials::list`].
     pub material: Option<usize>,
     pub targets: Vec<MorphTarget>,
     pub extras: Option<serde_json::Value>,

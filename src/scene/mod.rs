@@ -5,7 +5,7 @@
 
 mod bind;
 mod clip;
-mod looks;
+mod materials;
 mod mesh;
 mod play;
 mod transform;
@@ -13,10 +13,10 @@ mod validate;
 
 pub(crate) use bind::{Bind, joint_weights, mean_scale, visible};
 pub(crate) use clip::{Clip, Interpolate, MorphTrack, NodeTracks, STEP_SECONDS, Track};
-pub(crate) use looks::{Image, Looks};
+pub(crate) use materials::{Image, Materials};
 pub(crate) use mesh::{Attribute, Influences, Mesh, MorphTarget, Primitive, Topology};
 pub(crate) use play::Pose;
-pub(crate) use transform::{Axis, Trs, arc, polar};
+pub(crate) use transform::{Axis, Trs, arc, polar, rounded};
 
 use glam::{DAffine3, DQuat, DVec3};
 use std::sync::Arc;
@@ -36,7 +36,7 @@ pub struct Scene {
     /// A skin may be used by no part: a glTF with no mesh still has its bind pose.
     pub(crate) skins: Vec<Skin>,
     pub(crate) clips: Vec<Clip>,
-    pub(crate) looks: Looks,
+    pub(crate) materials: Materials,
     /// The document's own `extras`.
     pub(crate) extras: Option<serde_json::Value>,
     /// The `extras` of glTF's default scene.

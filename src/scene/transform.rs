@@ -148,6 +148,11 @@ impl FromStr for Axis {
     }
 }
 
+/// To so many decimal places, and never -0.
+pub(crate) fn rounded(number: f64, places: i32) -> f64 {
+    (number * 10f64.powi(places)).round() / 10f64.powi(places) + 0.0
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

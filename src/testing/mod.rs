@@ -5,10 +5,11 @@ mod rig;
 pub use rig::Rig;
 
 use crate::avatar::{Avatar, Side, Slot};
-use crate::formats::Loaded;
-use crate::model::lookup::Paired;
+use crate::files::opener::Loaded;
+use crate::formats::Decoded;
+use crate::model::Companions;
 use crate::scene::{Clip, NodeId, NodeTracks, Scene, Track};
-use crate::{Character, Model, Options, Warning, WarningKind, yaml};
+use crate::{Character, Model, Opener, Options, Warning, WarningKind, yaml};
 use glam::{DAffine3, DQuat, DVec3};
 use std::path::Path;
 
@@ -70,14 +71,18 @@ pub fn stride(scene: &mut Scene) {
 /// The scene as `hero.fbx`, with this avatar text if there is any.
 pub fn model_with(scene: &Scene, avatar: Option<&str>, options: &Options) -> Model {
     let avatar = avatar.map(|text| Avatar::from_yaml(&yaml::parse(text).unwrap(), Path::new(".")).unwrap());
-    let paired = Paired {
-        source: "hero.fbx".into(),
-        avatar: avatar.map(|avatar| ("hero.avatar.yaml".into(), avatar)),
-        warnings: Vec::new(),
-    };
+    let avatar = avatar.map(|avatar| ("hero.avatar.yaml".into(), avatar));
+    let companions = Companions { avatar, ..Companions::of("hero.fbx".as_ref()) };
     let mut warnings = Vec::new();
     let scene = scene.clone().validated(&mut warnings).unwrap();
-    Model::new(paired, Loaded { scene, warnings, side_files: Vec::new() }, options).unwrap()
+    Opener::new(options)
+        .map(Loaded { decoded: Decoded { scene, warnings }, side_files: Vec::new() }, companions)
+        .unwrap()
+}
+
+/// A file as its decoder gives it.
+pub fn load(path: &Path) -> crate::Result<Decoded> {
+    Ok(Opener::new(&Options::default()).load(path)?.decoded)
 }
 
 pub fn model(scene: &Scene) -> Model {
@@ -123,7 +128,7 @@ pub fn drift(source: &Scene, world_from_file: &DAffine3, converted: &Scene) -> f
 
 #[track_caller]
 fn assert_t_pose(character: &Character) {
-    assert!(Character::joints_of(&character.scene).is_some(), "not on the shared skeleton");
+    assert!(crate::rig::shared_joints(&character.scene, Default::default).is_some(), "not on the shared skeleton");
     assert!(character.rest(Slot::Hips).with_y(0.0).length() < 1e-9);
     for side in Side::BOTH {
         for (limb, way) in [(&side.arm()[1..], DVec3::X * side.sign()), (&side.leg()[..3], DVec3::NEG_Y)] {

@@ -14,7 +14,7 @@ use crate::limits::YAML_BYTES;
 use crate::text::{self, did_you_mean, fold, nearest};
 use crate::{Error, Result};
 use std::collections::HashSet;
-use std::io::Read;
+
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]
@@ -39,17 +39,11 @@ pub(crate) struct Fields<'a> {
     entries: &'a [Yaml],
 }
 
-/// Reads a file and gives its top value to `interpret`, naming the file in any error.
-pub(crate) fn read<T>(path: &Path, interpret: impl FnOnce(&Yaml) -> Result<T>) -> Result<T> {
-    let mut bytes = Vec::new();
-    let mut file = crate::formats::open(path)?.take(YAML_BYTES.most as u64 + 1);
-    file.read_to_end(&mut bytes).map_err(|error| Error::reading(path, &error))?;
-    from_bytes(&bytes).and_then(|top| interpret(&top)).map_err(|error| error.in_file(path))
-}
-
-pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Yaml> {
+/// Gives a file's top value to `interpret`.
+pub(crate) fn from_bytes<T>(bytes: &[u8], interpret: impl FnOnce(&Yaml) -> Result<T>) -> Result<T> {
     YAML_BYTES.check(bytes.len())?;
-    parse(&text::decode(bytes)?)
+    let text = text::decode(bytes)?;
+    parse(&text).and_then(|top| interpret(&top))
 }
 
 impl Yaml {

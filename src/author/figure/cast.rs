@@ -2,16 +2,10 @@
 
 use super::{Figure, NUMBERS};
 use crate::Result;
-use crate::yaml::{self, Fields, Yaml};
+use crate::yaml::{Fields, Yaml};
 use std::collections::HashMap;
-use std::path::Path;
 
-/// Reads the figures of a cast file, in its order. No two have the same [`Figure::file_name`].
-pub fn open_cast(path: impl AsRef<Path>) -> Result<Vec<Figure>> {
-    yaml::read(path.as_ref(), read)
-}
-
-pub(super) fn read(top: &Yaml) -> Result<Vec<Figure>> {
+pub(crate) fn read_cast(top: &Yaml) -> Result<Vec<Figure>> {
     let fields = top.document(1, &["defaults", "figures"])?;
     let keys: Vec<_> = NUMBERS.iter().map(|number| number.key).chain(["colours", "colors"]).collect();
     let defaults = fields.read("defaults", |value| value.fields(&keys))?;

@@ -1,7 +1,7 @@
 //! A figure's colours, and the materials made of them.
 
 use crate::Result;
-use crate::author::suggestion;
+use crate::author::values::suggestion;
 use crate::text::fold;
 use crate::yaml::Yaml;
 use serde_json::{Value, json};

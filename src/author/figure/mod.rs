@@ -9,7 +9,7 @@ mod shape;
 #[cfg(test)]
 mod tests;
 
-pub use cast::open_cast;
+pub(crate) use cast::read_cast;
 pub use colour::Colours;
 
 use crate::scene::{Node, Part};
@@ -114,7 +114,7 @@ impl Figure {
         let scene = &mut character.scene;
         let node = scene.push(Node { name: "Body".into(), ..Node::default() });
         scene.parts.push(Part { node, mesh: Arc::new(mesh), skin: Some(0), morph_weights: Vec::new() });
-        scene.looks.materials = materials;
+        scene.materials.list = materials;
         Ok(character)
     }
 

@@ -1,9 +1,10 @@
 use super::*;
+use crate::author::open_cast;
 use crate::{Slot, yaml};
 use glam::DVec3;
 
 fn cast_of(text: &str) -> Result<Vec<Figure>> {
-    cast::read(&yaml::parse(text)?)
+    read_cast(&yaml::parse(text)?)
 }
 
 /// Each vertex at rest, with the slot that it follows most.
@@ -28,7 +29,7 @@ fn assert_sound(figure: &Figure) {
     assert!(near(soles, 0.0) && near(top, figure.height), "{soles} to {top}: {figure:?}");
     assert!(near(top - chin, figure.height / figure.heads_tall), "chin at {chin}: {figure:?}");
     assert!(Slot::TRUNK.map(|slot| character.rest(slot).y).is_sorted(), "{figure:?}");
-    assert!(Character::joints_of(&character.scene).is_some());
+    assert!(crate::rig::shared_joints(&character.scene, Default::default).is_some());
     let mut repairs = Vec::new();
     character.scene.validated(&mut repairs).unwrap();
     assert_eq!(repairs, [], "{figure:?}");
@@ -54,7 +55,7 @@ fn the_shipped_bite_brings_the_hand_to_the_mouth_at_every_age() {
         let character = figure.build().unwrap();
         let (scene, at_rest) = (&character.scene, vertices(&character));
         // The smile is the lowest thing that has the eyes' colour.
-        let eyes = scene.looks.materials.iter().position(|material| material["name"] == "Eyes").unwrap();
+        let eyes = scene.materials.list.iter().position(|material| material["name"] == "Eyes").unwrap();
         let sizes: Vec<_> = scene.parts[0].mesh.primitives.iter().map(|piece| piece.positions.len()).collect();
         let first: usize = sizes[..eyes].iter().sum();
         let mouth = (first..first + sizes[eyes]).min_by(|&a, &b| at_rest[a].0.y.total_cmp(&at_rest[b].0.y)).unwrap();
@@ -85,7 +86,7 @@ fn a_child_has_larger_lower_and_wider_eyes_and_a_deeper_trunk() {
         (figure.head_aspect, figure.tummy) = (Some(1.0), Some(0.0));
         let scene = figure.build().unwrap().scene;
         let points = |name: &str| {
-            let material = scene.looks.materials.iter().position(|material| material["name"] == name);
+            let material = scene.materials.list.iter().position(|material| material["name"] == name);
             scene.parts[0].mesh.primitives[material.unwrap()].positions.iter().map(|&point| glam::Vec3::from(point))
         };
         let corners = |points: Vec<glam::Vec3>| {

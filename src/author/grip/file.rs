@@ -29,7 +29,7 @@ const KEYS: &[&str] = &[
 const MOST_PROPS: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mount {
+pub(crate) enum Mount {
     Hand(Side),
     Forearm(Side),
     Chest,
@@ -54,7 +54,7 @@ impl Mount {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Size {
+pub(crate) enum Size {
     /// As its file has it.
     Own,
     Scale(f64),
@@ -64,7 +64,7 @@ pub(super) enum Size {
 
 /// Points and directions are in the prop's own space.
 #[derive(Clone, Debug)]
-pub(super) struct Grip {
+pub(crate) struct Grip {
     pub name: String,
     /// `None` for a socket that stays empty.
     pub file: Option<PathBuf>,
@@ -97,15 +97,16 @@ impl Grip {
     }
 }
 
-pub(super) fn read(top: &Yaml, folder: &Path) -> Result<Vec<Grip>> {
+/// Its paths are relative to `folder`.
+pub(crate) fn read_grips(top: &Yaml, folder: &Path, is_file: fn(&Path) -> bool) -> Result<Vec<Grip>> {
     let props = top.document(1, &["props"])?.require("props")?;
     if !(1..=MOST_PROPS).contains(&props.entries()?.len()) {
         return Err(props.error("there are no props, or too many").next(format!("give from 1 to {MOST_PROPS}")));
     }
-    props.entries()?.iter().map(|entry| grip(entry, folder)).collect()
+    props.entries()?.iter().map(|entry| grip(entry, folder, is_file)).collect()
 }
 
-fn grip(entry: &Yaml, folder: &Path) -> Result<Grip> {
+fn grip(entry: &Yaml, folder: &Path, is_file: fn(&Path) -> bool) -> Result<Grip> {
     let fields = entry.fields(KEYS)?;
     for [one, other] in [["edge", "face"], ["scale", "length"], ["put_away", "only_in"]] {
         if let (Some(_), Some(second)) = (fields.get(one), fields.get(other)) {
@@ -117,7 +118,7 @@ fn grip(entry: &Yaml, folder: &Path) -> Result<Grip> {
     let clips = fields.get("put_away").or(fields.get("only_in")).map(Yaml::items).unwrap_or_default();
     Ok(Grip {
         name: entry.key().into(),
-        file: fields.read("file", |value| existing_file(value, folder))?,
+        file: fields.read("file", |value| existing_file(value, folder, is_file))?,
         mount,
         handle: vector(&fields, "handle", 1e6)?,
         axis,
@@ -133,9 +134,9 @@ fn grip(entry: &Yaml, folder: &Path) -> Result<Grip> {
     })
 }
 
-fn existing_file(value: &Yaml, folder: &Path) -> Result<PathBuf> {
+fn existing_file(value: &Yaml, folder: &Path, is_file: fn(&Path) -> bool) -> Result<PathBuf> {
     let path = value.path(folder)?;
-    if !path.is_file() {
+    if !is_file(&path) {
         let cause = format!("there is no file {}", path.display());
         return Err(value.error(cause).next("correct the path, which is relative to this file"));
     }
@@ -143,7 +144,7 @@ fn existing_file(value: &Yaml, folder: &Path) -> Result<PathBuf> {
 }
 
 fn vector(fields: &Fields, key: &str, most: f64) -> Result<DVec3> {
-    Ok(fields.read(key, |value| crate::author::bounded(value, most, "numbers"))?.unwrap_or_default())
+    Ok(fields.read(key, |value| crate::author::values::bounded(value, most, "numbers"))?.unwrap_or_default())
 }
 
 /// An axis such as `+Y`, or three numbers.

@@ -1,27 +1,30 @@
 //! Props on a character: each is described once, and fits by what is measured on each body.
 
 mod body;
-mod doubts;
 mod file;
 mod frame;
 mod hand;
-mod looks;
+mod materials;
+mod mounts;
 mod prop;
 #[cfg(test)]
 mod tests;
 mod tracks;
+mod warnings;
 
-use crate::author::rotation;
+pub(crate) use file::read_grips;
+
+use crate::author::values::rotation;
 use crate::avatar::Slot;
 use crate::rig::mark_mount;
 use crate::scene::{Node, NodeId, Trs};
 use crate::text::UniqueNames;
-use crate::{Character, Options, Result, Warning, WarningKind, yaml};
+use crate::{Character, Model, Result, Warning, WarningKind};
 use body::Body;
 use file::{Grip, Size};
-use frame::Frame;
+use frame::{Frame, axes};
 use glam::{DMat3, DQuat, DVec3};
-use looks::Library;
+use materials::Library;
 use prop::Prop;
 use std::path::{Path, PathBuf};
 
@@ -47,16 +50,14 @@ pub struct Grips {
 }
 
 impl Grips {
-    /// Reads the file and the props that it names.
-    pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        let path = path.as_ref();
-        let grips = yaml::read(path, |top| file::read(top, crate::output::folder_of(path)))?;
+    /// The grips of the file at `path`, with each prop from `model_at`.
+    pub(crate) fn new(path: &Path, grips: Vec<Grip>, model_at: impl Fn(&Path) -> Result<Model>) -> Result<Self> {
         let mut all = Self { grips, props: Vec::new(), path: path.to_owned(), warnings: Vec::new() };
         for grip in &all.grips {
             if let Some(file) = grip.file.as_ref().filter(|_| all.prop_of(grip).is_none()) {
-                all.props.push(Prop::open(file, options, &mut all.warnings)?);
+                all.props.push(Prop::new(file, model_at(file)?, &mut all.warnings)?);
             }
-            all.warnings.extend(all.prop_of(grip).and_then(|prop| doubts::far_handle(grip, prop)));
+            all.warnings.extend(all.prop_of(grip).and_then(|prop| warnings::far_handle(grip, prop)));
         }
         Ok(all)
     }
@@ -98,7 +99,7 @@ impl Grips {
     /// Each grip gets two nodes: `_mount` is at the handle and takes the tracks, and `_socket` is the prop's origin.
     fn add_sockets(&self, character: &mut Character, names: &mut UniqueNames) -> Vec<NodeId> {
         let body = Body::of(character);
-        let frames: Vec<_> = self.grips.iter().map(|grip| Frame::of(grip.mount, &body)).collect();
+        let frames: Vec<_> = self.grips.iter().map(|grip| mounts::frame(grip.mount, &body)).collect();
         let height = character.height();
         let mut sockets = Vec::new();
         for (grip, frame) in self.grips.iter().zip(frames) {
@@ -110,10 +111,10 @@ impl Grips {
             sockets.push(add("socket", mount, self.socket_rest(grip, &frame, height)));
             mark_mount(&mut character.scene.nodes[mount.0], grip.mount.name());
             tracks::add(character, grip, mount, &frame);
-            character.warnings.extend(doubts::unknown_clips(grip, character));
-            character.warnings.extend(self.prop_of(grip).and_then(|prop| doubts::unlikely_size(grip, prop, height)));
+            character.warnings.extend(warnings::unknown_clips(grip, character));
+            character.warnings.extend(self.prop_of(grip).and_then(|prop| warnings::unlikely_size(grip, prop, height)));
         }
-        character.warnings.extend(doubts::no_clips(&self.grips, character));
+        character.warnings.extend(warnings::no_clips(&self.grips, character));
         character.inputs.push(self.path.clone());
         character.inputs.extend(self.props.iter().flat_map(|prop| prop.inputs.iter().cloned()));
         sockets
@@ -138,11 +139,6 @@ fn mount_rest(grip: &Grip, frame: &Frame, height: f64) -> Trs {
     let turn = directions * DMat3::from_quat(rotation(grip.turn)) * directions.transpose();
     let translation = frame.origin + directions * grip.shift * height;
     Trs { rotation: DQuat::from_mat3(&turn) * frame.rotation(), ..Trs::at(translation) }
-}
-
-/// The rotation that takes +Y and +Z to these unit vectors, which are at a right angle.
-fn axes(y: DVec3, z: DVec3) -> DQuat {
-    DQuat::from_mat3(&DMat3::from_cols(y.cross(z), y, z)).normalize()
 }
 
 /// Every slot's name is taken, or the `Jaw` of a prop would be read back as the character's own.

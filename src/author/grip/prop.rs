@@ -1,9 +1,9 @@
 //! A prop's file, and copying it into a character.
 
-use super::looks::Library;
+use super::materials::Library;
 use crate::scene::{Node, NodeId, Part, Scene};
 use crate::text::{UniqueNames, count};
-use crate::{Error, Model, Options, Result, Warning, WarningKind};
+use crate::{Error, Model, Result, Warning, WarningKind};
 use glam::DVec3;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,10 +19,8 @@ pub(super) struct Prop {
 }
 
 impl Prop {
-    pub fn open(path: &Path, options: &Options, warnings: &mut Vec<Warning>) -> Result<Self> {
-        // The other options are about the character.
-        let model = Model::open(path, &Options { assets: options.assets.clone(), ..Options::default() })?;
-        let inputs = model.inputs.clone();
+    pub fn new(path: &Path, model: Model, warnings: &mut Vec<Warning>) -> Result<Self> {
+        let inputs = model.inputs();
         let (mut scene, mut found) = model.keep_skeleton()?;
         found.extend(make_rigid(&mut scene));
         for warning in found {

@@ -1,7 +1,8 @@
 use super::*;
+use crate::Options;
 use crate::author::{Figure, open_poses};
 use crate::avatar::{PerSlot, Side, Slot};
-use crate::scene::{Clip, Image, Influences, Looks, NodeTracks, Track};
+use crate::scene::{Clip, Image, Influences, Materials, NodeTracks, Track};
 use glam::DAffine3;
 use serde_json::json;
 use std::sync::Arc;
@@ -194,7 +195,7 @@ fn a_props_node_never_takes_the_name_of_a_slot() {
     grips.props[0].scene.nodes[0].name = "Jaw".into();
     let scene = grips.mount(actor(1.75, 5.0)).scene;
     assert!(scene.find("Jaw_1").is_some());
-    assert!(Character::joints_of(&scene).is_some());
+    assert!(crate::rig::shared_joints(&scene, Default::default).is_some());
 }
 
 fn warnings(lines: &[&str], character: Character) -> Vec<String> {
@@ -229,11 +230,11 @@ fn every_index_of_a_props_materials_follows_them() {
     let textures = |sampler: usize, png: usize, webp: usize| {
         vec![json!({"sampler": sampler, "source": png}), json!({"extensions": {"EXT_texture_webp": {"source": webp}}})]
     };
-    let looks =
-        |images| Looks { materials: vec![material(0)], textures: textures(0, 0, 1), samplers: vec![json!({})], images };
-    let mut all = looks(vec![image(1), image(2)]);
-    assert_eq!(looks::merge(&looks(vec![image(3), image(1)]), &mut all), 1);
-    assert_eq!(all.materials, [material(0), material(2)]);
+    let materials =
+        |images| Materials { list: vec![material(0)], textures: textures(0, 0, 1), samplers: vec![json!({})], images };
+    let mut all = materials(vec![image(1), image(2)]);
+    assert_eq!(materials::merge(&materials(vec![image(3), image(1)]), &mut all), 1);
+    assert_eq!(all.list, [material(0), material(2)]);
     assert_eq!(all.textures, [textures(0, 0, 1), textures(1, 2, 0)].concat());
     assert_eq!(all.images.len(), 3);
 }

@@ -3,7 +3,7 @@
 use super::curve::{Curve, Ease, Knot};
 use super::file::{Key, Posture, SAME_SECONDS, Script};
 use super::skeleton::{BALL, HEEL, TIP};
-use crate::author::rotation;
+use crate::author::values::rotation;
 use crate::avatar::{Side, Slot};
 use crate::scene::{Clip, Interpolate, Json, NodeTracks, STEP_SECONDS, Track};
 use crate::{Character, Warning, WarningKind};
@@ -121,7 +121,7 @@ fn extras(script: &Script) -> Json {
 }
 
 /// What the clip says that has no effect, or will look wrong.
-pub(super) fn doubts(script: &Script) -> Vec<Warning> {
+pub(super) fn warnings(script: &Script) -> Vec<Warning> {
     /// A smaller jump at the seam of a loop goes unseen.
     const SEAM_DEGREES: f64 = 1.0;
     let Script { name, keys, .. } = script;

@@ -2,7 +2,7 @@
 
 use super::curve::Ease;
 use crate::Result;
-use crate::author::{bounded, suggestion};
+use crate::author::values::{bounded, suggestion};
 use crate::avatar::{PerSlot, Slot};
 use crate::text::fold;
 use crate::yaml::{Fields, Yaml};

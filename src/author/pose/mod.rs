@@ -8,32 +8,11 @@ mod skeleton;
 mod tests;
 
 use crate::limits::KEYS;
-use crate::text::{fold, nearest};
-use crate::yaml::{self, Yaml};
+
+use crate::yaml::Yaml;
 use crate::{Character, Result};
-use std::path::Path;
 
-/// Bakes a pose file. The result has no mesh and its hips are 1 m high, so it plays on any character as a pack does.
-pub fn open_poses(path: impl AsRef<Path>) -> Result<Character> {
-    let path = path.as_ref();
-    let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    let mut character = yaml::read(path, |top| bake_all(&name, top))?;
-    character.inputs.push(path.to_owned());
-    Ok(character)
-}
-
-/// Whether a YAML file has the keys of a pose file, misspelt or not, and none of an avatar's.
-pub(super) fn is_pose_file(path: &Path) -> bool {
-    let has_keys = |top: &Yaml| {
-        let keys: Vec<_> = top.entries()?.iter().map(|entry| fold(entry.key())).collect();
-        let has = |key: &str| keys.iter().any(|found| found == key);
-        let resembles = |key: &str| !nearest(key, ["clips", "poses"], 1).is_empty();
-        Ok(!has("slots") && (has("clips") || has("poses") || !has("source") && keys.iter().any(|key| resembles(key))))
-    };
-    yaml::read(path, has_keys).unwrap_or(false)
-}
-
-fn bake_all(name: &str, top: &Yaml) -> Result<Character> {
+pub(crate) fn bake_poses(name: &str, top: &Yaml) -> Result<Character> {
     let scripts = file::read(top)?;
     let mut character = skeleton::build(name, &scripts);
     let mut keys = 0;
@@ -44,7 +23,7 @@ fn bake_all(name: &str, top: &Yaml) -> Result<Character> {
     for script in &scripts {
         let clip = bake::clip(script, &character);
         character.scene.clips.push(clip);
-        character.warnings.extend(bake::doubts(script));
+        character.warnings.extend(bake::warnings(script));
     }
     Ok(character)
 }

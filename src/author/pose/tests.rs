@@ -1,14 +1,16 @@
 use super::*;
+use crate::author::open_poses;
 use crate::scene::Clip;
+use crate::yaml;
 use crate::{Slot, WarningKind};
 use glam::DVec3;
 
 fn baked(text: &str) -> Character {
-    bake_all("test", &yaml::parse(text).unwrap()).unwrap()
+    bake_poses("test", &yaml::parse(text).unwrap()).unwrap()
 }
 
 fn refusal(text: &str) -> String {
-    bake_all("test", &yaml::parse(text).unwrap()).unwrap_err().to_string()
+    bake_poses("test", &yaml::parse(text).unwrap()).unwrap_err().to_string()
 }
 
 /// A file with one clip of two seconds.

@@ -6,7 +6,7 @@ use crate::scene::Scene;
 use crate::yaml;
 
 fn text(scene: &Scene) -> String {
-    model(scene).avatar.to_text("hero.avatar.yaml".as_ref(), None, |_| None)
+    model(scene).avatar.to_text("hero.avatar.yaml".as_ref(), "hero.fbx", None, |_| None)
 }
 
 /// The slots that are not green after these edits, each with its reason.
@@ -85,7 +85,7 @@ fn names_that_look_like_numbers_booleans_or_yaml_stay_names() {
 
 #[test]
 fn an_avatar_as_people_save_it_reads_as_the_clean_one() {
-    let read = |bytes: &[u8]| Avatar::from_yaml(&yaml::from_bytes(bytes).unwrap(), ".".as_ref()).unwrap();
+    let read = |bytes: &[u8]| yaml::from_bytes(bytes, |top| Avatar::from_yaml(top, ".".as_ref())).unwrap();
     let clean = "source: in/hero.fbx\nup: +Z\nslots:\n  LeftUpperArm: LeftArm\n";
     let typed = "Source: in\\hero.fbx \r\nUP: z\r\nslots:\r\n\tleft_upper_arm:\tLeftArm  \r\n";
     let utf16: Vec<_> = format!("\u{feff}{typed}").encode_utf16().flat_map(u16::to_le_bytes).collect();

@@ -2,7 +2,7 @@
 
 use crate::cli::Console;
 use crate::cli::console::{BOLD, Cell};
-use crate::cli::shared::ReadArgs;
+use crate::cli::shared::{ReadArgs, untextured};
 use clap::ValueEnum;
 use rigmap::motion::{ClipOptions, Mask, Selection, Travel, Trim, gather};
 use rigmap::{Character, Names, Options};
@@ -111,7 +111,7 @@ impl ClipArgs {
                 }
                 _ => error,
             };
-        let sources = gather(files, &self.selection(), &self.edits(), options).map_err(hint)?;
+        let sources = gather(files, &self.selection(), &self.edits(), &untextured(options)).map_err(hint)?;
         sources.iter().for_each(|source| warn(source, console));
         Ok(sources)
     }

@@ -3,15 +3,12 @@
 use crate::limits::{DECODED_BYTES, DEPTH};
 use crate::text::count;
 use crate::{Error, Result, Warning, WarningKind};
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+
 use ufbx::{AllocatorOpts, ErrorType, WarningType};
 
-/// Four times ufbx's default, for fewer system calls.
-const READ_BUFFER_BYTES: usize = 1 << 16;
 const CUT_OFF: &str = "this FBX file is cut off";
 
-pub(super) fn load(file: File, warnings: &mut Vec<Warning>) -> Result<ufbx::SceneRoot> {
+pub(super) fn load(bytes: &[u8], warnings: &mut Vec<Warning>) -> Result<ufbx::SceneRoot> {
     // With one allocator for both, what ufbx frees is used again without a page fault.
     let allocator = || AllocatorOpts {
         allocator: ufbx::Allocator::Global,
@@ -23,19 +20,23 @@ pub(super) fn load(file: File, warnings: &mut Vec<Warning>) -> Result<ufbx::Scen
         result_allocator: allocator(),
         node_depth_limit: DEPTH.most as u32,
         file_format: ufbx::FileFormat::Fbx,
-        read_buffer_size: READ_BUFFER_BYTES,
+
         inherit_mode_handling: ufbx::InheritModeHandling::Compensate,
         generate_missing_normals: true,
         use_blender_pbr_material: true,
         skip_skin_vertices: true,
         skip_mesh_parts: true,
-        thread_opts: if is_binary(&file) { super::threads::options() } else { ufbx::ThreadOpts::default() },
+        thread_opts: if bytes.starts_with(b"Kaydara") {
+            super::threads::options()
+        } else {
+            ufbx::ThreadOpts::default()
+        },
         ..ufbx::LoadOpts::default()
     };
-    let unreadable = |error| Error::file(format!("cannot be read: {error}")).next("check the disk that it is on");
-    let stream = skip_byte_order_mark(&file).and_then(|()| file.try_clone()).map_err(unreadable)?;
-    let source = ufbx::load_stream(ufbx::Stream::File(stream), options).map_err(|error| explain(&error))?;
-    if source.metadata.ascii && !is_whole_text(&file, source.metadata.version).map_err(unreadable)? {
+    // A text editor may have put a byte order mark first.
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let source = ufbx::load_memory(bytes, options).map_err(|error| explain(&error))?;
+    if source.metadata.ascii && !is_whole_text(bytes, source.metadata.version) {
         return Err(Error::damaged(CUT_OFF));
     }
     if source.nodes.count <= 1 {
@@ -47,27 +48,12 @@ pub(super) fn load(file: File, warnings: &mut Vec<Warning>) -> Result<ufbx::Scen
     Ok(source)
 }
 
-fn is_binary(mut file: &File) -> bool {
-    let mut head = [0; 7];
-    let is_binary = file.read_exact(&mut head).is_ok() && head == *b"Kaydara";
-    file.rewind().is_ok() && is_binary
-}
-
-/// A text editor may have put one first.
-fn skip_byte_order_mark(mut file: &File) -> io::Result<()> {
-    let mut head = Vec::new();
-    file.take(3).read_to_end(&mut head)?;
-    file.seek(SeekFrom::Start(if head == "\u{feff}".as_bytes() { 3 } else { 0 })).map(drop)
-}
-
 /// ufbx reads as much of an ASCII file as there is. A whole one closes every brace and, since FBX 6, has connections.
-fn is_whole_text(mut file: &File, version: u32) -> io::Result<bool> {
-    file.rewind()?;
-    let (mut reader, mut line) = (BufReader::with_capacity(READ_BUFFER_BYTES, file), Vec::new());
+fn is_whole_text(bytes: &[u8], version: u32) -> bool {
     let (mut depth, mut is_quoted, mut is_connected) = (0usize, false, version < 6000);
-    while reader.read_until(b'\n', &mut line)? > 0 {
+    for line in bytes.split(|&byte| byte == b'\n') {
         is_connected |= depth == 0 && line.trim_ascii_start().starts_with(b"Connections") && line.contains(&b'{');
-        for byte in line.drain(..) {
+        for byte in line {
             match byte {
                 b'"' => is_quoted = !is_quoted,
                 _ if is_quoted => {}
@@ -78,7 +64,7 @@ fn is_whole_text(mut file: &File, version: u32) -> io::Result<bool> {
             }
         }
     }
-    Ok(depth == 0 && is_connected)
+    depth == 0 && is_connected
 }
 
 fn explain(error: &ufbx::Error) -> Error {

@@ -3,9 +3,11 @@
 //! FBX holds positions and weights by control point, and all else by corner: one polygon's use of one point. A vertex
 //! is the corners of a point that agree in everything.
 
+use super::budget::Budget;
+use super::layers::{color, uv_sets};
+use super::morphs;
 use super::space::vector;
 use super::weld::Welder;
-use super::{Budget, morphs};
 use crate::Result;
 use crate::scene::{Influences, MorphTarget, Primitive};
 use glam::{DVec3, Vec3};
@@ -67,14 +69,6 @@ fn split(mesh: &ufbx::Mesh) -> Vec<Patch> {
         Patch { slot: slot(faces[0]), indices, corners: welder.finish() }
     };
     faces.chunk_by(|&a, &b| slot(a) == slot(b)).map(patch).filter(|patch| !patch.indices.is_empty()).collect()
-}
-
-pub(super) fn color(c: ufbx::Vec4) -> [f32; 4] {
-    [c.x, c.y, c.z, c.w].map(|channel| channel as f32)
-}
-
-pub(super) fn uv_sets(mesh: &ufbx::Mesh) -> impl Iterator<Item = &ufbx::UvSet> {
-    mesh.uv_sets.iter().filter(|set| set.vertex_uv.exists)
 }
 
 /// The primitive, and the control point of each of its vertices.

@@ -1,8 +1,10 @@
 //! FBX, binary and ASCII, through ufbx.
 
+mod budget;
 mod clips;
+mod layers;
 mod load;
-mod looks;
+mod materials;
 mod mesh;
 mod morphs;
 mod nodes;
@@ -14,32 +16,21 @@ mod tests;
 mod threads;
 mod weld;
 
-use super::SideFiles;
-use crate::limits::DECODED_BYTES;
+use crate::formats::side_files::Resources;
+
 use crate::scene::Scene;
 use crate::{Result, Warning};
-use std::fs::File;
+use std::borrow::Cow;
 
-pub(super) fn read(file: File, side_files: &mut SideFiles, warnings: &mut Vec<Warning>) -> Result<Scene> {
-    let source = load::load(file, warnings)?;
+pub(super) fn read(bytes: Cow<[u8]>, resources: &mut Resources, warnings: &mut Vec<Warning>) -> Result<Scene> {
+    let source = load::load(&{ bytes }, warnings)?;
     let mut scene = Scene::default();
     let ids = nodes::add_nodes(&source, &mut scene)?;
-    parts::add_parts(&source, &ids, &mut scene, side_files, warnings)?;
+    parts::add_parts(&source, &ids, &mut scene, resources, warnings)?;
     if scene.skins.is_empty() {
         scene.skins.extend(skin::bind_pose(&source, &ids));
     }
     scene.clips = clips::read_takes(&source, &ids, &scene, warnings)?;
     space::declare(&source, &mut scene, warnings);
     Ok(scene)
-}
-
-/// The bytes of vertex data made so far. Instances, morph targets and wide skins multiply what a small file holds.
-#[derive(Default)]
-struct Budget(usize);
-
-impl Budget {
-    fn spend(&mut self, items: usize, bytes_each: usize) -> Result<()> {
-        self.0 = self.0.saturating_add(items.saturating_mul(bytes_each));
-        DECODED_BYTES.check(self.0)
-    }
 }

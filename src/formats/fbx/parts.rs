@@ -1,9 +1,11 @@
 //! Puts meshes, skins and materials together at their nodes.
 
-use super::looks::{Materials, Surface};
+use super::budget::Budget;
+use super::materials::{ConvertedMaterial, MaterialConverter};
 use super::nodes::{self, NodeIds};
 use super::space::affine;
-use super::{Budget, SideFiles, mesh, morphs, skin};
+use super::{layers, mesh, morphs, skin};
+use crate::formats::side_files::Resources;
 use crate::scene::{Attribute, Influences, Mesh, Part, Primitive, Scene};
 use crate::{Result, Warning, WarningKind};
 use rustc_hash::FxHashMap;
@@ -19,10 +21,10 @@ pub(super) fn add_parts(
     source: &ufbx::Scene,
     ids: &NodeIds,
     scene: &mut Scene,
-    side_files: &mut SideFiles,
+    resources: &mut Resources,
     warnings: &mut Vec<Warning>,
 ) -> Result<()> {
-    let (mut materials, mut budget) = (Materials::new(side_files), Budget::default());
+    let (mut materials, mut budget) = (MaterialConverter::new(resources), Budget::default());
     let mut shared: FxHashMap<Instance, Arc<Mesh>> = FxHashMap::default();
     for (id, node) in ids.pairs(source) {
         let Some(geometry) = node.mesh.as_deref() else { continue };
@@ -53,7 +55,7 @@ pub(super) fn add_parts(
         let morph_weights = morphs::weights(geometry, |channel| channel.weight);
         scene.parts.push(Part { node: id, mesh, skin, morph_weights });
     }
-    scene.looks = materials.finish(warnings);
+    scene.materials = materials.finish(warnings);
     Ok(())
 }
 
@@ -83,25 +85,25 @@ fn dress(
     node: &ufbx::Node,
     geometry: &ufbx::Mesh,
     mut primitives: Vec<Primitive>,
-    materials: &mut Materials,
+    materials: &mut MaterialConverter,
     warnings: &mut Vec<Warning>,
 ) -> Mesh {
     let (name, slots) = (nodes::name(node), material_slots(node, geometry));
-    let uv_names: Vec<_> = mesh::uv_sets(geometry).map(|set| &*set.name).collect();
+    let uv_names: Vec<_> = layers::uv_sets(geometry).map(|set| &*set.name).collect();
     let colors = |set: usize| primitives.iter().flat_map(move |primitive| &primitive.color_sets[set]);
     let sets = primitives.first().map_or(0, |primitive| primitive.color_sets.len());
     let is_blank = (0..sets).all(|set| colors(set).all(|color| *color == [1.0; 4]));
     let is_paint = !is_blank && colors(0).any(|color| color[..3].iter().any(|&channel| channel > DARKEST_PAINT));
     for primitive in &mut primitives {
         let material = primitive.material.and_then(|slot| slots.get(slot));
-        let surface: Surface = materials.surface(material.map(|material| &**material), &uv_names);
-        primitive.material = Some(surface.material);
-        if surface.is_textured && primitive.uv_sets.is_empty() {
+        let converted: ConvertedMaterial = materials.convert(material.map(|material| &**material), &uv_names);
+        primitive.material = Some(converted.material);
+        if converted.is_textured && primitive.uv_sets.is_empty() {
             primitive.uv_sets.push(vec![[0.0; 2]; primitive.positions.len()]);
         }
         if is_blank {
             primitive.color_sets.clear();
-        } else if is_paint && surface.is_plain {
+        } else if is_paint && converted.is_plain {
             primitive.color_sets.iter_mut().flatten().for_each(make_linear);
         } else {
             set_colors_aside(primitive);

@@ -1,6 +1,6 @@
 //! Skins and bind poses.
 
-use super::Budget;
+use super::budget::Budget;
 use super::nodes::{self, NodeIds};
 use super::space::affine;
 use crate::scene::{Influences, Node, NodeId, Scene, Skin};

@@ -1,6 +1,6 @@
 //! Joining the corners of a control point that agree in everything into one vertex.
 
-use super::mesh::{color, uv_sets};
+use super::layers::{color, uv_sets};
 use super::space::vector;
 use glam::Vec3;
 

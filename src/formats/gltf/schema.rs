@@ -66,8 +66,8 @@ objects! {
     }
     Skin { joints: Vec<usize>, inverse_bind_matrices: Index, extensions: Json }
     Animation { name: String, channels: Vec<Channel>, samplers: Vec<Sampler>, extensions: Json, extras: Option<Value> }
-    Channel { sampler: Index, target: Target }
-    Target { node: Index, path: Property, extensions: Option<Box<Json>> }
+    Channel { sampler: Index, target: ChannelTarget }
+    ChannelTarget { node: Index, path: Property, extensions: Option<Box<Json>> }
     Sampler { input: Index, output: Index, interpolation: Interpolation }
     Image { name: Option<String>, uri: Option<String>, mime_type: String, buffer_view: Index, extras: Option<Value> }
     Accessor {
@@ -240,5 +240,11 @@ impl Component {
             Self::I16 | Self::U16 => 2,
             Self::U32 | Self::F32 => 4,
         }
+    }
+}
+
+impl Document {
+    pub fn is_generated_by_rigmap(&self) -> bool {
+        self.asset.get("generator").and_then(Value::as_str).is_some_and(|name| name.starts_with("rigmap "))
     }
 }

@@ -1,10 +1,11 @@
 //! What a pack stores about each clip, for the player.
 
 use super::feet::Push;
-use super::{Window, measure, rounded};
+use super::{Window, measure};
 use crate::Character;
 use crate::motion::SeamKind;
 use crate::scene::Clip;
+use crate::scene::rounded;
 use serde_json::{Value, json};
 
 /// A foot that moves less than this under the hips is no measure of a stride.

@@ -1,6 +1,7 @@
 //! Which locomotion clip to play at which speed. `web/moves.js` picks by the same rule.
 
-use super::{Analysis, rounded};
+use super::Analysis;
+use crate::scene::rounded;
 use crate::{Error, Result, Warning, WarningKind};
 use serde::Serialize;
 use std::fmt;

@@ -16,7 +16,7 @@ pub use seam::{Seam, SeamKind};
 pub use windows::Window;
 
 use crate::Character;
-use crate::scene::Clip;
+use crate::scene::{Clip, rounded};
 use feet::{Push, Walk};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -124,9 +124,4 @@ fn measure(character: &Character, clip: &Clip, unit: f64) -> Analysis {
         hips_height: length(1.0),
         push: walk.push,
     }
-}
-
-/// To so many decimal places, and never -0.
-fn rounded(number: f64, places: i32) -> f64 {
-    (number * 10f64.powi(places)).round() / 10f64.powi(places) + 0.0
 }

@@ -1,7 +1,7 @@
 //! How well a clip's end meets its start.
 
-use super::rounded;
 use crate::scene::Clip;
+use crate::scene::rounded;
 use crate::{Character, Slot};
 use glam::DQuat;
 use serde::Serialize;

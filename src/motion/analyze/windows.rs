@@ -1,8 +1,8 @@
 //! The part of a clip that is a jump's flight, or a slide's low stretch.
 
 use super::feet::Walk;
-use super::rounded;
 use super::trace::Trace;
+use crate::scene::rounded;
 use glam::Vec3Swizzles;
 use serde::Serialize;
 use std::ops::Range;

@@ -18,7 +18,6 @@ use crate::{Character, Error, Names, Result, Warning};
 use glam::{DQuat, DVec3};
 use rayon::prelude::*;
 use serde::Serialize;
-use std::path::Path;
 
 /// How [`pack`] works.
 #[derive(Clone, Debug)]
@@ -66,9 +65,11 @@ pub struct PackedClip {
 }
 
 impl Pack {
-    /// Writes glTF with 16-bit rotations, whole or not at all and never over an input.
-    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.character.write_with(path.as_ref(), &WriteOptions { quantize_rotations: true })
+    pub(crate) const ENCODING: WriteOptions = WriteOptions { quantize_rotations: true };
+
+    /// The bytes of a `.glb` file, with 16-bit rotations.
+    pub fn to_glb(&self) -> Result<Vec<u8>> {
+        self.character.named_scene().to_glb_with(&Self::ENCODING)
     }
 }
 

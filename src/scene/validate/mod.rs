@@ -102,7 +102,7 @@ impl Scene {
                 let skin = self.skins.get(skin).ok_or_else(|| fault("uses a skin that does not exist"))?;
                 bytes += size_of_val(&skin.joint_from_mesh[..]);
             }
-            if part.mesh.primitives.iter().any(|primitive| primitive.material >= Some(self.looks.materials.len())) {
+            if part.mesh.primitives.iter().any(|primitive| primitive.material >= Some(self.materials.list.len())) {
                 return Err(fault("uses a material that does not exist"));
             }
             bytes += part.mesh.bytes();

@@ -25,7 +25,7 @@ pub(super) struct Page<'a> {
 }
 
 pub(super) fn glb(scene: &Scene, options: &WriteOptions) -> Result<Vec<u8>> {
-    let bytes = scene.to_glb(options).ok().filter(|bytes| bytes.len() <= LARGEST_GLB_BYTES);
+    let bytes = scene.to_glb_with(options).ok().filter(|bytes| bytes.len() <= LARGEST_GLB_BYTES);
     bytes.ok_or_else(|| Error::file("it is too large for a browser to load from a page").next("use `rigmap sheet`"))
 }
 

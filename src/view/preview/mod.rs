@@ -8,9 +8,10 @@ mod three;
 pub use three::Three;
 
 use super::{SheetOptions, SheetRows, Subject, sheet};
-use crate::formats::WriteOptions;
+use crate::files::write::Guard;
+
 use crate::motion::{self, PackOptions, Rates, RetargetOptions};
-use crate::{Character, Error, Model, Result, Warning, output, refuse_overwrite};
+use crate::{Character, Error, Model, Result, Warning};
 use cast::Member;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
@@ -53,8 +54,7 @@ pub struct Preview {
 impl Preview {
     /// Writes the page, whole or not at all and never over an input.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        refuse_overwrite(path.as_ref(), &self.inputs)?;
-        output::write(path.as_ref(), self.html.as_bytes())
+        Guard::new(&self.inputs).write(path.as_ref(), self.html.as_bytes())
     }
 }
 
@@ -85,10 +85,7 @@ pub fn preview(models: Vec<Model>, clips: &[Character], options: &PreviewOptions
     let pack = pack(sources, !clips.is_empty(), &mut warnings)?;
     let page = html::Page {
         cast: &cast,
-        pack: pack
-            .as_ref()
-            .map(|pack| html::glb(&pack.scene, &WriteOptions { quantize_rotations: true }))
-            .transpose()?,
+        pack: pack.as_ref().map(|pack| html::glb(&pack.scene, &motion::Pack::ENCODING)).transpose()?,
         sheet: contact_sheet(&cast, pack.as_ref())?,
         three: three.as_ref(),
         rates: options.rates,

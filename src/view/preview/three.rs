@@ -1,9 +1,9 @@
 //! Finding three.js, which is not part of rigmap.
 
 use super::modules::Linked;
-use crate::{Error, Result, Warning, WarningKind, formats};
+use crate::{Error, Result, Warning, WarningKind, files};
 use std::collections::BTreeMap;
-use std::io::Read;
+
 use std::path::{Path, PathBuf};
 
 /// The version that `web/package.json` pins, and the page is tested with.
@@ -121,9 +121,7 @@ fn version_in(folder: &Path) -> Option<String> {
 }
 
 fn text_of(path: &Path) -> Option<String> {
-    let mut bytes = Vec::new();
-    formats::open(path).ok()?.read_to_end(&mut bytes).ok()?;
-    crate::text::decode(&bytes).ok()
+    String::from_utf8(files::read::read(path).ok()?).ok()
 }
 
 #[cfg(test)]

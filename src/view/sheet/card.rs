@@ -1,10 +1,10 @@
 //! Drawing one row: its name, its ruler and floor, and a picture for each view and moment.
 
-use super::body::Body;
 use super::camera::{Camera, view_name};
 use super::canvas::{Canvas, Color, GREY, INK, LARGE, PAPER, RED, SMALL, legible, text_width};
 use super::layout::{Frame, HEADER};
-use super::material::Materials;
+use super::material::Shading;
+use super::meshes::PosedMeshes;
 use super::raster::Raster;
 use super::rows::{Moment, Row};
 use super::skeleton::Skeleton;
@@ -30,13 +30,7 @@ struct Card<'a> {
     step: f64,
 }
 
-pub(super) fn draw(
-    subject: &Subject,
-    materials: &Materials,
-    row: &Row,
-    frame: &Frame,
-    options: &SheetOptions,
-) -> Canvas {
+pub(super) fn draw(subject: &Subject, materials: &Shading, row: &Row, frame: &Frame, options: &SheetOptions) -> Canvas {
     let canvas = Canvas::new(frame.width, frame.height(), PAPER);
     let mut card = Card { canvas, subject, row, frame, options, step: ruler_step(frame) };
     card.heading();
@@ -114,10 +108,10 @@ impl Card<'_> {
         left..left + pictures[view]
     }
 
-    fn moment(&mut self, column: usize, moment: &Moment, materials: &Materials, skeleton: &Skeleton) {
+    fn moment(&mut self, column: usize, moment: &Moment, materials: &Shading, skeleton: &Skeleton) {
         let Frame { size, pixels_per_metre, floor, .. } = *self.frame;
         let pose = self.row.pose(self.subject, moment.time);
-        let body = Body::new(&self.subject.scene, materials, &pose);
+        let body = PosedMeshes::new(&self.subject.scene, materials, &pose);
         for (view, &yaw) in self.options.yaws.iter().enumerate() {
             let columns = self.columns(view, column);
             let origin = columns.len() as f64 / 2.0 - moment.across[view].middle() * pixels_per_metre;

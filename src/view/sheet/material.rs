@@ -2,7 +2,7 @@
 
 use super::Subject;
 use super::texture::{Texture, Wrap};
-use crate::scene::{Looks, Primitive};
+use crate::scene::{Materials, Primitive};
 use crate::{Warning, WarningKind};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
@@ -10,7 +10,7 @@ use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A subject's materials, with the images that they use decoded.
-pub(super) struct Materials {
+pub(super) struct Shading {
     all: Vec<Material>,
     /// For a primitive that has none.
     plain: Material,
@@ -45,26 +45,25 @@ pub(super) struct Map {
     pub is_smooth: bool,
 }
 
-impl Materials {
+impl Shading {
     /// For pictures that are `size` pixels high. An image that cannot be decoded is left out, with a warning.
     pub fn of(subject: &Subject, size: u32) -> (Self, Vec<Warning>) {
         /// An atlas holds the front, the back and much waste, so it needs this many texels for each pixel of height.
         const TEXELS_PER_PIXEL: u32 = 4;
-        let looks = &subject.scene.looks;
-        let all = looks.materials.iter().map(|json| Material::read(json, looks)).collect();
-        let plain = Material { color: Vec3::splat(0.7).extend(1.0), ..Material::read(&Value::Null, looks) };
-        let mut materials = Self { all, plain, textures: BTreeMap::new() };
+        let materials = &subject.scene.materials;
+        let all = materials.list.iter().map(|json| Material::read(json, materials)).collect();
+        let plain = Material { color: Vec3::splat(0.7).extend(1.0), ..Material::read(&Value::Null, materials) };
+        let mut shading = Self { all, plain, textures: BTreeMap::new() };
         let primitives = subject.scene.parts.iter().flat_map(|part| &part.mesh.primitives);
-        let maps =
-            primitives.map(|primitive| materials.for_primitive(primitive)).flat_map(|m| [m.color_map, m.glow_map]);
+        let maps = primitives.map(|primitive| shading.for_primitive(primitive)).flat_map(|m| [m.color_map, m.glow_map]);
         let images: BTreeSet<_> = maps.flatten().map(|map| map.image).collect();
-        let decode = |&image: &usize| (image, Texture::decode(&looks.images[image].bytes, size * TEXELS_PER_PIXEL));
+        let decode = |&image: &usize| (image, Texture::decode(&materials.images[image].bytes, size * TEXELS_PER_PIXEL));
         let mut warnings = Vec::new();
         for (index, decoded) in images.par_iter().map(decode).collect::<Vec<_>>() {
             match decoded {
-                Ok(texture) => drop(materials.textures.insert(index, texture)),
+                Ok(texture) => drop(shading.textures.insert(index, texture)),
                 Err(error) => {
-                    let image = &looks.images[index];
+                    let image = &materials.images[index];
                     let name = image.name.clone().unwrap_or_else(|| index.to_string());
                     let message =
                         format!("{} is drawn without its image {name:?} ({}): {error}", subject.name, image.mime_type);
@@ -72,7 +71,7 @@ impl Materials {
                 }
             }
         }
-        (materials, warnings)
+        (shading, warnings)
     }
 
     pub fn for_primitive(&self, primitive: &Primitive) -> &Material {
@@ -85,7 +84,7 @@ impl Materials {
 }
 
 impl Material {
-    fn read(json: &Value, looks: &Looks) -> Self {
+    fn read(json: &Value, materials: &Materials) -> Self {
         let (color, color_map) = match &json["extensions"]["KHR_materials_pbrSpecularGlossiness"] {
             old @ Value::Object(_) => (&old["diffuseFactor"], &old["diffuseTexture"]),
             _ => (&json["pbrMetallicRoughness"]["baseColorFactor"], &json["pbrMetallicRoughness"]["baseColorTexture"]),
@@ -93,9 +92,9 @@ impl Material {
         let glow = Vec3::from(numbers(&json["emissiveFactor"], [0.0; 3]));
         Self {
             color: numbers(color, [1.0; 4]).into(),
-            color_map: Map::read(color_map, looks),
+            color_map: Map::read(color_map, materials),
             glow,
-            glow_map: Map::read(&json["emissiveTexture"], looks).filter(|_| glow != Vec3::ZERO),
+            glow_map: Map::read(&json["emissiveTexture"], materials).filter(|_| glow != Vec3::ZERO),
             alpha: match json["alphaMode"].as_str() {
                 Some("MASK") => Alpha::Mask(json["alphaCutoff"].as_f64().unwrap_or(0.5) as f32),
                 Some("BLEND") => Alpha::Blend,
@@ -107,13 +106,13 @@ impl Material {
 }
 
 impl Map {
-    fn read(slot: &Value, looks: &Looks) -> Option<Self> {
+    fn read(slot: &Value, materials: &Materials) -> Option<Self> {
         const NEAREST: u64 = 9728;
-        let texture = looks.textures.get(index(&slot["index"])?)?;
+        let texture = materials.textures.get(index(&slot["index"])?)?;
         let mut others = texture["extensions"].as_object().into_iter().flat_map(|extensions| extensions.values());
         let image = index(&texture["source"]).or_else(|| others.find_map(|other| index(&other["source"])))?;
         let sampler =
-            index(&texture["sampler"]).and_then(|sampler| looks.samplers.get(sampler)).unwrap_or(&Value::Null);
+            index(&texture["sampler"]).and_then(|sampler| materials.samplers.get(sampler)).unwrap_or(&Value::Null);
         let wrap = |key| match sampler[key].as_u64() {
             Some(33071) => Wrap::Clamp,
             Some(33648) => Wrap::Mirror,
@@ -122,10 +121,10 @@ impl Map {
         let moved = &slot["extensions"]["KHR_texture_transform"];
         Some(Self {
             // Exporters often store one image twice, for the colour and for the glow.
-            image: looks
+            image: materials
                 .images
                 .iter()
-                .position(|twin| Some(&twin.bytes) == looks.images.get(image).map(|it| &it.bytes))?,
+                .position(|twin| Some(&twin.bytes) == materials.images.get(image).map(|it| &it.bytes))?,
             uv_set: index(&moved["texCoord"]).or(index(&slot["texCoord"])).unwrap_or(0),
             image_from_uv: Affine2::from_scale_angle_translation(
                 Vec2::from(numbers(&moved["scale"], [1.0; 2])),

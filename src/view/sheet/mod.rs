@@ -2,13 +2,13 @@
 //!
 //! A [`Subject`] gives rows (`rows`), which are measured and placed (`layout`), and each is drawn as a card (`card`).
 
-mod body;
 mod camera;
 mod canvas;
 mod card;
 mod labels;
 mod layout;
 mod material;
+mod meshes;
 mod raster;
 mod rows;
 mod skeleton;
@@ -19,10 +19,11 @@ mod texture;
 
 pub use subject::Subject;
 
-use crate::{Error, Result, Warning, output, refuse_overwrite};
+use crate::files::write::Guard;
+use crate::{Error, Result, Warning};
 use canvas::Canvas;
 use layout::Layout;
-use material::Materials;
+use material::Shading;
 use rayon::prelude::*;
 use rows::Row;
 use std::borrow::Borrow;
@@ -135,8 +136,7 @@ pub struct SheetRow {
 impl Sheet {
     /// Writes the PNG, whole or not at all and never over an input, such as a texture.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        refuse_overwrite(path.as_ref(), &self.inputs)?;
-        output::write(path.as_ref(), &self.png)
+        Guard::new(&self.inputs).write(path.as_ref(), &self.png)
     }
 }
 
@@ -174,7 +174,7 @@ pub(crate) fn sheet_in_turn<S: Borrow<Subject>>(
     let draw = |index: usize| {
         let loaded = load(index)?;
         let subject = loaded.borrow();
-        let (materials, warnings) = Materials::of(subject, layout.size);
+        let (materials, warnings) = Shading::of(subject, layout.size);
         rows[index].par_iter().zip(&layout.frames[index]).for_each(|(row, frame)| {
             let card = card::draw(subject, &materials, row, frame, options);
             page.lock().unwrap_or_else(PoisonError::into_inner).paste(&card, frame.left, frame.top);

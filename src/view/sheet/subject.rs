@@ -52,6 +52,7 @@ impl Subject {
     }
 
     /// A file that rigmap wrote, as it is.
+    #[cfg(feature = "batch")]
     pub(crate) fn written(
         scene: Scene,
         name: &str,
@@ -59,7 +60,7 @@ impl Subject {
         details: Vec<String>,
         alert: Option<String>,
     ) -> Self {
-        let joints = Character::joints_of(&scene).unwrap_or_default();
+        let joints = crate::rig::shared_joints(&scene, BoneMap::default).unwrap_or_default();
         Self { height, details, alert, is_on_shared_skeleton: true, ..Self::new(scene, name, joints) }
     }
 

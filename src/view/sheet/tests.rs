@@ -31,13 +31,18 @@ fn scene(primitives: Vec<Primitive>, materials: Vec<Value>) -> Scene {
     let node = scene.push(Node::default());
     let mesh = Arc::new(Mesh { primitives, ..Mesh::default() });
     scene.parts.push(Part { node, mesh, skin: None, morph_weights: Vec::new() });
-    scene.looks.materials = materials;
+    scene.materials.list = materials;
     scene
 }
 
 fn with_image(mut scene: Scene, bytes: Vec<u8>) -> Scene {
-    scene.looks.images.push(Image { name: None, mime_type: "image/png".into(), bytes: Arc::new(bytes), extras: None });
-    scene.looks.textures.push(json!({"source": 0}));
+    scene.materials.images.push(Image {
+        name: None,
+        mime_type: "image/png".into(),
+        bytes: Arc::new(bytes),
+        extras: None,
+    });
+    scene.materials.textures.push(json!({"source": 0}));
     scene
 }
 

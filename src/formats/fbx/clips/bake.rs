@@ -33,7 +33,7 @@ impl Precision {
 }
 
 /// Bakes the channels of one take after another. Times are the file's until a track is finished.
-pub(super) struct Baker {
+pub(super) struct CurveBaker {
     frames_a_second: f64,
     start: f64,
     end: f64,
@@ -50,7 +50,7 @@ fn is_flat(from: &Keyframe, to: &Keyframe) -> bool {
         && (from.interpolation != Interpolation::Cubic || (from.right.dy == 0.0 && to.left.dy == 0.0))
 }
 
-impl Baker {
+impl CurveBaker {
     pub fn new(frames_a_second: f64) -> Self {
         Self { frames_a_second, start: 0.0, end: 0.0, spent: 0 }
     }

@@ -1,7 +1,7 @@
 //! One node's tracks in one take.
 
-use super::bake::{Baker, Precision};
-use super::{TOLERANCE, Take, curves_of};
+use super::bake::{CurveBaker, Precision};
+use super::take::{TOLERANCE, Take, curves_of};
 use crate::Result;
 use crate::formats::fbx::space::{affine, quaternion, trs, vector};
 use crate::scene::{NodeId, NodeTracks, Trs};
@@ -12,14 +12,14 @@ use ufbx::{AnimCurve, AnimProp, RotationOrder};
 const PLAIN: [&str; 3] = ["Lcl Translation", "Lcl Rotation", "Lcl Scaling"];
 /// With one of these, turning or scaling a node moves it too.
 const PIVOTS: [&str; 4] = ["RotationPivot", "RotationOffset", "ScalingPivot", "ScalingOffset"];
-const TURNS: [&str; 3] = ["PreRotation", "PostRotation", "RotationOrder"];
+const ROTATION_PROPERTIES: [&str; 3] = ["PreRotation", "PostRotation", "RotationOrder"];
 
 /// `size` is the body's, in the world.
 pub(super) fn node_tracks(
     take: &Take,
     (id, node): (NodeId, &ufbx::Node),
     size: f64,
-    baker: &mut Baker,
+    baker: &mut CurveBaker,
 ) -> Result<Option<NodeTracks>> {
     let rest = trs(&node.local_transform);
     let [for_translation, for_rotation, for_scale] = precisions(node, &rest, size);
@@ -73,7 +73,7 @@ fn plain_props<'a>(take: &Take<'a>, node: &ufbx::Node) -> Option<[Option<&'a Ani
     for &(layer, prop) in take.props(&node.element) {
         match PLAIN.iter().position(|name| prop.prop_name == *name) {
             Some(channel) if layer == 0 && plain[channel].is_none() => plain[channel] = Some(prop),
-            None if !PIVOTS.contains(&&*prop.prop_name) && !TURNS.contains(&&*prop.prop_name) => {}
+            None if !PIVOTS.contains(&&*prop.prop_name) && !ROTATION_PROPERTIES.contains(&&*prop.prop_name) => {}
             _ => return None,
         }
     }

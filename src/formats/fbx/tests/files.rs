@@ -22,7 +22,7 @@ fn a_second_reader_finds_the_same_node_trees() {
             Some((model.name()?.to_owned(), parent, matches!(model, TypedModelHandle::LimbNode(_))))
         };
         let mut theirs: Vec<_> = document.objects().filter_map(model).collect();
-        let scene = read(&path, &[]).unwrap().scene;
+        let scene = load(&path).unwrap().scene;
         let parent = |node: &crate::scene::Node| node.parent.map(|parent| scene.node(parent).name.clone());
         let mut ours: Vec<_> = scene.nodes.iter().map(|node| (node.name.clone(), parent(node), node.is_bone)).collect();
         theirs.sort();

@@ -2,11 +2,12 @@
 
 mod clips;
 mod files;
-mod looks;
+mod materials;
 mod meshes;
 
-use crate::formats::{Loaded, read};
+use crate::formats::Decoded;
 use crate::scene::{NodeId, Scene};
+use crate::testing::load;
 use crate::{Result, WarningKind};
 use glam::DVec3;
 use std::fmt::Display;
@@ -118,19 +119,19 @@ impl Fbx {
         )
     }
 
-    fn load(&self) -> Loaded {
+    fn load(&self) -> Decoded {
         read_bytes(self.text().as_bytes(), &self.side_files).unwrap()
     }
 }
 
-fn read_bytes(bytes: &[u8], side_files: &[(String, Vec<u8>)]) -> Result<Loaded> {
+fn read_bytes(bytes: &[u8], side_files: &[(String, Vec<u8>)]) -> Result<Decoded> {
     let folder = tempfile::tempdir().unwrap();
     side_files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
     std::fs::write(folder.path().join("model.fbx"), bytes).unwrap();
-    read(&folder.path().join("model.fbx"), &[])
+    load(&folder.path().join("model.fbx"))
 }
 
-fn kinds(loaded: &Loaded) -> Vec<WarningKind> {
+fn kinds(loaded: &Decoded) -> Vec<WarningKind> {
     loaded.warnings.iter().map(|warning| warning.kind).collect()
 }
 

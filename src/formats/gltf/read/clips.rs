@@ -1,9 +1,10 @@
 //! Reading animations as clips that start at 0.
 
 use super::data::Data;
+use super::extensions::POINTER;
+use super::items::{extras_object, inside, label};
 use super::keys::{Key, RawKeys};
 use super::nodes::Tree;
-use super::{extras_object, inside, label};
 use crate::formats::gltf::schema::{Animation, Channel, Index, Interpolation, Property, Sampler, Shape};
 use crate::limits::{CLIP_SECONDS, KEYS};
 use crate::scene::{Clip, MorphTrack, NodeId, NodeTracks, Scene, Track};
@@ -12,8 +13,6 @@ use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::collections::hash_map::Entry;
-
-pub(super) const POINTER: &str = "KHR_animation_pointer";
 
 /// How far a resampled spline may stray, as a share of the rig's size or in radians: 0.03 mm on a 1.8 m body.
 const SPLINE_ERROR: f64 = 1.5e-5;

@@ -1,7 +1,7 @@
 //! Getting the document out of a GLB or a text file.
 
+use crate::formats::gltf::glb::{BINARY_CHUNK, GLB_MAGIC, JSON_CHUNK};
 use crate::formats::gltf::schema::Document;
-use crate::formats::gltf::{BINARY_CHUNK, GLB_MAGIC, JSON_CHUNK};
 use crate::limits::DECODED_BYTES;
 use crate::scene::Json;
 use crate::{Error, Result, text};

@@ -1,8 +1,9 @@
 //! The bytes behind buffers, views and URIs, and the count of what is decoded from them.
 
-use super::{inside, meshopt};
-use crate::formats::SideFiles;
+use super::items::inside;
+use super::meshopt;
 use crate::formats::gltf::schema::{Document, Index, Meshopt};
+use crate::formats::side_files::Resources;
 use crate::limits::DECODED_BYTES;
 use crate::{Error, Result};
 use base64::Engine;
@@ -21,7 +22,7 @@ pub(super) struct Data<'a> {
 }
 
 impl<'a> Data<'a> {
-    pub fn load(document: &'a Document, binary: Option<&'a [u8]>, side_files: &mut SideFiles) -> Result<Self> {
+    pub fn load(document: &'a Document, binary: Option<&'a [u8]>, resources: &mut Resources) -> Result<Self> {
         let mut data = Self { document, buffers: Vec::new(), unpacked: Vec::new(), decoded_bytes: Cell::new(0) };
         let in_view = |index: usize, error: Error| inside(&format!("buffer view {index}"), &error);
         let (mut needed, mut packings) = (vec![false; document.buffers.len()], Vec::new());
@@ -33,7 +34,7 @@ impl<'a> Data<'a> {
             packings.push(packing);
         }
         for (index, needed) in needed.into_iter().enumerate() {
-            let bytes = if needed { data.load_buffer(index, binary, side_files)? } else { Cow::default() };
+            let bytes = if needed { data.load_buffer(index, binary, resources)? } else { Cow::default() };
             data.buffers.push(bytes);
         }
         for (index, packing) in packings.into_iter().enumerate() {
@@ -44,12 +45,12 @@ impl<'a> Data<'a> {
         Ok(data)
     }
 
-    fn load_buffer(&self, index: usize, binary: Option<&'a [u8]>, side_files: &mut SideFiles) -> Result<Cow<'a, [u8]>> {
+    fn load_buffer(&self, index: usize, binary: Option<&'a [u8]>, resources: &mut Resources) -> Result<Cow<'a, [u8]>> {
         let Some(uri) = &self.document.buffers[index].uri else {
             let binary = binary.filter(|_| index == 0).map(Cow::Borrowed);
             return binary.ok_or_else(|| Error::damaged(format!("buffer {index} has no data")));
         };
-        let bytes = fetch(uri, side_files).map_err(|fault| match file_of(uri) {
+        let bytes = fetch(uri, |file| resources.read(file)).map_err(|fault| match file_of(uri) {
             Some(file) => Error::file(format!("its data file {file:?} {fault}"))
                 .next("put that file beside the model, or name its folder with --assets"),
             None => Error::damaged(format!("buffer {index} {fault}")),
@@ -97,11 +98,11 @@ pub(super) fn file_of(uri: &str) -> Option<Cow<'_, str>> {
 }
 
 /// The bytes behind a URI. The error is a clause such as `was not found`.
-pub(super) fn fetch(uri: &str, side_files: &mut SideFiles) -> Result<Vec<u8>, String> {
+pub(super) fn fetch(uri: &str, mut read: impl FnMut(&str) -> Result<Vec<u8>, String>) -> Result<Vec<u8>, String> {
     match file_of(uri) {
         // Not every exporter escapes its paths, so a `%20` may be the file's real name.
-        Some(file) if file != uri => side_files.read(&file).or_else(|fault| side_files.read(uri).or(Err(fault))),
-        Some(file) => side_files.read(&file),
+        Some(file) if file != uri => read(&file).or_else(|fault| read(uri).or(Err(fault))),
+        Some(file) => read(&file),
         None => decode_data_uri(uri).ok_or_else(|| "has a damaged data URI".into()),
     }
 }

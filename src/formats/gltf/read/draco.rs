@@ -2,16 +2,12 @@
 
 use super::accessor::{Pick, normalize};
 use super::data::Data;
+use super::extensions::DRACO;
 use crate::formats::gltf::schema::{Accessor, Component, Index, Primitive};
 use crate::limits::DECODED_BYTES;
 use crate::{Error, Result};
 use draco_core::{DataType, DecodeLimits, DecoderBuffer, Mesh, MeshDecoder, PointAttribute};
 use serde_json::Value;
-
-pub(super) const NAME: &str = "KHR_draco_mesh_compression";
-
-/// About what the decoder's tables take for one corner of a triangle.
-pub(super) const CORNER_BYTES: usize = 24;
 
 pub(super) struct Draco<'a> {
     mesh: Mesh,
@@ -24,7 +20,7 @@ impl<'a> Draco<'a> {
     pub fn decode(data: &Data, primitive: &'a Primitive, corners: usize) -> Result<Option<Self>> {
         /// Room for every attribute that a real vertex has.
         const VERTEX_BYTES: usize = 256;
-        let Some(extension) = primitive.extensions.get(NAME) else { return Ok(None) };
+        let Some(extension) = primitive.extensions.get(DRACO) else { return Ok(None) };
         let (packed, _) = data.view(Index::from_json(&extension["bufferView"]))?;
         let limits = DecodeLimits::default()
             .with_max_faces(corners as u64)

@@ -3,7 +3,7 @@
 //! An extension may hold raw indices. Those of materials and textures pass through, since their lists stay as they are.
 //! Any other could point at a node, mesh or accessor that has moved, so it is left out unless it is known to be safe.
 
-use super::{clips, draco, meshopt, vrm};
+use super::meshopt;
 use crate::formats::gltf::materials::VARIANTS;
 use crate::formats::gltf::schema::Document;
 use crate::scene::Json;
@@ -11,11 +11,14 @@ use crate::{Error, Result, Warning, WarningKind, text};
 use serde_json::Value;
 use std::collections::BTreeSet;
 
+pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
+pub(super) const POINTER: &str = "KHR_animation_pointer";
+
 /// They refer to nothing but materials and their own lists. XMP is where a licence is kept.
 const KEPT: [&str; 3] = [VARIANTS, "KHR_xmp_json_ld", "KHR_xmp"];
 
 /// Reading undoes these, so nothing is lost with them.
-const DECODED: [&str; 5] = ["KHR_mesh_quantization", draco::NAME, meshopt::NAMES[0], meshopt::NAMES[1], clips::POINTER];
+const DECODED: [&str; 5] = ["KHR_mesh_quantization", DRACO, meshopt::NAMES[0], meshopt::NAMES[1], POINTER];
 
 /// An extension with one of these words in its name leaves shape and motion alone.
 const HARMLESS_WORDS: [&str; 13] = [
@@ -35,7 +38,7 @@ const HARMLESS_WORDS: [&str; 13] = [
 ];
 
 pub(super) fn check_required(document: &Document) -> Result<()> {
-    let harmless = |name: &str| vrm::is_vrm(name) || name.split('_').any(|word| HARMLESS_WORDS.contains(&word));
+    let harmless = |name: &str| is_vrm(name) || name.split('_').any(|word| HARMLESS_WORDS.contains(&word));
     match document.extensions_required.iter().find(|name| !DECODED.contains(&name.as_str()) && !harmless(name)) {
         Some(name) => Err(Error::file(format!("it cannot be drawn without the extension {name:?}, which is not read"))
             .next("export it again without that extension")),
@@ -75,9 +78,13 @@ pub(super) fn report_dropped(document: &Document, warnings: &mut Vec<Warning>) {
         let message = format!("cameras are not carried over, and the file has {}", text::count(cameras, "camera"));
         warnings.push(Warning::new(WarningKind::Dropped, "cameras", message));
     }
-    let names: Vec<_> = dropped(document).into_iter().filter(|name| !vrm::is_vrm(name)).collect();
+    let names: Vec<_> = dropped(document).into_iter().filter(|name| !is_vrm(name)).collect();
     if !names.is_empty() {
         let message = format!("these glTF extensions are not carried over: {}", names.join(", ").escape_debug());
         warnings.push(Warning::new(WarningKind::Dropped, "extensions", message));
     }
+}
+
+pub(super) fn is_vrm(extension: &str) -> bool {
+    extension == "VRM" || extension.starts_with("VRMC_")
 }

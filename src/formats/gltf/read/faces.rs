@@ -5,7 +5,9 @@
 
 use super::accessor::Pick;
 use super::data::Data;
-use super::draco::{self, Draco};
+#[cfg(feature = "draco")]
+use super::draco::Draco;
+use super::extensions::DRACO;
 use crate::formats::gltf::schema::{Index, Primitive, Shape};
 use crate::scene::Topology;
 use crate::{Error, Result};
@@ -21,7 +23,10 @@ pub(super) struct Vertices<'a> {
     stored: usize,
     /// `None` if all are used.
     used: Option<Vec<u32>>,
+    #[cfg(feature = "draco")]
     pub draco: Option<Draco<'a>>,
+    #[cfg(not(feature = "draco"))]
+    draco: std::marker::PhantomData<&'a ()>,
 }
 
 impl Vertices<'_> {
@@ -37,7 +42,7 @@ pub(super) fn positions_of(primitive: &Primitive) -> Index {
 /// How many indices the document promises.
 fn count_corners(data: &Data, primitive: &Primitive) -> Result<usize> {
     let leader = primitive.indices.0.map_or(positions_of(primitive), Index::from);
-    match (primitive.extensions.contains_key(draco::NAME), primitive.indices.0) {
+    match (primitive.extensions.contains_key(DRACO), primitive.indices.0) {
         (true, Some(_)) => Ok(data.accessor(leader)?.count),
         // A closed mesh has twice as many triangles as vertices.
         (true, None) => Ok(data.accessor(leader)?.count.saturating_mul(6)),
@@ -47,8 +52,10 @@ fn count_corners(data: &Data, primitive: &Primitive) -> Result<usize> {
 
 /// Counts what [`read`] will allocate against the limit.
 pub(super) fn reserve(data: &Data, primitive: &Primitive) -> Result<()> {
+    /// About what Draco's tables take for one corner of a triangle.
+    const DRACO_CORNER_BYTES: usize = 24;
     let bytes = match primitive.mode {
-        _ if primitive.extensions.contains_key(draco::NAME) => draco::CORNER_BYTES,
+        _ if primitive.extensions.contains_key(DRACO) => DRACO_CORNER_BYTES,
         None | Some(0 | 1 | 4) => size_of::<u32>(),
         Some(_) => size_of::<[u32; 3]>(),
     };
@@ -56,15 +63,27 @@ pub(super) fn reserve(data: &Data, primitive: &Primitive) -> Result<()> {
 }
 
 pub(super) fn read<'a>(data: &Data, primitive: &'a Primitive) -> Result<Faces<'a>> {
-    let draco = Draco::decode(data, primitive, count_corners(data, primitive)?)?;
-    let stored = draco.as_ref().map_or_else(|| data.leading_count(positions_of(primitive)), |d| Ok(d.vertices()))?;
-    let (topology, mut indices) = match (&draco, primitive.indices.0) {
-        (Some(draco), _) => (Topology::Triangles, draco.indices()),
-        (None, Some(index)) => as_list(primitive.mode, data.rows(index.into(), &[Shape::Scalar])?.integers()?)?,
-        (None, None) => as_list(primitive.mode, (0..stored as u32).collect())?,
+    #[cfg(feature = "draco")]
+    if let Some(draco) = Draco::decode(data, primitive, count_corners(data, primitive)?)? {
+        let (stored, mut indices) = (draco.vertices(), draco.indices());
+        let used = renumber(data, &mut indices, stored)?;
+        return Ok(Faces {
+            topology: Topology::Triangles,
+            indices,
+            vertices: Vertices { stored, used, draco: Some(draco) },
+        });
+    }
+    #[cfg(not(feature = "draco"))]
+    if primitive.extensions.contains_key(DRACO) {
+        return Err(Error::needs_feature("reading Draco", "draco"));
+    }
+    let stored = data.leading_count(positions_of(primitive))?;
+    let (topology, mut indices) = match primitive.indices.0 {
+        Some(index) => as_list(primitive.mode, data.rows(index.into(), &[Shape::Scalar])?.integers()?)?,
+        None => as_list(primitive.mode, (0..stored as u32).collect())?,
     };
     let used = renumber(data, &mut indices, stored)?;
-    Ok(Faces { topology, indices, vertices: Vertices { stored, used, draco } })
+    Ok(Faces { topology, indices, vertices: Vertices { stored, used, draco: Default::default() } })
 }
 
 fn as_list(mode: Option<u32>, indices: Vec<u32>) -> Result<(Topology, Vec<u32>)> {

@@ -1,9 +1,10 @@
 //! Reading meshes and the parts that draw them.
 
 use super::data::Data;
+use super::extensions;
 use super::faces::{self, Faces, Vertices};
+use super::items::{extras_object, inside, label};
 use super::nodes::Tree;
-use super::{extensions, extras_object, inside, label};
 use crate::formats::gltf::materials::variant_mappings;
 use crate::formats::gltf::schema::{self, Index, Shape};
 use crate::scene::{Attribute, Influences, Json, Mesh, MorphTarget, Part, Primitive};
@@ -214,12 +215,15 @@ impl Reader<'_> {
         self.fill(name, index, shapes, list.as_flattened_mut(), N).map(|()| list)
     }
 
+    #[cfg_attr(not(feature = "draco"), expect(unused_variables))]
     fn fill(&self, name: &str, index: Index, shapes: &[Shape], out: &mut [f32], stride: usize) -> Result<()> {
         let (rows, pick) = (self.data.rows(index, shapes)?, self.vertices.pick());
-        let Some(draco) = &self.vertices.draco else { return rows.fill(pick, out, stride) };
-        match draco.attribute(name)? {
-            Some(packed) => draco.fill(packed, self.data.accessor(index)?, pick, out, stride),
-            None => rows.fill(pick, out, stride),
+        #[cfg(feature = "draco")]
+        if let Some(draco) = &self.vertices.draco
+            && let Some(packed) = draco.attribute(name)?
+        {
+            return draco.fill(packed, self.data.accessor(index)?, pick, out, stride);
         }
+        rows.fill(pick, out, stride)
     }
 }

@@ -1,7 +1,7 @@
 //! Reading the node tree, parent first, and the skins that refer to it.
 
 use super::data::Data;
-use super::{inside, label};
+use super::items::{inside, label};
 use crate::formats::gltf::schema::{self, Document, Index, Shape};
 use crate::limits::NODES;
 use crate::scene::{Node, NodeId, Skin, Trs};

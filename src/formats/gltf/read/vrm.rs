@@ -1,6 +1,6 @@
 //! The bone maps of VRM 0, VRM 1 and VRM animations.
 
-use super::extensions;
+use super::extensions::{self, is_vrm};
 use super::nodes::Tree;
 use crate::formats::gltf::schema::{Document, Index};
 use crate::scene::Header;
@@ -14,10 +14,6 @@ const FORMATS: [(&str, &str, &str); 3] = [
     ("VRMC_vrm_animation", "VRMA", "expression and look-at channels"),
     ("VRM", "VRM 0", "licence terms, expressions, look-at, spring bones, MToon settings"),
 ];
-
-pub(super) fn is_vrm(extension: &str) -> bool {
-    extension == "VRM" || extension.starts_with("VRMC_")
-}
 
 pub(super) fn read(document: &Document, tree: &Tree, header: &mut Header, warnings: &mut Vec<Warning>) {
     if let Some((name, format, _)) = FORMATS.iter().find(|format| document.extensions.contains_key(format.0)) {

@@ -36,7 +36,7 @@ fn an_image_outside_the_folder_or_at_a_url_is_a_warning_and_stays_out_of_the_out
         gltf.texture(json!({"uri": uri}));
         let loaded = gltf.load();
         assert_warns(&loaded, WarningKind::MissingFile, words);
-        assert!(loaded.scene.looks.images.is_empty());
+        assert!(loaded.scene.materials.images.is_empty());
     }
 }
 

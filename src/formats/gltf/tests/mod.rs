@@ -5,14 +5,16 @@ mod clips;
 mod compressed;
 mod damage;
 mod files;
-mod looks;
+mod materials;
 mod nodes;
 mod vrm;
 mod writing;
 
 use super::schema::Component;
-use crate::formats::{Loaded, read};
+use crate::files::write::{Existing, Guard};
+use crate::formats::Decoded;
 use crate::scene::{Primitive, Scene};
+use crate::testing::load;
 use crate::{Result, WarningKind};
 use base64::Engine;
 use bytemuck::Pod;
@@ -133,17 +135,17 @@ impl Gltf {
     }
 
     /// Reads `bytes` as a model that lies among the side files.
-    fn read_as(&self, bytes: impl AsRef<[u8]>) -> Result<Loaded> {
+    fn read_as(&self, bytes: impl AsRef<[u8]>) -> Result<Decoded> {
         let top = tempfile::tempdir().unwrap();
         for (name, bytes) in self.side_files.iter().chain([&("model", bytes.as_ref().to_vec())]) {
             std::fs::create_dir_all(top.path().join("hero/textures")).unwrap();
             std::fs::write(top.path().join("hero").join(name), bytes).unwrap();
         }
-        read(&top.path().join("hero/model"), &[])
+        load(&top.path().join("hero/model"))
     }
 
     #[track_caller]
-    fn load(&self) -> Loaded {
+    fn load(&self) -> Decoded {
         self.read_as(self.glb()).unwrap()
     }
 
@@ -162,13 +164,13 @@ impl Gltf {
 }
 
 #[track_caller]
-fn assert_refused(result: Result<Loaded>, words: &str) {
+fn assert_refused(result: Result<Decoded>, words: &str) {
     let Err(error) = result else { panic!("it was read, and should fail with {words:?}") };
     assert!(error.cause().contains(words) && error.path().is_some() && error.next_step().is_some(), "{error}");
 }
 
 #[track_caller]
-fn assert_warns(loaded: &Loaded, kind: WarningKind, words: &str) {
+fn assert_warns(loaded: &Decoded, kind: WarningKind, words: &str) {
     let found = loaded.warnings.iter().any(|warning| warning.kind == kind && warning.message.contains(words));
     assert!(found, "no {words:?} in {:#?}", loaded.warnings);
 }
@@ -188,7 +190,7 @@ fn written(scene: &Scene) -> Vec<u8> {
 
 fn written_as(scene: &Scene, name: &str, options: &super::WriteOptions) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
-    scene.write_with(&folder.path().join(name), options).unwrap();
+    Guard::default().write_scene(scene, &folder.path().join(name), options, Existing::Replace).unwrap();
     std::fs::read(folder.path().join(name)).unwrap()
 }
 

@@ -1,7 +1,7 @@
 use super::*;
 use crate::scene::Axis;
 
-fn load(extensions: Value) -> Loaded {
+fn load(extensions: Value) -> Decoded {
     let mut gltf = Gltf::skinned();
     // A last node above the others renumbers them all.
     gltf.add("nodes", json!({"children": [1, 0]}));

@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 fn sample(name: &str) -> Scene {
-    read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/characters").join(name), &[]).unwrap().scene
+    load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/characters").join(name)).unwrap().scene
 }
 
 /// The crate validates the document as it opens it.

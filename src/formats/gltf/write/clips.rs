@@ -1,9 +1,9 @@
 //! Writing clips. Equal lists of times or values are stored once, whichever clips they belong to.
 
 use super::buffer::{Buffer, Piece, Usage, accessor};
-use crate::formats::gltf::WriteOptions;
+use super::options::WriteOptions;
 use crate::formats::gltf::schema::{
-    Accessor, Animation, Channel, Component, Interpolation, Property, Sampler, Shape, Target,
+    Accessor, Animation, Channel, ChannelTarget, Component, Interpolation, Property, Sampler, Shape,
 };
 use crate::scene::{Clip, Interpolate, NodeId, STEP_SECONDS, Scene, Track};
 use glam::{DQuat, DVec3};
@@ -48,7 +48,7 @@ pub(super) fn write(scene: &Scene, options: &WriteOptions, buffer: &mut Buffer) 
                 animation.samplers.push(Sampler { input: input.into(), output: output.into(), interpolation });
                 animation.samplers.len() - 1
             });
-            let target = Target { node: node.0.into(), path, extensions: None };
+            let target = ChannelTarget { node: node.0.into(), path, extensions: None };
             animation.channels.push(Channel { sampler: sampler.into(), target });
         }
         animations.push(animation);

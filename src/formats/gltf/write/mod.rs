@@ -2,32 +2,54 @@
 
 mod buffer;
 mod clips;
-mod looks;
+mod materials;
 mod mesh;
 mod nodes;
+mod options;
 
+pub(crate) use options::WriteOptions;
+
+use super::glb::{BINARY_CHUNK, GLB_MAGIC, JSON_CHUNK};
 use super::schema::{self, Document};
-use super::{BINARY_CHUNK, GLB_MAGIC, JSON_CHUNK, WriteOptions};
 use crate::scene::{Json, Scene};
-use crate::{Result, output};
+use crate::{Error, Result};
 use buffer::{Buffer, padded};
 use std::io::{self, Write};
-use std::path::Path;
 
-pub(in crate::formats) fn write(scene: &Scene, path: &Path, options: &WriteOptions) -> Result<()> {
-    scene.check_writable().map_err(|error| error.in_file(path))?;
-    let as_text = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gltf"));
-    let (document, buffer) = plan(scene, options);
-    let encode = if as_text { write_text } else { write_binary };
-    output::write_with(path, |out| encode(document, &buffer, out))
+/// A scene that is checked and laid out, and can be written without a second copy of its meshes.
+pub(crate) struct Encoder<'a> {
+    document: Document,
+    buffer: Buffer<'a>,
+}
+
+impl<'a> Encoder<'a> {
+    pub fn new(scene: &'a Scene, options: &WriteOptions) -> Result<Self> {
+        scene.check_writable()?;
+        let (document, buffer) = plan(scene, options);
+        Ok(Self { document, buffer })
+    }
+
+    pub fn write_glb(self, out: &mut dyn Write) -> io::Result<()> {
+        write_binary(self.document, &self.buffer, out)
+    }
+
+    pub fn write_gltf(self, out: &mut dyn Write) -> io::Result<()> {
+        write_text(self.document, &self.buffer, out)
+    }
 }
 
 impl Scene {
-    /// The bytes that [`Self::write_with`] gives a `.glb` file.
-    pub(crate) fn to_glb(&self, options: &WriteOptions) -> io::Result<Vec<u8>> {
-        let (document, buffer) = plan(self, options);
+    /// The bytes of a `.glb` file.
+    pub fn to_glb(&self) -> Result<Vec<u8>> {
+        self.to_glb_with(&WriteOptions::default())
+    }
+
+    pub(crate) fn to_glb_with(&self, options: &WriteOptions) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        write_binary(document, &buffer, &mut bytes).map(|()| bytes)
+        let too_large =
+            |_| Error::file("it is larger than the 4 GiB that a GLB holds").next("reduce its meshes or clips");
+        Encoder::new(self, options)?.write_glb(&mut bytes).map_err(too_large)?;
+        Ok(bytes)
     }
 }
 
@@ -41,8 +63,8 @@ fn plan<'a>(scene: &'a Scene, options: &WriteOptions) -> (Document, Buffer<'a>) 
     let mut buffer = Buffer::default();
     nodes::write(scene, &mut document, &mut buffer);
     document.animations = clips::write(scene, options, &mut buffer);
-    looks::write(&scene.looks, &mut document, &mut buffer);
-    looks::declare_extensions(&mut document);
+    materials::write(&scene.materials, &mut document, &mut buffer);
+    materials::declare_extensions(&mut document);
     document.accessors = std::mem::take(&mut buffer.accessors);
     document.buffer_views = buffer.views();
     (document, buffer)

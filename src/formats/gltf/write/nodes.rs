@@ -44,7 +44,7 @@ fn write_skin<'a>(skin: &'a Skin, buffer: &mut Buffer<'a>) -> schema::Skin {
 
 /// A mesh takes the morph weights of its first part, and another part's node has its own where they differ.
 fn write_parts<'a>(scene: &'a Scene, document: &mut Document, buffer: &mut Buffer<'a>) {
-    let uv_sets: Vec<_> = scene.looks.materials.iter().map(uv_sets_needed).collect();
+    let uv_sets: Vec<_> = scene.materials.list.iter().map(uv_sets_needed).collect();
     let mut written = FxHashMap::default();
     for part in &scene.parts {
         let weight = |target| Number(part.morph_weights.get(target).copied().unwrap_or(0.0));

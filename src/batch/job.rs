@@ -1,0 +1,35 @@
+//! One character to write.
+
+use super::input::Input;
+use super::set::Target;
+use crate::files::names::{AVATAR_ENDING, OUTPUT_ENDING, named};
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+pub(super) struct Job {
+    /// One file, or those that are merged.
+    pub sources: Vec<Input>,
+    /// Their size, as a guess of the work.
+    pub bytes: u64,
+    /// Where its outputs go.
+    pub folder: PathBuf,
+    /// What they are called.
+    pub stem: OsString,
+    /// What they would be called, if that name were free.
+    pub wanted: OsString,
+    pub target: Target,
+}
+
+impl Job {
+    pub fn output(&self) -> PathBuf {
+        named(&self.folder, &self.stem, OUTPUT_ENDING)
+    }
+
+    pub fn avatar(&self) -> PathBuf {
+        named(&self.folder, &self.stem, AVATAR_ENDING)
+    }
+
+    pub fn is_meant_by(&self, target: &Target) -> bool {
+        target.means(self.wanted.as_ref()) || self.sources.iter().any(|source| target.means(&source.label))
+    }
+}

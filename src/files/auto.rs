@@ -1,0 +1,98 @@
+//! The main job: a model in, its avatar and its converted file out.
+
+use super::avatar_file::{NewAvatar, is_source, named_source};
+use super::names::{AVATAR_ENDING, OUTPUT_ENDING, avatar_stem, is_model, is_yaml, named, stems};
+use super::opener::Opener;
+use super::paths::{folder_of, same_file};
+use super::write::Guard;
+use crate::{Character, Error, Model, Options, Report, Result};
+use std::path::{Path, PathBuf};
+
+/// What [`auto`] did.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Auto {
+    /// The chips, the avatar's path and every warning.
+    pub report: Report,
+    /// Whether the avatar file was written now. One that exists is used and left as it is.
+    pub wrote_avatar: bool,
+    /// The converted file and what is in it; `None` if the report needs a person.
+    pub converted: Option<(PathBuf, Character)>,
+}
+
+/// Maps a model, writes `<stem>.avatar.yaml` unless it has an avatar, and writes `<stem>.rig.glb` unless it needs a
+/// person. Both go in [`Options::output_folder`], or else beside `path`, which may be a model or an avatar.
+pub fn auto(path: impl AsRef<Path>, options: &Options) -> Result<Auto> {
+    let path = path.as_ref();
+    if let Some(folder) = options.output_folder.as_ref().filter(|folder| is_model(folder) && !folder.is_dir()) {
+        return Err(Error::usage("auto writes in a folder")
+            .next("give -o a folder, or use `rigmap convert`")
+            .in_file(folder));
+    }
+    let opener = Opener::new(options);
+    let folder = opener.options.output_folder.as_deref().or(path.parent()).unwrap_or(Path::new(""));
+    match finish(opener.model(path)?, path, folder)? {
+        Ok(done) => Ok(done),
+        // The output must come from the avatar that is there.
+        Err(_) => finish(Model::open(path, options)?, path, folder)?.map_err(|avatar| avatar.in_the_way()),
+    }
+}
+
+/// The inner error is the guess, if someone else has saved an avatar in its place since the model was opened.
+fn finish(mut model: Model, path: &Path, folder: &Path) -> Result<Result<Auto, NewAvatar>> {
+    let (stem, place) = match is_yaml(path) {
+        true => (avatar_stem(path).to_owned(), path.to_owned()),
+        false => free_stem(folder, &model.report)?,
+    };
+    let (guard, height) = (Guard::new(model.inputs()), model.options.height);
+    let new_avatar = model.report.avatar.is_none().then(|| NewAvatar::of(&mut model, &place, height));
+    let (mut report, mut converted) = (model.report.clone(), None);
+    if !report.needs_person() {
+        let (output, character) = (named(folder, &stem, OUTPUT_ENDING), model.convert()?);
+        character.write(&output)?;
+        report.warnings.clone_from(&character.warnings);
+        converted = Some((output, character));
+    }
+    let done = Auto { report, wrote_avatar: new_avatar.is_some(), converted };
+    // Last, so that a model that turns out to be damaged leaves nothing behind.
+    match new_avatar {
+        Some(avatar) if !avatar.save(&guard)? => Ok(Err(avatar)),
+        _ => Ok(Ok(done)),
+    }
+}
+
+/// The first stem whose avatar, and so whose output, is not another model's.
+fn free_stem(folder: &Path, report: &Report) -> Result<(std::ffi::OsString, PathBuf)> {
+    let stems = stems(&report.source).map(|stem| (stem.to_owned(), named(folder, stem, AVATAR_ENDING)));
+    let is_its_own = |place: &Path| match named_source(place) {
+        _ if report.avatar.as_ref().is_some_and(|used| same_file(used, place)) => true,
+        Some(source) => is_source(&source, &report.source),
+        None => place.exists() && !has_namesake(&report.source),
+    };
+    let found = stems.iter().find(|stem| is_its_own(&stem.1)).or_else(|| stems.iter().find(|stem| !stem.1.exists()));
+    let taken =
+        || Error::usage("this avatar belongs to another model of the same name").next("choose another folder with -o");
+    found.cloned().ok_or_else(|| taken().in_file(&stems[0].1))
+}
+
+/// Whether another model beside it has its stem, as `hero.fbx` has `hero.glb`'s.
+fn has_namesake(model: &Path) -> bool {
+    let mut others = std::fs::read_dir(folder_of(model)).into_iter().flatten().flatten().map(|entry| entry.path());
+    others.any(|other| is_model(&other) && other.file_stem() == model.file_stem() && !same_file(&other, model))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_avatar_that_is_saved_after_the_model_was_opened_is_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, avatar) = (folder.path().join("hero.glb"), folder.path().join("hero.avatar.yaml"));
+        crate::testing::Rig::human().scene().write(&path).unwrap();
+        let model = Model::open(&path, &Options::default()).unwrap();
+        std::fs::write(&avatar, "slots: {Hips: Hips}").unwrap();
+        assert!(finish(model, &path, folder.path()).unwrap().is_err());
+        assert_eq!(std::fs::read_to_string(&avatar).unwrap(), "slots: {Hips: Hips}");
+    }
+}

@@ -1,0 +1,125 @@
+//! An avatar on the disk, and the model that its `source` names.
+
+use super::names::{MODEL_EXTENSIONS, avatar_stem, case_key, named};
+use super::paths::{folder_of, relative_to, same_file};
+use super::read::{read_at_most, read_yaml};
+use super::write::{Existing, Guard};
+use super::yaml_kind::YamlKind;
+use crate::avatar::Avatar;
+use crate::limits::YAML_BYTES;
+use crate::{Error, Model, Result, text, yaml};
+use std::path::{Path, PathBuf};
+
+pub(crate) fn read_avatar(path: &Path) -> Result<Avatar> {
+    let avatar = read_yaml(path, |top| match YamlKind::of(top) {
+        YamlKind::Avatar | YamlKind::Unknown => Avatar::from_yaml(top, folder_of(path)),
+        _ => Err(Error::file("this is another kind of YAML file than an avatar")
+            .next("give a model or its avatar; `rigmap pose` makes one of a pose file, and `pack` of a manifest")),
+    })?;
+    Ok(Avatar { source: avatar.source.map(unescaped), ..avatar })
+}
+
+/// The `source` of an avatar that may have a mistake on any other line.
+pub(crate) fn named_source(path: &Path) -> Option<PathBuf> {
+    let text = text::decode(&read_at_most(path, YAML_BYTES.most).ok()?).ok()?;
+    let source_in = |text: &str| yaml::parse(text).ok()?.entry("source")?.path(folder_of(path)).ok();
+    let lines: Vec<_> = text.lines().collect();
+    let first = lines.iter().position(|line| {
+        line.split_once(':').is_some_and(|(key, _)| text::fold(key) == "source" && !key.contains('#'))
+    });
+    // The value may go on, or start, on the lines below, which are indented further.
+    let entry = first.and_then(|first| {
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        let goes_on =
+            |line: &&&str| indent(line) > indent(lines[first]) || line.trim().is_empty() || line.starts_with('#');
+        let last = first + lines[first + 1..].iter().take_while(goes_on).count();
+        source_in(&lines[first..=last].join("\n")).or_else(|| source_in(lines[first]))
+    });
+    entry.or_else(|| source_in(&text)).map(unescaped)
+}
+
+/// Whether an avatar's `source` is the model. A source of the model's name that is gone is the model, moved.
+pub(crate) fn is_source(source: &Path, model: &Path) -> bool {
+    same_file(source, model) || !source.exists() && source.file_name().map(case_key) == model.file_name().map(case_key)
+}
+
+/// The model of the avatar at `path`, whose `source` is given.
+pub(crate) fn model_of(path: &Path, source: Option<&Path>) -> Result<PathBuf> {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let Some(source) = source else {
+        let beside = MODEL_EXTENSIONS.map(|extension| named(folder, avatar_stem(path), &format!(".{extension}")));
+        return match &beside.into_iter().filter(|model| model.is_file()).collect::<Vec<_>>()[..] {
+            [only] => Ok(only.clone()),
+            _ => Err(Error::file("`source` is missing").next("add a line like `source: hero.fbx`").in_file(path)),
+        };
+    };
+    // A path from another computer, or in another case, still names the file beside the avatar.
+    let beside = || {
+        let mut entries = std::fs::read_dir(folder_of(path)).ok()?.flatten().map(|entry| entry.file_name());
+        entries.find(|name| source.file_name().map(case_key) == Some(case_key(name))).map(|name| folder.join(name))
+    };
+    let gone = || source_gone(path, source).next("correct `source`, which is relative to this file");
+    source.exists().then(|| source.to_owned()).or_else(beside).ok_or_else(gone)
+}
+
+pub(super) fn source_gone(avatar: &Path, source: &Path) -> Error {
+    Error::file(format!("its source, {}, does not exist", source.display())).in_file(avatar)
+}
+
+/// The value of `source` by which an avatar at `path` names the model.
+pub(crate) fn source_text(path: &Path, model: &Path) -> String {
+    let steps: Vec<_> = relative_to(folder_of(path), model).iter().map(|step| step.to_owned()).collect();
+    let is_text = steps.iter().all(|step| step.to_str().is_some_and(|step| !step.contains('\\')));
+    let spell = |step: &std::ffi::OsString| match is_text || !cfg!(unix) {
+        true => step.to_string_lossy().replace('\\', ""),
+        false => percent_encoding::percent_encode(step.as_encoded_bytes(), ESCAPED).to_string(),
+    };
+    steps.iter().map(spell).collect::<Vec<_>>().join("/")
+}
+
+/// A Unix path that is not UTF-8, or has a backslash, is written as in a URL: `h%E9ros.glb`.
+const ESCAPED: &percent_encoding::AsciiSet = &percent_encoding::CONTROLS.add(b'%').add(b'\\');
+
+fn unescaped(source: PathBuf) -> PathBuf {
+    #[cfg(unix)]
+    if source.as_os_str().as_encoded_bytes().contains(&b'%') && !source.exists() {
+        use std::os::unix::ffi::OsStringExt;
+        // The avatar's own folder comes first in the path, and was never escaped.
+        let folder = source.ancestors().find(|folder| folder.exists()).unwrap_or(Path::new(""));
+        let rest = source.strip_prefix(folder).unwrap_or(&source).as_os_str().as_encoded_bytes();
+        let bytes: Vec<_> = percent_encoding::percent_decode(rest).collect();
+        if bytes.contains(&b'\\') || str::from_utf8(&bytes).is_err() {
+            return folder.join(std::ffi::OsString::from_vec(bytes));
+        }
+    }
+    source
+}
+
+/// A guess, ready to be saved as a model's avatar.
+pub(crate) struct NewAvatar {
+    path: PathBuf,
+    text: String,
+    existing: Existing,
+}
+
+impl NewAvatar {
+    /// The model's report refers to the file from now on. Only [`crate::Options::remap`] replaces one that exists.
+    pub fn of(model: &mut Model, path: &Path, height: Option<f64>) -> Self {
+        let text = model.avatar_text(path, &source_text(path, &model.report.source), height);
+        Self {
+            path: path.to_owned(),
+            text,
+            existing: if model.options.remap { Existing::Replace } else { Existing::Keep },
+        }
+    }
+
+    /// `false` if someone has saved an avatar there since it was looked for. Theirs stays.
+    pub fn save(&self, guard: &Guard) -> Result<bool> {
+        guard.write_with(&self.path, self.existing, |file| file.write_all(self.text.as_bytes()))
+    }
+
+    /// The error for a job that cannot go on with that avatar.
+    pub fn in_the_way(&self) -> Error {
+        Error::file("this avatar was saved during the run, and is kept").next("run again to use it").in_file(&self.path)
+    }
+}

@@ -1,0 +1,44 @@
+//! What models, avatars and outputs are called.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+/// The folder in a batch's output that holds what a run remembers.
+pub(crate) const BATCH_FOLDER: &str = ".rigmap";
+pub(crate) const MODEL_EXTENSIONS: [&str; 6] = ["fbx", "glb", "gltf", "vrm", "vrma", "bvh"];
+pub(crate) const AVATAR_ENDING: &str = ".avatar.yaml";
+pub(crate) const OUTPUT_ENDING: &str = ".rig.glb";
+
+pub(crate) fn is_yaml(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| ["yaml", "yml"].iter().any(|yaml| extension.eq_ignore_ascii_case(yaml)))
+}
+
+/// As `hero.avatar.yaml` is.
+pub(crate) fn is_named_avatar(path: &Path) -> bool {
+    is_yaml(path) && Some(avatar_stem(path)) != path.file_stem()
+}
+
+pub(crate) fn is_model(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| MODEL_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+/// What a model's outputs are named after: `hero`, or `hero.glb` where `hero` is another model's.
+pub(crate) fn stems(model: &Path) -> [&OsStr; 2] {
+    [model.file_stem(), model.file_name()].map(Option::unwrap_or_default)
+}
+
+pub(crate) fn named(folder: &Path, stem: &OsStr, ending: &str) -> PathBuf {
+    folder.join(OsString::from_iter([stem, OsStr::new(ending)]))
+}
+
+/// The name of an avatar file, less its ending.
+pub(crate) fn avatar_stem(path: &Path) -> &OsStr {
+    let stem = Path::new(path.file_stem().unwrap_or_default());
+    let is_marked = stem.extension().is_some_and(|mark| mark.eq_ignore_ascii_case("avatar"));
+    stem.file_stem().filter(|_| is_marked).unwrap_or(stem.as_os_str())
+}
+
+/// Names with one key are one file on Windows and macOS.
+pub(crate) fn case_key(name: impl AsRef<OsStr>) -> String {
+    name.as_ref().to_string_lossy().to_lowercase()
+}

@@ -1,0 +1,146 @@
+//! What an FBX material means in metal and roughness terms, before any image is opened.
+//!
+//! Phong and Lambert materials have no such terms, and exporters disagree on those that they do have.
+
+use super::pictures::{file_name, path_of};
+use glam::DVec3;
+use ufbx::{MaterialMap, ShaderType, Texture};
+
+/// For a surface that says nothing of its shine, or has no highlight.
+pub(super) const MATTE: f64 = 0.9;
+/// The colour of a surface that has none.
+pub(super) const BLANK: DVec3 = DVec3::splat(0.8);
+/// An opacity below this would hide the part for good, which comes of exporters' defaults and not of intent.
+const LEAST_OPACITY: f64 = 0.01;
+
+/// A value, and the texture that takes its place.
+#[derive(Clone, Copy)]
+pub(super) struct Input<'a, T> {
+    pub value: T,
+    pub texture: Option<&'a Texture>,
+}
+
+pub(super) struct PbrInputs<'a> {
+    pub color: Input<'a, DVec3>,
+    pub opacity: Input<'a, f64>,
+    pub metalness: Input<'a, f64>,
+    pub roughness: Input<'a, f64>,
+    /// The roughness texture is white where the surface is smooth.
+    pub is_gloss: bool,
+    pub emission: Input<'a, DVec3>,
+    pub normal: Option<&'a Texture>,
+    /// The normal texture is in a slot that takes height maps too.
+    pub may_be_bump: bool,
+    pub occlusion: Option<&'a Texture>,
+}
+
+impl<'a> PbrInputs<'a> {
+    pub fn of(material: &'a ufbx::Material) -> Self {
+        let (pbr, fbx) = (&material.pbr, &material.fbx);
+        let is_phong =
+            matches!(material.shader_type, ShaderType::Unknown | ShaderType::FbxLambert | ShaderType::FbxPhong);
+        // A Phong material has no place for these maps, so artists hang them anywhere.
+        let named = |word: &str| image_textures(material).find(|texture| is_phong && is_named(texture, &[word]));
+        let color = Input {
+            value: rgb(&pbr.base_color).or(rgb(&fbx.diffuse_color)).unwrap_or(BLANK),
+            texture: texture(&pbr.base_color).or(texture(&fbx.diffuse_color)),
+        };
+        let spare = |word| named(word).filter(|it| color.texture.is_none_or(|color| path_of(color) != path_of(it)));
+        let (rough, gloss) = match is_phong {
+            true => (spare("rough"), spare("gloss").filter(|_| texture(&fbx.specular_exponent).is_some())),
+            false => (texture(&pbr.roughness), texture(&pbr.glossiness)),
+        };
+        let roughness = match is_phong {
+            true => phong_roughness(material),
+            false => number(&pbr.roughness).or(number(&pbr.glossiness).map(|gloss| 1.0 - gloss)).unwrap_or(MATTE),
+        };
+        let cutouts = [&pbr.opacity, &fbx.transparency_color, &fbx.transparency_factor];
+        Self {
+            color,
+            opacity: Input { value: opacity(material), texture: cutouts.into_iter().find_map(texture) },
+            metalness: Input {
+                value: number(&pbr.metalness).unwrap_or(0.0),
+                texture: texture(&pbr.metalness).or_else(|| spare("metallic")).or_else(|| spare("metalness")),
+            },
+            roughness: Input { value: roughness, texture: rough.or(gloss) },
+            is_gloss: rough.is_none(),
+            emission: emission(material, color.texture.is_some()),
+            normal: [&pbr.normal_map, &fbx.normal_map, &fbx.bump].into_iter().find_map(texture),
+            may_be_bump: texture(&fbx.normal_map).is_none(),
+            occlusion: texture(&pbr.ambient_occlusion).or_else(|| spare("occlusion")),
+        }
+    }
+
+    pub fn uses(&self, texture: &Texture) -> bool {
+        let scalars = [self.opacity, self.metalness, self.roughness].map(|input| input.texture);
+        let all = [self.color.texture, self.emission.texture, self.normal, self.occlusion].into_iter().chain(scalars);
+        all.flatten().any(|used| path_of(used) == path_of(texture))
+    }
+}
+
+/// Every image that the material refers to, through layers and shader nodes too.
+pub(super) fn image_textures(material: &ufbx::Material) -> impl Iterator<Item = &Texture> {
+    material.textures.iter().flat_map(|slot| &slot.texture.file_textures).filter(|texture| !path_of(texture).is_empty())
+}
+
+pub(super) fn is_named(texture: &Texture, words: &[&str]) -> bool {
+    let name = file_name(texture).to_lowercase();
+    words.iter().any(|word| name.contains(word))
+}
+
+pub(super) fn is_grey(color: DVec3) -> bool {
+    color.max_element() - color.min_element() < 0.02
+}
+
+/// Of a layered texture, the first image.
+fn texture(map: &MaterialMap) -> Option<&Texture> {
+    let images = &map.texture.as_ref().filter(|_| map.texture_enabled)?.file_textures;
+    images.into_iter().find(|texture| !path_of(texture).is_empty())
+}
+
+fn number(map: &MaterialMap) -> Option<f64> {
+    Some(map.value_vec4.x).filter(|value| map.has_value && value.is_finite()).map(|value| value.clamp(0.0, 1.0))
+}
+
+fn rgb(map: &MaterialMap) -> Option<DVec3> {
+    let ufbx::Vec4 { x, y, z, .. } = map.value_vec4;
+    let color = if map.value_components == 1 { DVec3::splat(x) } else { DVec3::new(x, y, z) };
+    (map.has_value && color.is_finite()).then(|| color.clamp(DVec3::ZERO, DVec3::ONE))
+}
+
+/// The roughness whose highlight is as wide as the Phong exponent's (Walter and others, 2007).
+fn phong_roughness(material: &ufbx::Material) -> f64 {
+    /// FBX's stock exponents would make skin and cloth look wet.
+    const SMOOTHEST: f64 = 0.4;
+    let fbx = &material.fbx;
+    let highlight =
+        rgb(&fbx.specular_color).unwrap_or_default().max_element() * number(&fbx.specular_factor).unwrap_or(1.0);
+    let exponent = fbx.specular_exponent.value_vec4.x;
+    if material.shader_type == ShaderType::FbxLambert || highlight < 0.01 || !exponent.is_finite() {
+        return MATTE;
+    }
+    (2.0 / (exponent.max(0.0) + 2.0)).powf(0.25).clamp(SMOOTHEST, MATTE)
+}
+
+/// Maya writes a factor of 1 and a black colour for a solid, 3ds Max a factor of 0 and a white one, and some tools
+/// both at 1. `Opacity`, where it is written, is their product done right.
+fn opacity(material: &ufbx::Material) -> f64 {
+    let stated = material.element.props.props.iter().find(|prop| prop.name == "Opacity").map(|prop| prop.value_vec4.x);
+    let tint = rgb(&material.fbx.transparency_color).unwrap_or_default().element_sum() / 3.0;
+    let from_transparency = 1.0 - tint * number(&material.fbx.transparency_factor).unwrap_or(0.0);
+    let opacity = number(&material.pbr.opacity).or(stated).unwrap_or(from_transparency);
+    if (LEAST_OPACITY..1.0 - LEAST_OPACITY).contains(&opacity) { opacity } else { 1.0 }
+}
+
+fn emission(material: &ufbx::Material, has_color_texture: bool) -> Input<'_, DVec3> {
+    let (color, factor) = (&material.pbr.emission_color, &material.pbr.emission_factor);
+    let texture = texture(color).or(texture(factor));
+    let (color, factor) = (rgb(color).unwrap_or_default(), number(factor).unwrap_or(1.0));
+    let value = match texture {
+        Some(_) => DVec3::splat(factor),
+        // An even grey glow over a texture is a stand-in for unlit shading, and would wash the texture out.
+        None if is_grey(color) && (has_color_texture || color == DVec3::ONE) => DVec3::ZERO,
+        None => color * factor,
+    };
+    Input { value, texture }
+}
