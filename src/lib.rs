@@ -38,6 +38,7 @@
 mod avatar;
 #[cfg(feature = "batch")]
 pub mod batch;
+mod body;
 mod error;
 mod files;
 mod formats;
@@ -55,6 +56,7 @@ mod warning;
 mod yaml;
 
 pub use avatar::{Chip, Slot, Status};
+pub use body::{Surface, SurfacePoint};
 pub use error::{Error, ErrorKind, Result};
 pub use files::auto::{Auto, auto};
 pub use files::opener::Opener;
@@ -114,16 +116,14 @@ pub mod motion {
     //! what it gives, or any other [`crate::Character`]s.
 
     mod analyze;
-    mod between;
     mod curve;
     mod edit;
     mod extract;
-    mod extras;
-    mod flesh;
-    mod footing;
+    mod in_between;
+
     mod manifest;
     mod pack;
-    mod played;
+
     mod retarget;
     mod selection;
     mod sources;
@@ -135,10 +135,10 @@ pub mod motion {
 
     pub use crate::files::extract::{ExtractOptions, Extracted, ExtractedClip, Taken, extract, extract_own};
     pub use crate::files::gather::gather;
+    pub use crate::scene::{Footsteps, Mask};
     pub use analyze::*;
     pub use edit::{ClipOptions, Event, Travel, Trim, edit};
     pub(crate) use extract::{BareScenes, bare_own_scenes, bare_scenes};
-    pub use extras::Mask;
     pub(crate) use manifest::{Manifest, ManifestLine};
     pub use pack::{Pack, PackOptions, PackedClip, pack};
     pub use retarget::{ClipReport, Mode, RetargetOptions, Retargeted, retarget};

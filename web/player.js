@@ -49,7 +49,10 @@ const OFF_CENTRE = 0.5;
  */
 export function clipsOf(pack, hipsHeight = 1) {
   return pack.animations.map(({ name, duration }, i) => {
-    const { motion = {}, events = [], mask, loop } = pack.parser.json.animations[i].extras ?? {};
+    const extras = pack.parser.json.animations[i].extras ?? {};
+    // These keys are another tool's, which rigmap has only passed through.
+    const own = Object.entries(extras).filter(([key]) => !extras.rigmap_ignores?.includes(key));
+    const { motion = {}, events = [], mask, loop } = Object.fromEntries(own);
     const speed = (motion.ground_speed ?? 0) * hipsHeight;
     return { name, duration, speed, motion, events, mask, loop: loop ?? motion.loops ?? false };
   });

@@ -163,11 +163,7 @@ fn key_rest(clip: &mut Clip, own: &Scene, other: &Scene) {
     }
     let differs = |pair: &(usize, (&Node, &Node))| pair.1.0.rest != pair.1.1.rest;
     for (index, (own, other)) in own.nodes.iter().zip(&other.nodes).enumerate().filter(differs) {
-        let place = clip.nodes.binary_search_by_key(&NodeId(index), |tracks| tracks.node).unwrap_or_else(|place| {
-            clip.nodes.insert(place, NodeTracks::new(NodeId(index)));
-            place
-        });
-        let tracks = &mut clip.nodes[place];
+        let tracks = clip.tracks_mut(NodeId(index));
         hold(&mut tracks.translation, own.rest.translation, other.rest.translation);
         hold(&mut tracks.rotation, own.rest.rotation, other.rest.rotation);
         hold(&mut tracks.scale, own.rest.scale, other.rest.scale);

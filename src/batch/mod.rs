@@ -19,7 +19,7 @@ mod avatars;
 mod cache;
 mod convert;
 mod find;
-mod heads;
+
 mod input;
 mod job;
 #[cfg(feature = "pictures")]

@@ -1,7 +1,7 @@
 //! What became of each model.
 
-use super::heads::heads_tall;
 use super::job::Job;
+use crate::body::Body;
 use crate::model::report::{as_text, as_text_or_null};
 use crate::{Character, Error, Model, Status, Warning, WarningKind};
 use serde::{Deserialize, Serialize, Serializer};
@@ -183,10 +183,11 @@ impl Row {
     }
 
     pub(super) fn converted(self, character: &Character) -> Self {
-        let height = character.height();
+        let body = Body::of(character);
+        let height = body.height();
         Self {
             height: Some(rounded(height, 10_000.0)),
-            heads_tall: heads_tall(character, height).map(|heads| rounded(heads, 100.0)),
+            heads_tall: body.heads_tall(height).map(|heads| rounded(heads, 100.0)),
             triangles: Some(character.scene.triangles()),
             clips: character.scene.clips.iter().map(|clip| clip.name.clone()).collect(),
             warnings: character.warnings.clone(),

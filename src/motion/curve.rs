@@ -1,19 +1,6 @@
-//! Smooth curves over evenly spaced frames: a least-squares fit, an envelope and a fade.
+//! Smooth curves over evenly spaced frames: a least-squares fit and an envelope.
 
 use glam::DVec3;
-
-/// 1 up to `full`, 0 from `none` on, and an S between them.
-pub(super) fn fade(value: f64, full: f64, none: f64) -> f64 {
-    let share = ((none - value) / (none - full)).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
-}
-
-/// The value that `share` of the values are below.
-pub(super) fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> Option<f64> {
-    let mut values: Vec<f64> = values.into_iter().collect();
-    let index = (values.len().checked_sub(1)? as f64 * share).round() as usize;
-    Some(*values.select_nth_unstable_by(index, f64::total_cmp).1)
-}
 
 /// Evenly spaced frames.
 #[derive(Clone, Copy, Debug)]
@@ -86,57 +73,67 @@ fn upper_hull(values: &[f64]) -> Vec<f64> {
     hull
 }
 
-/// The sum of the wishes for one number: their weights, and their weighted values.
+/// The sum of the soft constraints on one number: their weights, and their weighted values.
 #[derive(Clone, Copy, Default)]
-struct Wish {
+struct Constraint {
     weight: f64,
     pull: DVec3,
 }
 
-impl Wish {
+impl Constraint {
     fn add(&mut self, value: DVec3, weight: f64) {
         self.weight += weight;
         self.pull += value * weight;
     }
 }
 
-/// Wishes for a curve's values and steps, and the smooth curve that meets them best (a Whittaker smoother).
+/// Soft constraints on a curve's values and steps, and the smooth curve that meets them best (a Whittaker smoother).
 pub(super) struct Fit {
     frames: Frames,
-    values: Vec<Wish>,
-    steps: Vec<Wish>,
+    values: Vec<Constraint>,
+    steps: Vec<Constraint>,
 }
 
 impl Fit {
     pub fn new(frames: Frames) -> Self {
-        Self { frames, values: vec![Wish::default(); frames.count], steps: vec![Wish::default(); frames.count - 1] }
+        Self {
+            frames,
+            values: vec![Constraint::default(); frames.count],
+            steps: vec![Constraint::default(); frames.count - 1],
+        }
     }
 
     /// Every frame needs some weight.
-    pub fn wish_value(&mut self, frame: usize, value: DVec3, weight: f64) {
+    pub fn pull_value(&mut self, frame: usize, value: DVec3, weight: f64) {
         self.values[frame].add(value, weight);
     }
 
-    /// Wishes for the change from this frame to the next. Against values of weight 1 it holds for about `seconds`.
-    pub fn wish_step(&mut self, frame: usize, step: DVec3, seconds: f64) {
+    /// Pulls on the change from this frame to the next. Against values of weight 1 it holds for about `seconds`.
+    pub fn pull_step(&mut self, frame: usize, step: DVec3, seconds: f64) {
         self.steps[frame].add(step, (seconds / self.frames.step_seconds).powi(2));
     }
 
     /// Between values of weight 1, the curve takes about `ease_seconds` to turn a corner.
     pub fn solve(&self, ease_seconds: f64) -> Vec<DVec3> {
-        /// Beyond this the sums would round the wishes away.
+        /// Beyond this the sums would round the constraints away.
         const STIFFEST: f64 = 1e9;
         let period = self.frames.count - 1;
         // A loop is solved as the middle one of three turns.
         let turns = if self.frames.looped { 3 } else { 1 };
         let mut system = Band::new(turns * period + 1);
         for start in (0..turns).map(|turn| turn * period) {
-            self.values.iter().enumerate().for_each(|(frame, wish)| system.add(start + frame, &[1.0], *wish));
-            self.steps.iter().enumerate().for_each(|(frame, wish)| system.add(start + frame, &[-1.0, 1.0], *wish));
+            self.values
+                .iter()
+                .enumerate()
+                .for_each(|(frame, constraint)| system.add(start + frame, &[1.0], *constraint));
+            self.steps
+                .iter()
+                .enumerate()
+                .for_each(|(frame, constraint)| system.add(start + frame, &[-1.0, 1.0], *constraint));
         }
         let weight = (ease_seconds / self.frames.step_seconds).powi(4).min(STIFFEST);
         for frame in 0..(turns * period).saturating_sub(1) {
-            system.add(frame, &[1.0, -2.0, 1.0], Wish { weight, pull: DVec3::ZERO });
+            system.add(frame, &[1.0, -2.0, 1.0], Constraint { weight, pull: DVec3::ZERO });
         }
         let mut curve = system.solve()[turns / 2 * period..][..=period].to_vec();
         if self.frames.looped {
@@ -160,12 +157,12 @@ impl Band {
         Self { rows: vec![[0.0; 3]; size], right: vec![DVec3::ZERO; size] }
     }
 
-    /// Adds a wish for the sum of the unknowns from `first` on, each times its factor.
-    fn add(&mut self, first: usize, factors: &[f64], wish: Wish) {
+    /// Adds a constraint on the sum of the unknowns from `first` on, each times its factor.
+    fn add(&mut self, first: usize, factors: &[f64], constraint: Constraint) {
         for (i, factor) in factors.iter().enumerate() {
-            self.right[first + i] += wish.pull * *factor;
+            self.right[first + i] += constraint.pull * *factor;
             for (entry, other) in self.rows[first + i].iter_mut().zip(&factors[i..]) {
-                *entry += wish.weight * factor * other;
+                *entry += constraint.weight * factor * other;
             }
         }
     }
@@ -201,21 +198,21 @@ mod tests {
     #[test]
     fn a_fit_takes_its_steps_and_centres_them_on_its_values() {
         let mut fit = Fit::new(frames(11, false));
-        (0..11).for_each(|frame| fit.wish_value(frame, DVec3::ZERO, 1.0));
-        (0..10).for_each(|frame| fit.wish_step(frame, DVec3::X, 100.0));
+        (0..11).for_each(|frame| fit.pull_value(frame, DVec3::ZERO, 1.0));
+        (0..10).for_each(|frame| fit.pull_step(frame, DVec3::X, 100.0));
         let curve = fit.solve(0.05);
         assert!((0..11).all(|frame| (curve[frame].x - (frame as f64 - 5.0)).abs() < 1e-3), "{curve:?}");
     }
 
     #[test]
-    fn a_looped_fit_ends_as_it_starts_and_one_frame_is_its_wish() {
+    fn a_looped_fit_ends_as_it_starts_and_one_frame_is_its_value() {
         let mut fit = Fit::new(frames(31, true));
-        (0..31).for_each(|frame| fit.wish_value(frame, DVec3::X * f64::from(frame < 5), 1.0));
+        (0..31).for_each(|frame| fit.pull_value(frame, DVec3::X * f64::from(frame < 5), 1.0));
         let curve = fit.solve(0.05);
         assert!(curve[0].abs_diff_eq(curve[30], 1e-12) && curve[29].x > 0.1);
 
         let mut single = Fit::new(frames(1, false));
-        single.wish_value(0, DVec3::Y, 2.0);
+        single.pull_value(0, DVec3::Y, 2.0);
         assert_eq!(single.solve(0.05), [DVec3::Y]);
     }
 

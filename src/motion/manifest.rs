@@ -5,9 +5,8 @@ use super::selection::{find, find_one};
 use crate::limits::CLIP_SECONDS;
 
 use crate::motion::edit::{ClipOptions, Event, Travel, Trim};
-use crate::motion::extras::{FPS_RANGE, Mask};
 
-use crate::scene::Clip;
+use crate::scene::{Clip, ClipMetadata, Mask};
 use crate::yaml::{Fields, Yaml};
 use crate::{Error, Result};
 
@@ -105,7 +104,7 @@ fn options(fields: &Fields, base: &ClipOptions) -> Result<ClipOptions> {
         travel: travel(fields, base.travel)?,
         clamp_up: fields.read("clamp_up", Yaml::flag)?.unwrap_or(base.clamp_up),
         only: fields.read("only", |value| value.choice(&halves))?.unwrap_or(base.only),
-        fps: fields.read("fps", |value| value.number_in(FPS_RANGE))?.or(base.fps),
+        fps: fields.read("fps", |value| value.number_in(ClipMetadata::FPS_RANGE))?.or(base.fps),
     })
 }
 

@@ -1,9 +1,8 @@
 //! What retargeting and packing ask of the clips that they are given.
 
-use super::between::{Between, on_limbs};
-use super::flesh::Flesh;
-use super::played::{Played, outer_node, slot_for, slot_over};
+use super::in_between::{InBetweens, on_limbs};
 use crate::avatar::Slot;
+use crate::body::{Body, Playback, Role};
 use crate::limits::KEYS;
 use crate::scene::{Clip, NodeId};
 use crate::text::{UniqueNames, count};
@@ -39,8 +38,8 @@ pub(crate) fn no_clip() -> Error {
 
 /// Fails, saying why, if nothing of the clip would be left on the shared skeleton. A clip of the rest pose among others
 /// is what libraries call "T-Pose", and is kept.
-pub(super) fn require_motion(from: Played, warnings: &mut Vec<Warning>) -> Result<()> {
-    let Played { body, clip } = from;
+pub(super) fn require_motion(from: Playback, warnings: &mut Vec<Warning>) -> Result<()> {
+    let Playback { body, clip } = from;
     let why = match (clip.nodes.first(), clip.morphs.is_empty()) {
         _ if from.keys_the_body() => return Ok(()),
         (Some(tracks), _) => format!("it moves only nodes that are in no slot, such as {:?}", name(body, tracks.node)),
@@ -71,12 +70,13 @@ pub(super) fn claim_name(clip: &mut Clip, source: &Character, names: &mut Unique
 }
 
 /// The side bones that some clip of the character visibly turns, but for those between its slots.
-pub(super) fn moving_side_bones(body: &Character) -> Vec<NodeId> {
+pub(super) fn moving_side_bones(body: &Body) -> Vec<NodeId> {
     const VISIBLE_DEGREES: f64 = 5.0;
     let is_its_own_bone = |node: NodeId| {
-        let is_sheared = name(body, node).ends_with("_shear") || outer_node(body, node) != node;
         // What a bone above the hips does is in their keys.
-        slot_over(body, node).is_some() && slot_for(body, node).is_none() && !is_sheared
+        body.slot_over(node).is_some()
+            && matches!(body.role(node), Role::Side | Role::Mount)
+            && body.outer_node(node) == node
     };
     let tracks = body.scene.clips.iter().flat_map(|clip| &clip.nodes).filter(|tracks| is_its_own_bone(tracks.node));
     let turning = tracks.filter(|tracks| {
@@ -86,11 +86,12 @@ pub(super) fn moving_side_bones(body: &Character) -> Vec<NodeId> {
     nodes.sort();
     nodes.dedup();
     if !nodes.is_empty() {
-        let flesh = Flesh::of(body);
-        let (between, children) = (Between::of(body, &flesh), body.scene.children());
-        let matters = |node: NodeId| flesh.is_empty() || flesh.centre([node]).is_some() || !children[node.0].is_empty();
+        let surface = body.surface();
+        let (in_between, children) = (InBetweens::of(body), body.scene.children());
+        let matters =
+            |node: NodeId| !surface.is_skinned() || surface.centre([node]).is_some() || !children[node.0].is_empty();
         let twisting = on_limbs(body);
-        nodes.retain(|&node| matters(node) && !between.contains(node) && !twisting.contains(&node));
+        nodes.retain(|&node| matters(node) && !in_between.contains(node) && !twisting.contains(&node));
     }
     nodes
 }

@@ -34,5 +34,7 @@ pub(super) fn strip(character: &mut Character) {
     let new_ids = strip_scene(&mut character.scene);
     character.joints = BoneMap::from_fn(|slot| new_ids[character.joints[slot]?.0]);
     let renumbered = |origin: &Origin| Some(Origin { joint: new_ids[origin.joint.0]?, ..*origin });
+    character.helpers =
+        character.helpers.iter().filter_map(|&(node, helper)| Some((new_ids[node.0]?, helper))).collect();
     character.origins = character.origins.iter().filter_map(renumbered).collect();
 }

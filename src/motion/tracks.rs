@@ -8,15 +8,6 @@ pub(super) const SAME_SECONDS: f64 = 1e-5;
 /// A product of tracks is not linear between their keys, so it gets keys at least this often. 24 a second will do.
 const LONGEST_GAP_SECONDS: f64 = 1.0 / 23.0;
 
-/// The node's tracks, added if it has none.
-pub(super) fn tracks_mut(clip: &mut Clip, node: NodeId) -> &mut NodeTracks {
-    let index = clip.nodes.binary_search_by_key(&node, |tracks| tracks.node).unwrap_or_else(|index| {
-        clip.nodes.insert(index, NodeTracks::new(node));
-        index
-    });
-    &mut clip.nodes[index]
-}
-
 pub(super) fn rotation_of(clip: &Clip, node: NodeId) -> Option<&Track<DQuat>> {
     clip.tracks_of(node)?.rotation.as_ref()
 }
@@ -100,9 +91,9 @@ pub(super) fn resample(clip: &mut Clip, fps: f64) {
 }
 
 /// Leaves one key in each track that never changes.
-pub(super) struct Settle;
+pub(super) struct CollapseConstants;
 
-impl Rekey for Settle {
+impl Rekey for CollapseConstants {
     fn rekey<T: Interpolate>(&self, track: &Track<T>) -> Track<T> {
         /// About what an `f32` keeps.
         const UNCHANGED: f64 = 1e-6;

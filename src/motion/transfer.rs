@@ -1,10 +1,9 @@
 //! Carrying a clip from one body to another through their T-poses.
 
-use super::extras::{self, SPEED_REMOVED, covers};
-use super::played::{Played, limb_length, stature};
-use super::tracks::{mapped, product, rotation_of, tracks_mut};
+use super::tracks::{mapped, product, rotation_of};
 use crate::avatar::{Side, Slot};
-use crate::scene::{Clip, Track, arc};
+use crate::body::{Body, Playback};
+use crate::scene::{Clip, Track, arc, rounded};
 use crate::{Character, Warning, WarningKind};
 use glam::{DQuat, DVec3};
 
@@ -20,8 +19,8 @@ pub(super) struct Scaling {
 }
 
 impl Scaling {
-    pub fn by_hips(from: &Character, to: &Character, floor: f64) -> Self {
-        let factor = stature(to) / stature(from);
+    pub fn by_hips(from: &Body, to: &Body, floor: f64) -> Self {
+        let factor = to.stature() / from.stature();
         Self { stride: factor, rise: factor, floor }
     }
 
@@ -39,29 +38,26 @@ pub(super) fn long_bones() -> impl Iterator<Item = (Slot, Slot)> {
 }
 
 /// A clip for `to` in which every slot is turned as the source's is: rotations, and the travel of `Root` and `Hips`.
-pub(super) fn transfer(from: Played, to: &Character, scaling: Scaling) -> Clip {
-    let Clip { name, duration, extras, .. } = from.clip;
-    let mut clip = Clip { name: name.clone(), duration: *duration, extras: extras.clone(), ..Clip::default() };
-    if let Some(speed) = extras::number(&clip, SPEED_REMOVED) {
-        clip.extras.insert(SPEED_REMOVED.into(), extras::rounded(speed * scaling.stride).into());
-    }
+pub(super) fn transfer(from: Playback, to: &Body, scaling: Scaling) -> Clip {
+    let mut clip = from.clip.without_tracks();
+    clip.metadata.speed_removed = clip.metadata.speed_removed.map(|speed| rounded(speed * scaling.stride, 4));
     for (slot, joint) in to.joints.set() {
-        if to.is_mapped(slot) && from.body.joints[slot].is_some() && covers(from.clip, Some(slot)) {
+        if to.is_mapped(slot) && from.body.joints[slot].is_some() && from.clip.covers(Some(slot)) {
             // A joint that the target lacks folds into its children.
             let lacking = slot.ancestors().take_while(|&above| !to.is_mapped(above));
             let folded = lacking.fold(turn(from, slot), |below, above| product(&turn(from, above), &below));
             let pointed = point_stiff_limb(from, to, slot).map(|pointing| product(&folded, &pointing));
-            tracks_mut(&mut clip, joint).rotation = Some(pointed.unwrap_or(folded));
+            clip.tracks_mut(joint).rotation = Some(pointed.unwrap_or(folded));
         }
     }
-    if covers(from.clip, None) {
+    if from.clip.covers(None) {
         transfer_travel(from, to, scaling, &mut clip);
     }
     clip
 }
 
 /// Where the target's whole limb is the one bone in `slot`, the turn that points it at the source's hand or foot.
-fn point_stiff_limb(from: Played, to: &Character, slot: Slot) -> Option<Track<DQuat>> {
+fn point_stiff_limb(from: Playback, to: &Body, slot: Slot) -> Option<Track<DQuat>> {
     let next =
         |slot: Slot| long_bones().find(|bone| bone.0 == slot).map(|bone| bone.1).filter(|&end| !to.is_mapped(end));
     let (middle, end) = (next(slot)?, next(next(slot)?)?);
@@ -71,11 +67,11 @@ fn point_stiff_limb(from: Played, to: &Character, slot: Slot) -> Option<Track<DQ
 }
 
 /// A clip that scales the whole body, as one from a wrongly scaled armature does, played at the body's own size.
-pub(super) fn at_true_size(from: Played) -> Option<(Clip, Warning)> {
+pub(super) fn at_true_size(from: Playback) -> Option<(Clip, Warning)> {
     let [thigh, shin, foot, _] = Side::Left.leg();
     let factor = |time: f64| {
-        let [a, b, c] = [thigh, shin, foot].map(|slot| from.slot(slot, time).at);
-        (a.distance(b) + b.distance(c)) / limb_length(from.body, [thigh, shin, foot])
+        let [a, b, c] = [thigh, shin, foot].map(|slot| from.slot(slot, time).translation);
+        (a.distance(b) + b.distance(c)) / from.body.limb_length([thigh, shin, foot])
     };
     let factors: Vec<f64> = from.clip.moments(5).map(factor).collect();
     let is_steady = factors.iter().all(|factor| (factor / factors[0] - 1.0).abs() < 0.2);
@@ -87,9 +83,9 @@ pub(super) fn at_true_size(from: Played) -> Option<(Clip, Warning)> {
     Some((clip, Warning::new(WarningKind::Repaired, &from.clip.name, message)))
 }
 
-fn transfer_travel(from: Played, to: &Character, scaling: Scaling, clip: &mut Clip) {
+fn transfer_travel(from: Playback, to: &Body, scaling: Scaling, clip: &mut Clip) {
     if let Some(source) = from.clip.tracks_of(Character::ROOT) {
-        let root = tracks_mut(clip, Character::ROOT);
+        let root = clip.tracks_mut(Character::ROOT);
         root.rotation = source.rotation.clone();
         root.translation = source.translation.as_ref().map(|track| mapped(track, |at| scaling.scale(*at)));
     }
@@ -97,11 +93,11 @@ fn transfer_travel(from: Played, to: &Character, scaling: Scaling, clip: &mut Cl
     let hips = from.clip.tracks_of(from.body.joint(Slot::Hips)).and_then(|tracks| tracks.translation.as_ref());
     let moved = |at: &DVec3| to_rest + scaling.scale(*at - DVec3::Y * scaling.floor - rest);
     let scaled = mapped(hips.unwrap_or(&Track::constant(rest)), moved);
-    tracks_mut(clip, to.joint(Slot::Hips)).translation = Some(scaled);
+    clip.tracks_mut(to.joint(Slot::Hips)).translation = Some(scaled);
 }
 
 /// The slot's local rotation on a body whose joints only turn.
-fn turn(from: Played, slot: Slot) -> Track<DQuat> {
+fn turn(from: Playback, slot: Slot) -> Track<DQuat> {
     let own = from.body.joints[slot].and_then(|joint| rotation_of(from.clip, joint));
     let mut turn = own.cloned().unwrap_or_else(|| Track::constant(DQuat::IDENTITY));
     if let Some(aim) = aim(from, slot) {
@@ -114,7 +110,7 @@ fn turn(from: Played, slot: Slot) -> Track<DQuat> {
 }
 
 /// Where a clip moves the far joint of a long bone, the turn that points the bone at it.
-fn aim(from: Played, slot: Slot) -> Option<Track<DQuat>> {
+fn aim(from: Playback, slot: Slot) -> Option<Track<DQuat>> {
     let end = from.body.joint(long_bones().find(|bone| bone.0 == slot)?.1);
     let rest = from.body.scene.node(end).rest.translation;
     let moved = from.clip.tracks_of(end)?.translation.as_ref()?;

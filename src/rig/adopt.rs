@@ -1,6 +1,6 @@
 //! Recognising a file that is on the shared skeleton already, under any names, and taking it as it is.
 
-use super::character::{Character, Helper, Origin, is_shared_root};
+use super::character::{Character, Helper, Origin};
 use super::names::SLOT_MARK;
 use crate::avatar::{BoneMap, Slot};
 use crate::scene::{Node, NodeId, Scene, Trs, joint_weights};
@@ -12,7 +12,7 @@ use glam::{DAffine3, DQuat, DVec3};
 /// A joint has its slot's name, or under another name it has a mark. Files of 0.1.0 have no marks, but their 21 slots
 /// follow `Root` in order; `guess` is asked for their fingers, eyes and jaw.
 pub(crate) fn shared_joints(scene: &Scene, guess: impl FnOnce() -> BoneMap) -> Option<BoneMap> {
-    let is_root = |root: &Node| is_shared_root(root) && is_plain(root) && root.rest.translation == DVec3::ZERO;
+    let is_root = |root: &Node| root.is_shared_root() && is_plain(root) && root.rest.translation == DVec3::ZERO;
     let ([skin], true) = (&scene.skins[..], scene.nodes.first().is_some_and(is_root)) else { return None };
     let mut marked = BoneMap::default();
     for (id, slot) in scene.ids().filter_map(|id| Some((id, marked_slot(scene.node(id))?))) {

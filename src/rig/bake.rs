@@ -1,11 +1,11 @@
 //! Keying a source clip on the new joints, so that every one of them is where its bone was.
 
 use super::plan::{Anchor, Branch};
+use super::samples::{Tolerance, samples};
 use super::shear;
 use super::survey::Survey;
 use crate::Result;
 use crate::avatar::{PerSlot, Slot};
-use crate::limits::KEYS;
 use crate::scene::{Bind, Clip, Interpolate, NodeId, NodeTracks, Scene, Track, Trs, polar};
 use glam::{DAffine3, DQuat, DVec3};
 
@@ -15,8 +15,16 @@ const TRACK_METRES: f64 = 4e-5;
 const SHAPE_METRES: f64 = 2e-4;
 /// A hidden node is played at this scale, so that what hangs from it still has a frame.
 const LEAST_SCALE: f64 = 1e-6;
-/// Closer than this, a time on the grid is a key's time.
-const SAME_SECONDS: f64 = 5e-4;
+
+/// Exporters that key every scale on every frame round it this much, as a share of its size.
+const SCALE_NOISE: f64 = 5e-6;
+
+/// A node of the output, by its place in the list of slots or of branches.
+#[derive(Clone, Copy)]
+enum Joint {
+    Slot(usize),
+    Branch(usize),
+}
 
 /// One clip's tracks. The nodes that they name are set once the output's nodes are known.
 pub(super) struct Rekeyed {
@@ -67,44 +75,51 @@ impl<'a> Rekeyer<'a> {
     }
 
     pub fn bake(&self, clip: &Clip, is_needed: &[bool]) -> Result<Rekeyed> {
-        let times = sample_times(clip);
-        let is_sampled: Vec<_> = self
-            .branches
-            .iter()
-            .zip(is_needed)
-            .map(|(branch, &needed)| needed && !self.is_still(branch, clip))
-            .collect();
-        KEYS.check(times.len() * (Slot::core().len() + is_sampled.iter().filter(|&&sampled| sampled).count()))?;
-        let mut slots: Vec<_> = self.slots.iter().map(|_| Vec::with_capacity(times.len())).collect();
-        let mut branches: Vec<_> =
-            is_sampled.iter().map(|&sampled| Vec::with_capacity(if sampled { times.len() } else { 1 })).collect();
+        let is_still = self.still_branches(clip);
+        let moving: Vec<_> = (0..self.branches.len()).filter(|&index| is_needed[index] && !is_still[index]).collect();
+        let sources = moving.iter().map(|&index| self.branches[index].source);
+        let watched = self.scene.with_ancestors(sources.chain(self.slots.iter().map(|driven| driven.driver)));
+        let slots = || (0..self.slots.len()).map(Joint::Slot);
+        let all: Vec<_> = slots().chain((0..self.branches.len()).map(Joint::Branch)).collect();
+        let moving: Vec<_> = slots().chain(moving.into_iter().map(Joint::Branch)).collect();
         let mut frame = Frame::new(self.scene);
-        let (all_nodes, all_branches): (Vec<_>, Vec<_>) =
-            (self.scene.ids().collect(), (0..self.branches.len()).collect());
-        let sampled: Vec<_> = all_branches.iter().copied().filter(|&index| is_sampled[index]).collect();
-        let watched = self.nodes_that_move(&sampled);
-        for (sample, &time) in times.iter().enumerate() {
+        let locals = |time, joints: &[Joint]| {
+            self.pose(&mut frame, clip, time, &watched);
+            let local = |&joint: &Joint| match joint {
+                Joint::Slot(index) => self.slot_local(index, &frame).affine(),
+                Joint::Branch(index) => self.branch_local(&self.branches[index], &frame),
+            };
+            joints.iter().map(local).collect()
+        };
+        let samples = samples(&clip.key_times(), &moving, locals, |joint| self.tolerance(joint))?;
+        let mut slots = vec![Track::default(); self.slots.len()];
+        let mut branches = vec![Track::default(); self.branches.len()];
+        let all_nodes: Vec<_> = self.scene.ids().collect();
+        for (index, (time, joints)) in samples.iter().enumerate() {
             // What is still is worked out once.
-            let (nodes, indices) = if sample == 0 { (&all_nodes, &all_branches) } else { (&watched, &sampled) };
-            self.pose(&mut frame, clip, time, nodes);
-            for ((driven, &(rotation, at)), locals) in self.slots.iter().zip(&frame.world_from_slot).zip(&mut slots) {
-                let (turn, from) =
-                    driven.parent.map_or((DQuat::IDENTITY, DVec3::ZERO), |parent| frame.world_from_slot[parent]);
-                let back = turn.conjugate();
-                locals.push(Trs { translation: back * (at - from), rotation: back * rotation, scale: DVec3::ONE });
+            let (nodes, joints) = if index == 0 { (&all_nodes, &all[..]) } else { (&watched, &joints[..]) };
+            self.pose(&mut frame, clip, *time, nodes);
+            for &joint in joints {
+                match joint {
+                    Joint::Slot(at) => slots[at].push(*time, self.slot_local(at, &frame)),
+                    Joint::Branch(at) => branches[at].push(*time, self.branch_local(&self.branches[at], &frame)),
+                }
             }
-            indices.iter().for_each(|&index| branches[index].push(self.local(&self.branches[index], &frame)));
         }
         let slots = PerSlot::from_fn(|slot| {
-            self.places[slot].map(|at| self.slot_tracks(&self.slots[at], clip, &times, &slots[at]))
+            let at = self.places[slot]?;
+            let Track { times, values } = std::mem::take(&mut slots[at]);
+            Some(self.slot_tracks(&self.slots[at], clip, &times, &values))
         });
-        let keyed = self
-            .branches
-            .iter()
-            .zip(branches)
-            .map(|(branch, locals)| self.branch_tracks(branch, clip, &times, &locals));
-        let (branches, inner) = keyed.unzip();
+        let keyed = self.branches.iter().zip(branches);
+        let (branches, inner) =
+            keyed.map(|(branch, locals)| self.branch_tracks(branch, clip, &locals.times, &locals.values)).unzip();
         Ok(Rekeyed { slots, branches, inner })
+    }
+
+    fn tolerance(&self, joint: Joint) -> Tolerance {
+        let reach = if let Joint::Branch(index) = joint { self.branches[index].reach } else { self.survey.height };
+        Tolerance { metres: TRACK_METRES * self.size, reach }
     }
 
     /// The branch above it, if that is its parent in the source too.
@@ -113,19 +128,32 @@ impl<'a> Rekeyer<'a> {
         Some(&self.branches[above]).filter(|above| self.scene.node(branch.source).parent == Some(above.source))
     }
 
-    fn is_still(&self, branch: &Branch, clip: &Clip) -> bool {
-        self.kept_parent(branch).is_some() && clip.tracks_of(branch.source).is_none()
-    }
-
-    /// The nodes whose world transforms the slots and these branches depend on, parents first.
-    fn nodes_that_move(&self, branches: &[usize]) -> Vec<NodeId> {
-        let mut is_needed = vec![false; self.scene.nodes.len()];
-        let sources = branches.iter().map(|&index| self.branches[index].source);
-        sources.chain(self.slots.iter().map(|driven| driven.driver)).for_each(|node| is_needed[node.0] = true);
-        for id in self.scene.ids().rev() {
-            self.scene.node(id).parent.into_iter().for_each(|parent| is_needed[parent.0] |= is_needed[id.0]);
+    /// For each branch, whether the tracks alone show that it never moves in its anchor's frame.
+    fn still_branches(&self, clip: &Clip) -> Vec<bool> {
+        // For each node: the nearest one that moves, from itself up, and whether nothing from there up changes its shape.
+        let mut movers: Vec<(Option<NodeId>, bool)> = Vec::with_capacity(self.scene.nodes.len());
+        for id in self.scene.ids() {
+            let node = self.scene.node(id);
+            let (mover, is_rigid) = node.parent.map_or((None, true), |parent| movers[parent.0]);
+            let scale = clip.tracks_of(id).and_then(|tracks| tracks.scale.as_ref());
+            let first = Trs { scale: scale.map_or(node.rest.scale, |track| track.values[0]), ..node.rest };
+            let is_steady = scale.is_none_or(|track| track.is_constant(SCALE_NOISE * first.scale.length()));
+            movers.push((
+                if clip.holds_still(id) { mover } else { Some(id) },
+                is_rigid && is_steady && first.is_uniform(),
+            ));
         }
-        self.scene.ids().filter(|id| is_needed[id.0]).collect()
+        let is_still = |branch: &Branch| {
+            let mover = movers[branch.source.0].0;
+            match branch.anchor {
+                Anchor::Root => mover.is_none(),
+                Anchor::Branch(above) => mover == movers[self.branches[above].source.0].0,
+                Anchor::Slot(slot) => self.places[slot].is_some_and(|at| {
+                    mover == movers[self.slots[at].driver.0].0 && mover.is_none_or(|mover| movers[mover.0].1)
+                }),
+            }
+        };
+        self.branches.iter().map(is_still).collect()
     }
 
     fn pose(&self, frame: &mut Frame, clip: &Clip, time: f64, nodes: &[NodeId]) {
@@ -145,8 +173,17 @@ impl<'a> Rekeyer<'a> {
         }));
     }
 
+    /// The slot in its parent's frame.
+    fn slot_local(&self, index: usize, frame: &Frame) -> Trs {
+        let (rotation, at) = frame.world_from_slot[index];
+        let parent = self.slots[index].parent;
+        let (above, from) = parent.map_or((DQuat::IDENTITY, DVec3::ZERO), |parent| frame.world_from_slot[parent]);
+        let back = above.conjugate();
+        Trs { translation: back * (at - from), rotation: back * rotation, scale: DVec3::ONE }
+    }
+
     /// The branch in its anchor's frame.
-    fn local(&self, branch: &Branch, frame: &Frame) -> DAffine3 {
+    fn branch_local(&self, branch: &Branch, frame: &Frame) -> DAffine3 {
         let world = |branch: &Branch| frame.world_from_bone[branch.source.0] * branch.bone_from_joint;
         let local = match (self.kept_parent(branch), branch.anchor) {
             (Some(above), _) => {
@@ -269,18 +306,4 @@ fn channel<T: Interpolate>(
     let is_own =
         |time: f64| own.get(own.partition_point(|&key| key < time - 1e-6)).is_some_and(|key| key - time < 1e-6);
     Some(track.reduced(tolerance, is_own))
-}
-
-/// Every key's time and every frame at 30 a second. Joints that are no longer parent and child drift apart between keys,
-/// so a long gap is filled at 120 a second, which has the frames of 24 and 60 too.
-fn sample_times(clip: &Clip) -> Vec<f64> {
-    let keys = clip.key_times();
-    let mut times = vec![keys[0]];
-    for pair in keys.windows(2) {
-        let rate = if pair[1] - pair[0] > 1.0 / 20.0 { 120.0 } else { 30.0 };
-        let frames = (((pair[0] + SAME_SECONDS) * rate).ceil() as usize..).map(|frame| frame as f64 / rate);
-        times.extend(frames.take_while(|&time| time < pair[1] - SAME_SECONDS));
-        times.push(pair[1]);
-    }
-    times
 }

@@ -128,11 +128,6 @@ impl Character {
         self.rest(Slot::Hips).y
     }
 
-    /// From the soles to the top of the head, or of what it wears; an estimate where there is no mesh.
-    pub fn height(&self) -> f64 {
-        super::size::height_at_rest(self)
-    }
-
     /// The name of the file that it came from, with no extension.
     pub fn name(&self) -> &str {
         &self.name
@@ -162,11 +157,6 @@ impl Character {
     pub(crate) fn named_scene(&self) -> Cow<'_, Scene> {
         self.names.apply(&self.scene, &self.joints)
     }
-}
-
-/// Whether it is the `Root` of a converted file, under any name.
-pub(super) fn is_shared_root(node: &Node) -> bool {
-    node.parent.is_none() && node.extras.as_ref().is_some_and(|extras| extras["hips_height"].is_number())
 }
 
 pub(crate) fn is_filler(node: &Node) -> bool {

@@ -1,6 +1,6 @@
 //! An avatar's offsets, kept in `Root`'s extras so that the converted file takes clips as its source does.
 
-use super::character::{Character, is_shared_root};
+use super::character::Character;
 use crate::avatar::{PerSlot, Slot};
 use crate::scene::Scene;
 use glam::DVec3;
@@ -10,7 +10,7 @@ const KEY: &str = "offsets";
 
 /// Zero for any file but a converted one.
 pub(crate) fn stored(scene: &Scene) -> PerSlot<DVec3> {
-    let root = scene.nodes.first().filter(|root| is_shared_root(root));
+    let root = scene.nodes.first().filter(|root| root.is_shared_root());
     let all = root.and_then(|root| root.extras.as_ref()?.get(KEY));
     let degrees = |slot: Slot| serde_json::from_value::<[f64; 3]>(all?.get(slot.name())?.clone()).ok();
     PerSlot::from_fn(|slot| degrees(slot).map_or(DVec3::ZERO, DVec3::from))

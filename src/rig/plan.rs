@@ -1,6 +1,5 @@
 //! What becomes of each of the source's nodes.
 
-use super::character::is_shared_root;
 use super::survey::Survey;
 use crate::avatar::{BoneMap, Slot};
 use crate::scene::{Bind, Node, NodeId, Scene, Trs, polar};
@@ -109,7 +108,7 @@ fn kept(scene: &Scene, bind: &Bind, survey: &Survey, controls: &[bool]) -> Vec<b
 
 /// The `Root` or a filler of a file that was converted before, which the new skeleton has again.
 fn is_scaffold(node: &Node) -> bool {
-    super::is_filler(node) || is_shared_root(node)
+    super::is_filler(node) || node.is_shared_root()
 }
 
 fn measure_reach(branches: &mut [Branch], bind: &Bind, survey: &Survey) {

@@ -1,6 +1,5 @@
 //! How large the body is.
 
-use super::Character;
 use crate::avatar::{Size, Slot};
 use crate::scene::{Node, NodeId, Scene};
 use crate::{Warning, WarningKind};
@@ -66,7 +65,7 @@ pub(super) fn find_unit(size: Size, declared: Option<f64>, height: f64) -> (f64,
 
 /// The top of the body above the soles, from the heights of vertices and of joints, each with the slot that it follows.
 /// What the hands hold does not count.
-pub(super) fn crown(
+pub(crate) fn crown(
     vertices: impl Iterator<Item = (f64, Slot)>,
     joints: impl Iterator<Item = (f64, Slot)>,
     head: f64,
@@ -88,33 +87,13 @@ pub(crate) fn mark_mount(node: &mut Node, mount: &str) {
     node.extras = Some(json!({ "prop_mount": mount }));
 }
 
-/// For each node, whether it is a mount or under one.
-pub(super) fn props(scene: &Scene) -> Vec<bool> {
-    let is_mount = |id: NodeId| scene.node(id).extras.as_ref().is_some_and(|extras| extras["prop_mount"].is_string());
-    let has_any = scene.ids().any(is_mount);
-    scene.ids().map(|id| has_any && scene.ancestors(id).chain([id]).any(is_mount)).collect()
+pub(crate) fn is_mount(node: &Node) -> bool {
+    node.extras.as_ref().is_some_and(|extras| extras["prop_mount"].is_string())
 }
 
-pub(super) fn height_at_rest(character: &Character) -> f64 {
-    let scene = &character.scene;
-    let mut slots = vec![None; scene.nodes.len()];
-    character.joints.set().for_each(|(slot, joint)| slots[joint.0] = Some(slot));
-    for id in scene.ids() {
-        slots[id.0] = slots[id.0].or(scene.node(id).parent.and_then(|parent| slots[parent.0]));
-    }
-    slots.iter_mut().zip(props(scene)).filter(|node| node.1).for_each(|(slot, _)| *slot = None);
-    let worlds = scene.rest_pose().world_from_node;
-    let mut vertices = Vec::new();
-    for part in &scene.parts {
-        let palette = scene.palette(part, &worlds);
-        for primitive in &part.mesh.primitives {
-            vertices.extend(primitive.positions.iter().enumerate().filter_map(|(vertex, &position)| {
-                let joint = primitive.influences.of(vertex).next().map_or(0, |heaviest| heaviest.0);
-                let node = part.skin.map_or(part.node, |skin| scene.skins[skin].joints[joint]);
-                Some((palette[joint].transform_point3(position.map(f64::from).into()).y, slots[node.0]?))
-            }));
-        }
-    }
-    let joints = scene.ids().filter_map(|id: NodeId| Some((worlds[id.0].translation.y, slots[id.0]?)));
-    crown(vertices.into_iter(), joints, character.rest(Slot::Head).y)
+/// For each node, whether it is a mount or under one.
+pub(super) fn props(scene: &Scene) -> Vec<bool> {
+    let is_mount = |id: NodeId| is_mount(scene.node(id));
+    let has_any = scene.ids().any(is_mount);
+    scene.ids().map(|id| has_any && scene.ancestors(id).chain([id]).any(is_mount)).collect()
 }

@@ -1,6 +1,6 @@
 //! Clips: keyed tracks with one kind of interpolation.
 
-use super::{Json, NodeId, Trs};
+use super::{ClipMetadata, Json, NodeId, Trs};
 use glam::{DQuat, DVec3};
 
 /// A step in a track is a ramp this long, ending at the key: far less than any frame, and more than `f32` blurs.
@@ -14,6 +14,8 @@ pub(crate) struct Clip {
     /// Sorted by node, with no node twice.
     pub nodes: Vec<NodeTracks>,
     pub morphs: Vec<MorphTrack>,
+    pub metadata: ClipMetadata,
+    /// All that is not `metadata`.
     pub extras: Json,
 }
 
@@ -91,14 +93,16 @@ impl<T> FromIterator<(f64, T)> for Track<T> {
     }
 }
 
-impl<T: Interpolate> Track<T> {
-    pub fn constant(value: T) -> Self {
-        Self { times: vec![0.0], values: vec![value] }
-    }
-
+impl<T> Track<T> {
     pub fn push(&mut self, time: f64, value: T) {
         self.times.push(time);
         self.values.push(value);
+    }
+}
+
+impl<T: Interpolate> Track<T> {
+    pub fn constant(value: T) -> Self {
+        Self { times: vec![0.0], values: vec![value] }
     }
 
     pub fn sample(&self, time: f64) -> T {
@@ -125,7 +129,7 @@ impl<T: Interpolate> Track<T> {
     /// Drops the keys that their neighbours give back within `tolerance`, but for the ends and those at a `pinned`
     /// time (Douglas and Peucker).
     pub fn reduced(&self, tolerance: f64, pinned: impl Fn(f64) -> bool) -> Self {
-        /// The split is quadratic at worst, so a long track is cut into stretches first.
+        /// Dropping keys is quadratic at worst, so a long track keeps every key whose index is a multiple of this.
         const LONGEST_STRETCH: usize = 512;
         let last = self.times.len() - 1;
         let mut keep: Vec<_> =
@@ -169,6 +173,40 @@ impl NodeTracks {
 impl Clip {
     pub fn tracks_of(&self, node: NodeId) -> Option<&NodeTracks> {
         self.nodes.binary_search_by_key(&node, |tracks| tracks.node).ok().map(|i| &self.nodes[i])
+    }
+
+    pub fn without_tracks(&self) -> Self {
+        let Self { name, duration, metadata, extras, .. } = self;
+        Self {
+            name: name.clone(),
+            duration: *duration,
+            metadata: metadata.clone(),
+            extras: extras.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// The node's tracks, added if it has none.
+    pub fn tracks_mut(&mut self, node: NodeId) -> &mut NodeTracks {
+        let index = self.nodes.binary_search_by_key(&node, |tracks| tracks.node).unwrap_or_else(|index| {
+            self.nodes.insert(index, NodeTracks::new(node));
+            index
+        });
+        &mut self.nodes[index]
+    }
+
+    /// Whether no channel of the node ever changes.
+    pub fn holds_still(&self, node: NodeId) -> bool {
+        self.tracks_of(node).is_none_or(|NodeTracks { translation, rotation, scale, .. }| {
+            translation.iter().chain(scale).all(|it| it.is_constant(0.0))
+                && rotation.iter().all(|it| it.is_constant(0.0))
+        })
+    }
+
+    /// Whether every key but the last is on a frame of this rate.
+    pub fn is_keyed_at(&self, fps: f64) -> bool {
+        let is_on_a_frame = |&time: &f64| (time * fps - (time * fps).round()).abs() < 0.05 || time >= self.duration;
+        self.channels().flatten().all(is_on_a_frame)
     }
 
     /// Whether any node moves in the course of it.

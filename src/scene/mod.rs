@@ -4,19 +4,24 @@
 //! children, every index is in range, every number is finite, and key times rise.
 
 mod bind;
+mod box_tree;
 mod clip;
 mod materials;
 mod mesh;
+mod metadata;
 mod play;
 mod transform;
 mod validate;
 
 pub(crate) use bind::{Bind, joint_weights, mean_scale, visible};
+pub(crate) use box_tree::{BoxTree, Branch};
 pub(crate) use clip::{Clip, Interpolate, MorphTrack, NodeTracks, STEP_SECONDS, Track};
 pub(crate) use materials::{Image, Materials};
 pub(crate) use mesh::{Attribute, Influences, Mesh, MorphTarget, Primitive, Topology};
+pub(crate) use metadata::{ClipEvent, ClipMetadata, MotionSummary, Push};
+pub use metadata::{Footsteps, Mask};
 pub(crate) use play::Pose;
-pub(crate) use transform::{Axis, Trs, arc, polar, rounded};
+pub(crate) use transform::{Axis, Isometry, Trs, arc, polar, rounded};
 
 use glam::{DAffine3, DQuat, DVec3};
 use std::sync::Arc;
@@ -58,6 +63,13 @@ pub(crate) struct Node {
     /// The file calls it a bone, or a skin has it as a joint.
     pub is_bone: bool,
     pub extras: Option<serde_json::Value>,
+}
+
+impl Node {
+    /// Whether it is the `Root` of a converted file, under any name.
+    pub fn is_shared_root(&self) -> bool {
+        self.parent.is_none() && self.extras.as_ref().is_some_and(|extras| extras["hips_height"].is_number())
+    }
 }
 
 /// One mesh, drawn at one node. A node has at most one part.
@@ -138,6 +150,16 @@ impl Scene {
     /// The node's parent, its parent's parent and so on.
     pub(crate) fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> + '_ {
         std::iter::successors(self.node(id).parent, |&id| self.node(id).parent)
+    }
+
+    /// These nodes and all above them, parents first.
+    pub(crate) fn with_ancestors(&self, nodes: impl IntoIterator<Item = NodeId>) -> Vec<NodeId> {
+        let mut is_taken = vec![false; self.nodes.len()];
+        nodes.into_iter().for_each(|node| is_taken[node.0] = true);
+        for id in self.ids().rev() {
+            self.node(id).parent.into_iter().for_each(|parent| is_taken[parent.0] |= is_taken[id.0]);
+        }
+        self.ids().filter(|id| is_taken[id.0]).collect()
     }
 
     /// Each node's children, in order.

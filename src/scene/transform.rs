@@ -25,6 +25,12 @@ impl Trs {
         Self { translation, ..Self::IDENTITY }
     }
 
+    /// Whether it scales alike along every axis, but for an exporter's rounding.
+    pub fn is_uniform(&self) -> bool {
+        let scale = self.scale.abs();
+        scale.max_element() - scale.min_element() <= 1e-6 * scale.max_element()
+    }
+
     pub fn affine(&self) -> DAffine3 {
         DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
@@ -44,6 +50,34 @@ impl Trs {
     #[cfg(test)]
     pub fn is_finite(&self) -> bool {
         self.translation.is_finite() && self.rotation.is_finite() && self.scale.is_finite()
+    }
+}
+
+/// A rotation and then a translation: the transform of a joint that nothing scales.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Isometry {
+    pub translation: DVec3,
+    pub rotation: DQuat,
+}
+
+impl Isometry {
+    pub fn transform_point(&self, point: DVec3) -> DVec3 {
+        self.translation + self.rotation * point
+    }
+
+    pub fn inverse_transform_point(&self, point: DVec3) -> DVec3 {
+        self.rotation.inverse() * (point - self.translation)
+    }
+
+    /// `self * inner`.
+    pub fn compose(&self, inner: Self) -> Self {
+        Self { translation: self.transform_point(inner.translation), rotation: self.rotation * inner.rotation }
+    }
+}
+
+impl From<Trs> for Isometry {
+    fn from(Trs { translation, rotation, .. }: Trs) -> Self {
+        Self { translation, rotation }
     }
 }
 

@@ -5,6 +5,7 @@ mod rig;
 pub use rig::Rig;
 
 use crate::avatar::{Avatar, Side, Slot};
+use crate::body::Body;
 use crate::files::opener::Loaded;
 use crate::formats::Decoded;
 use crate::model::Companions;
@@ -26,11 +27,7 @@ impl Scene {
             self.clips.push(Clip { name: "Move".into(), ..Clip::default() });
         }
         let clip = self.clips.last_mut().unwrap();
-        let index = clip.nodes.binary_search_by_key(&node, |tracks| tracks.node).unwrap_or_else(|index| {
-            clip.nodes.insert(index, NodeTracks::new(node));
-            index
-        });
-        set(&mut clip.nodes[index]);
+        set(clip.tracks_mut(node));
         clip.duration = clip.channels().filter_map(|times| times.last().copied()).fold(0.0, f64::max);
     }
 
@@ -174,4 +171,9 @@ pub fn said(warnings: &[Warning], kind: WarningKind) -> String {
         .map(|warning| warning.message.as_str())
         .collect::<Vec<_>>()
         .join("\n")
+}
+
+/// It is leaked, so that a test can hold a playback in one expression.
+pub fn body_of(character: &Character) -> &Body<'_> {
+    Box::leak(Box::new(Body::of(character)))
 }

@@ -43,7 +43,7 @@ pub(crate) struct Fields<'a> {
 pub(crate) fn from_bytes<T>(bytes: &[u8], interpret: impl FnOnce(&Yaml) -> Result<T>) -> Result<T> {
     YAML_BYTES.check(bytes.len())?;
     let text = text::decode(bytes)?;
-    parse(&text).and_then(|top| interpret(&top))
+    parse(&text).and_then(|top| interpret(&top)).map_err(|error| parse::naming_tab(error, &text))
 }
 
 impl Yaml {

@@ -44,6 +44,19 @@ fn tidy_line(line: &str, tab: &str) -> String {
     indent + &body.trim_end_matches(is_blank).replace(":\t", ": ").replace(":\u{a0}", ": ").replace("-\t", "- ")
 }
 
+/// A tab among spaces is read as one level. Where it stood for more, the error that follows says nothing of it.
+pub(super) fn naming_tab(error: Error, text: &str) -> Error {
+    let indented_with = |blank: char| {
+        let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+        lines.filter(move |(_, line)| line[..line.len() - line.trim_start().len()].contains(blank)).map(|line| line.0)
+    };
+    let is_mixed = error.path().is_none() && indented_with(' ').next().is_some();
+    let nearest = indented_with('\t').min_by_key(|line: &usize| line.abs_diff(error.line().unwrap_or(0)));
+    let Some(line) = nearest.filter(|_| is_mixed) else { return error };
+    let otherwise = error.next_step().map(|step| format!("; if it is not that, {step}")).unwrap_or_default();
+    error.next(format!("line {line} is indented with a tab: replace it with spaces{otherwise}"))
+}
+
 struct Reader<'a> {
     parser: Parser<std::str::Chars<'a>>,
     anchors: HashMap<usize, Yaml>,

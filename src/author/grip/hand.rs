@@ -1,9 +1,9 @@
 //! Where a handle lies in one hand: from the finger bones where there are any, else from the shape of the mesh.
 
-use super::body::{Body, Region};
 use super::frame::Frame;
 use crate::Character;
 use crate::avatar::{Side, Slot};
+use crate::body::{Body, Region};
 use glam::{DQuat, DVec3};
 
 /// A hand's length in hips heights, where there is no mesh to measure.
@@ -62,10 +62,10 @@ impl Hand {
         let character = body.character;
         let [_, upper, lower, hand] = side.arm();
         let outwards = DVec3::X * side.sign();
-        let (own, wrist) = (body.bare(&[hand]), character.rest(hand));
-        if own.0.is_empty() {
+        let (own, wrist) = (body.surface().bare(&[hand]), character.rest(hand));
+        if own.is_empty() {
             let usual = Self { region: own, wrist, along: outwards, length: USUAL_LENGTH * character.hips_height() };
-            return Self::at_end_of(body.bare(&[upper, lower]), upper, outwards, character).unwrap_or(usual);
+            return Self::at_end_of(body.surface().bare(&[upper, lower]), upper, outwards, character).unwrap_or(usual);
         }
         let reach = |along: DVec3| own.corners().map(|corner| (corner - wrist).dot(along)).fold(0.0, f64::max);
         let middle = Outline::of(&own, wrist + outwards * reach(outwards) * PAST_THUMB, outwards);

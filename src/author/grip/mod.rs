@@ -1,6 +1,5 @@
 //! Props on a character: each is described once, and fits by what is measured on each body.
 
-mod body;
 mod file;
 mod frame;
 mod hand;
@@ -16,11 +15,11 @@ pub(crate) use file::read_grips;
 
 use crate::author::values::rotation;
 use crate::avatar::Slot;
+use crate::body::Body;
 use crate::rig::mark_mount;
 use crate::scene::{Node, NodeId, Trs};
 use crate::text::UniqueNames;
 use crate::{Character, Model, Result, Warning, WarningKind};
-use body::Body;
 use file::{Grip, Size};
 use frame::{Frame, axes};
 use glam::{DMat3, DQuat, DVec3};
@@ -100,7 +99,7 @@ impl Grips {
     fn add_sockets(&self, character: &mut Character, names: &mut UniqueNames) -> Vec<NodeId> {
         let body = Body::of(character);
         let frames: Vec<_> = self.grips.iter().map(|grip| mounts::frame(grip.mount, &body)).collect();
-        let height = character.height();
+        let height = body.height();
         let mut sockets = Vec::new();
         for (grip, frame) in self.grips.iter().zip(frames) {
             let mut add = |ending: &str, parent: NodeId, rest: Trs| {

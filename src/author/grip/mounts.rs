@@ -1,9 +1,9 @@
 //! Where each mount is on one character, and which way it points.
 
-use super::body::{Body, Region};
 use super::file::Mount;
 use super::frame::Frame;
 use crate::avatar::{Side, Slot};
+use crate::body::{Body, Region};
 use glam::DVec3;
 
 /// Where there is no mesh to measure, in hips heights from the bone.
@@ -38,7 +38,7 @@ fn forearm(side: Side, body: &Body) -> Frame {
     let character = body.character;
     let [_, upper, lower, hand] = side.arm();
     let (elbow, wrist) = (character.rest(lower), character.rest(hand));
-    let region = body.bare(&[upper, lower, hand]);
+    let region = body.surface().bare(&[upper, lower, hand]);
     let rise = |share: f64| {
         let inside = elbow.lerp(wrist, share);
         surface(&region, inside, DVec3::Y).map(|skin| skin.y - inside.y)
@@ -53,7 +53,8 @@ fn trunk(outwards: DVec3, body: &Body) -> Frame {
     let character = body.character;
     let shoulders = character.rest(Slot::LeftUpperArm).midpoint(character.rest(Slot::RightUpperArm));
     let inside = character.rest(Slot::Hips).lerp(shoulders, 0.75);
-    let region = body.dressed(&[Slot::Hips, Slot::Spine, Slot::Chest, Slot::LeftShoulder, Slot::RightShoulder]);
+    let region =
+        body.surface().dressed(&[Slot::Hips, Slot::Spine, Slot::Chest, Slot::LeftShoulder, Slot::RightShoulder]);
     let guess = inside + outwards * CHEST_RADIUS * character.hips_height();
     upright(Slot::Chest, surface(&region, inside, outwards).unwrap_or(guess), outwards, body)
 }
@@ -61,7 +62,7 @@ fn trunk(outwards: DVec3, body: &Body) -> Frame {
 /// On the crown, above the middle of the skull: the joint is often at its back.
 fn head(body: &Body) -> Frame {
     let joint = body.character.rest(Slot::Head);
-    let region = body.dressed(&[Slot::Head]);
+    let region = body.surface().dressed(&[Slot::Head]);
     let top = region.corners().map(|corner| corner.y).fold(joint.y, f64::max);
     let level = joint.with_y(joint.y.midpoint(top));
     let middle =

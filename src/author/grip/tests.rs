@@ -98,7 +98,7 @@ fn one_grip_fits_both_hands_of_any_body() {
             assert_points(sword.matrix3.y_axis, DVec3::Z, 5.0);
             assert_points(sword.matrix3.x_axis, DVec3::X * side.sign(), 5.0);
             assert!((sword.matrix3.y_axis.length() * 0.913 / height - 0.5).abs() < 0.002);
-            let hand = Body::of(&character).bare(&[side.arm()[3]]);
+            let hand = character.surface().bare(&[side.arm()[3]]);
             let (below, above) = hand.crossing(sword.transform_point3(DVec3::Y * 0.05), DVec3::Y).unwrap();
             assert!(below < 0.0 && -below < above, "the handle is in the lower half of the mitten");
         }

@@ -3,7 +3,8 @@
 use super::file::{Grip, Mount};
 use super::frame::Frame;
 use crate::Character;
-use crate::scene::{Clip, Interpolate, NodeId, NodeTracks, Scene, Track, arc};
+use crate::body::{Body, Playback};
+use crate::scene::{Clip, Interpolate, NodeId, Track, arc};
 use glam::{DQuat, DVec3};
 
 const FRAMES_A_SECOND: f64 = 60.0;
@@ -22,16 +23,17 @@ const THUMB_DEGREES: [f64; 3] = [20.0, 30.0, 45.0];
 pub(super) fn add(character: &mut Character, grip: &Grip, mount: NodeId, frame: &Frame) {
     let fist = fist(character, grip, frame);
     let mut clips = std::mem::take(&mut character.scene.clips);
+    let body = Body::of(character);
     for clip in &mut clips {
         let shows = grip.shows_in(&clip.name);
         if grip.upright {
-            tracks_of(clip, mount).rotation = Some(level(&character.scene, clip, mount));
+            clip.tracks_mut(mount).rotation = Some(level(&body, clip, mount));
         }
         if grip.is_ever_hidden() {
-            tracks_of(clip, mount).scale = Some(Track::constant(if shows { DVec3::ONE } else { DVec3::ZERO }));
+            clip.tracks_mut(mount).scale = Some(Track::constant(if shows { DVec3::ONE } else { DVec3::ZERO }));
         }
         for &(joint, bend) in &fist {
-            let track = &mut tracks_of(clip, joint).rotation;
+            let track = &mut clip.tracks_mut(joint).rotation;
             if shows {
                 *track = Some(Track::constant(bend));
             } else {
@@ -47,14 +49,6 @@ pub(super) fn add(character: &mut Character, grip: &Grip, mount: NodeId, frame: 
     if grip.only_in_clips {
         rest.scale = DVec3::ZERO;
     }
-}
-
-fn tracks_of(clip: &mut Clip, node: NodeId) -> &mut NodeTracks {
-    let index = clip.nodes.partition_point(|tracks| tracks.node < node);
-    if clip.tracks_of(node).is_none() {
-        clip.nodes.insert(index, NodeTracks::new(node));
-    }
-    &mut clip.nodes[index]
 }
 
 /// The rotation of each finger joint in a closed hand; none if the grip leaves the hand alone.
@@ -84,12 +78,9 @@ fn levelled(rotation: DQuat) -> DQuat {
 }
 
 /// The mount's rotation that keeps its axis up, while it turns about that axis as the wrist does.
-fn level(scene: &Scene, clip: &Clip, mount: NodeId) -> Track<DQuat> {
-    let chain: Vec<_> = scene.ancestors(mount).map(|node| (clip.tracks_of(node), scene.node(node).rest)).collect();
-    let world_from_joint = |time: f64| {
-        let locals = chain.iter().map(|(tracks, rest)| tracks.map_or(*rest, |tracks| tracks.sample(time, rest)));
-        locals.fold(DQuat::IDENTITY, |below, local| local.rotation * below)
-    };
+fn level(body: &Body, clip: &Clip, mount: NodeId) -> Track<DQuat> {
+    let (scene, joint) = (&body.scene, body.scene.node(mount).parent.unwrap_or(mount));
+    let world_from_joint = |time: f64| Playback::new(body, clip).joint(joint, time).rotation;
     let held = |time: f64| world_from_joint(time) * scene.node(mount).rest.rotation;
     let times = frames(clip);
     let steady = times.iter().map(|&time| (time, held(time))).filter(|key| (key.1 * DVec3::Y).y > LOWEST_AXIS);

@@ -5,10 +5,10 @@ use super::file::{Key, Posture, SAME_SECONDS, Script};
 use super::skeleton::{BALL, HEEL, TIP};
 use crate::author::values::rotation;
 use crate::avatar::{Side, Slot};
-use crate::scene::{Clip, Interpolate, Json, NodeTracks, STEP_SECONDS, Track};
+use crate::body::{Body, Playback};
+use crate::scene::{Clip, ClipEvent, ClipMetadata, Interpolate, Mask, NodeTracks, STEP_SECONDS, Track};
 use crate::{Character, Warning, WarningKind};
 use glam::{DQuat, DVec3};
-use serde_json::json;
 
 const FRAMES_A_SECOND: f64 = 60.0;
 /// A quick turn gets more frames, so that no two are half a turn apart.
@@ -26,11 +26,11 @@ pub(super) fn clip(script: &Script, character: &Character) -> Clip {
         nodes.push(NodeTracks { rotation: Some(thinned(&track, TOLERANCE_RADIANS)), ..NodeTracks::new(joint) });
     }
     let (name, duration) = (script.name.clone(), script.duration);
-    let mut clip = Clip { name, duration, nodes, extras: extras(script), ..Clip::default() };
+    let mut clip = Clip { name, duration, nodes, metadata: metadata(script), ..Clip::default() };
     if !script.upper_only {
-        let offset = curve(script, Posture::offset);
+        let (offset, body) = (curve(script, Posture::offset), Body::of(character));
         let place = |time: f64| {
-            let gap = if script.on_floor { sole_height(character, &clip, time) } else { 0.0 };
+            let gap = if script.on_floor { sole_height(Playback::new(&body, &clip), time) } else { 0.0 };
             character.rest(Slot::Hips) + offset.sample(time) * character.hips_height() - DVec3::Y * gap
         };
         let track = times.iter().map(|&time| (time, place(time))).collect();
@@ -84,7 +84,7 @@ fn thinned<T: Interpolate>(track: &Track<T>, tolerance: f64) -> Track<T> {
 }
 
 fn is_upper(slot: Slot) -> bool {
-    slot.ancestors().chain([slot]).any(|slot| slot == Slot::Spine)
+    Mask::around(Some(slot)) == Mask::Upper
 }
 
 /// A slot's rotation on the shared skeleton, for angles that start from hanging arms.
@@ -101,23 +101,20 @@ fn hanging(slot: Slot) -> DQuat {
 }
 
 /// The height of the lowest point of either sole.
-pub(super) fn sole_height(character: &Character, clip: &Clip, time: f64) -> f64 {
-    let world_from_node = character.scene.pose(clip, time).world_from_node;
+pub(super) fn sole_height(playback: Playback, time: f64) -> f64 {
     let points = Side::BOTH.map(Side::leg).map(|[_, _, foot, toes]| [(foot, HEEL), (foot, BALL), (toes, TIP)]);
-    let height = |&(slot, point): &(Slot, DVec3)| world_from_node[character.joint(slot).0].transform_point3(point).y;
+    let height = |&(slot, point): &(Slot, DVec3)| playback.slot(slot, time).transform_point(point).y;
     points.as_flattened().iter().map(height).fold(f64::INFINITY, f64::min)
 }
 
-fn extras(script: &Script) -> Json {
-    let mut extras = Json::from_iter([("loop".into(), script.loops.into())]);
-    if script.upper_only {
-        extras.insert("mask".into(), "upper".into());
+fn metadata(script: &Script) -> ClipMetadata {
+    let events: Vec<_> = script.events.iter().map(|(name, time)| ClipEvent::new(name, *time)).collect();
+    ClipMetadata {
+        events: Some(events).filter(|events| !events.is_empty()),
+        looped: Some(script.loops),
+        mask: script.upper_only.then_some(Mask::Upper),
+        ..ClipMetadata::default()
     }
-    if !script.events.is_empty() {
-        let events = script.events.iter().map(|(name, time)| json!({ "name": name, "time": time }));
-        extras.insert("events".into(), events.collect());
-    }
-    extras
 }
 
 /// What the clip says that has no effect, or will look wrong.

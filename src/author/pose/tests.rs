@@ -105,7 +105,7 @@ fn an_upper_clip_keys_nothing_below_the_spine_and_says_what_it_left_out() {
     let clip = &character.scene.clips[0];
     let is_keyed = |slot| clip.tracks_of(character.joint(slot)).is_some();
     assert_eq!([Slot::Hips, Slot::LeftFoot, Slot::Spine, Slot::RightHand].map(is_keyed), [false, false, true, true]);
-    assert_eq!(clip.extras["mask"], "upper");
+    assert_eq!(clip.metadata.mask, Some(crate::scene::Mask::Upper));
     assert_eq!(character.warnings[0].kind, WarningKind::Ignored);
 }
 
@@ -123,7 +123,10 @@ fn the_shipped_clips_keep_their_feet_on_the_floor() {
     assert_eq!(character.warnings, []);
     let names: Vec<_> = character.scene.clips().map(|clip| clip.0).collect();
     assert_eq!(names, ["idle", "walk", "run", "jump", "wave", "bite"]);
-    let heights = |clip: &Clip| clip.moments(200).map(|time| bake::sole_height(&character, clip, time)).collect();
+    let body = crate::body::Body::of(&character);
+    let heights = |clip: &Clip| {
+        clip.moments(200).map(|time| bake::sole_height(crate::body::Playback::new(&body, clip), time)).collect()
+    };
     for clip in &character.scene.clips {
         let heights: Vec<_> = heights(clip);
         let in_the_air = heights.iter().filter(|&&height| height > 0.01).count();

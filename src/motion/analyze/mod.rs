@@ -1,26 +1,26 @@
 //! Measuring clips. Inside this module lengths are hips heights, so that one threshold suits every body.
 
-mod extras;
-mod feet;
 mod gaits;
-mod ground;
+
 mod seam;
+mod summary;
 #[cfg(test)]
 mod tests;
-mod trace;
+mod walk;
 mod windows;
 
-pub(crate) use extras::motion_extras;
 pub use gaits::{Gait, GaitTable, Heading, Rates, gait_tables};
 pub use seam::{Seam, SeamKind};
+pub(crate) use summary::motion_summary;
 pub use windows::Window;
 
-use crate::Character;
-use crate::scene::{Clip, rounded};
-use feet::{Push, Walk};
+use crate::body::{Body, Playback, SampledClip, Trace};
+use crate::scene::{Footsteps, Push, rounded};
+use crate::{Character, Slot};
+use glam::DVec3;
 use rayon::prelude::*;
 use serde::Serialize;
-use trace::Trace;
+use walk::Walk;
 
 /// What one clip does on one body.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -61,16 +61,6 @@ pub struct Analysis {
     push: Option<Push>,
 }
 
-/// The times at which each foot comes down, in seconds.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Footsteps {
-    /// The left foot's.
-    pub left: Vec<f64>,
-    /// The right foot's.
-    pub right: Vec<f64>,
-}
-
 /// Measures each of the character's clips. To measure clips on another body, retarget them first.
 ///
 /// ```
@@ -82,30 +72,54 @@ pub struct Footsteps {
 /// # Ok::<(), rigmap::Error>(())
 /// ```
 pub fn analyze(character: &Character) -> Vec<Analysis> {
-    character.scene.clips.par_iter().map(|clip| measure(character, clip, character.hips_height())).collect()
+    let body = Body::of(character);
+    character.scene.clips.par_iter().map(|clip| measure(Playback::new(&body, clip), character.hips_height())).collect()
 }
 
 /// The start and end of [`Analysis::jump`].
-pub(crate) fn jump_window(character: &Character, clip: &Clip) -> Option<(f64, f64)> {
-    measure(character, clip, 1.0).jump.map(|window| (window.start, window.end))
+pub(crate) fn jump_window(playback: Playback) -> Option<(f64, f64)> {
+    measure(playback, 1.0).jump.map(|window| (window.start, window.end))
 }
 
 /// The start and end of [`Analysis::slide`].
-pub(crate) fn slide_window(character: &Character, clip: &Clip) -> Option<(f64, f64)> {
-    measure(character, clip, 1.0).slide.map(|window| (window.start, window.end))
+pub(crate) fn slide_window(playback: Playback) -> Option<(f64, f64)> {
+    measure(playback, 1.0).slide.map(|window| (window.start, window.end))
+}
+
+/// [`Analysis::foot_slide`], not rounded.
+pub(super) fn foot_slide(playback: Playback) -> Option<f64> {
+    Some(Walk::of(&trace(playback), loops(playback)).slide? * playback.body.hips_height())
+}
+
+/// As the clip says, or else as its seam shows.
+fn loops(playback: Playback) -> bool {
+    playback.clip.metadata.looped.unwrap_or_else(|| Seam::of(playback, 1.0).kind != SeamKind::Open)
+}
+
+fn trace(playback: Playback) -> Trace {
+    /// Twice the usual frame rate, so that a sprinter's three frames of stance are several samples.
+    const SAMPLES_A_SECOND: f64 = 60.0;
+    let steps = ((playback.clip.duration * SAMPLES_A_SECOND).round() as usize).max(1);
+    Trace::of(&SampledClip::new(playback, &playback.clip.moments(steps + 1).collect::<Vec<_>>()))
+}
+
+fn lies_at_an_end(playback: Playback) -> bool {
+    /// Hips that are tipped by more than 75° lie.
+    const LYING_COSINE: f64 = 0.26;
+    let lies = |time| (playback.slot(Slot::Hips, time).rotation * DVec3::Y).y < LYING_COSINE;
+    lies(0.0) || lies(playback.clip.duration)
 }
 
 /// `unit` is the length that one hips height is given as.
-fn measure(character: &Character, clip: &Clip, unit: f64) -> Analysis {
+fn measure(playback: Playback, unit: f64) -> Analysis {
     let length = |hips_heights: f64| rounded(hips_heights * unit, 4);
-    let seam = Seam::of(character, clip, unit);
-    let loops = clip.extras.get("loop").and_then(|said| said.as_bool()).unwrap_or(seam.kind != SeamKind::Open);
-    let trace = Trace::of(character, clip);
-    let walk = Walk::of(&trace, loops);
+    let (clip, seam, loops) = (playback.clip, Seam::of(playback, unit), loops(playback));
+    let trace = &trace(playback);
+    let walk = Walk::of(trace, loops);
     let scaled =
         |window: Window| (window.end > window.start).then(|| Window { height: length(window.height), ..window });
-    let jump = windows::jump(&trace, &walk).and_then(scaled);
-    let slide = windows::slide(&trace, &walk, jump.is_some()).and_then(scaled);
+    let jump = windows::jump(trace, &walk).and_then(scaled);
+    let slide = windows::slide(trace, &walk, jump.is_some(), lies_at_an_end(playback)).and_then(scaled);
     let [left, right] = walk.footsteps.each_ref().map(|times| times.iter().map(|&time| rounded(time, 3)).collect());
     Analysis {
         name: clip.name.clone(),
@@ -115,12 +129,12 @@ fn measure(character: &Character, clip: &Clip, unit: f64) -> Analysis {
         direction: walk.direction.map(|degrees| rounded(degrees, 1)),
         stride: walk.stride.map(length),
         footsteps: Footsteps { left, right },
-        foot_slide: walk.slip.map(length),
+        foot_slide: walk.slide.map(length),
         seam,
         locomotion: loops && walk.is_gait() && jump.is_none() && slide.is_none(),
         jump,
         slide,
-        floor: length(walk.floor.unwrap_or(0.0)),
+        floor: length(walk.floor),
         hips_height: length(1.0),
         push: walk.push,
     }

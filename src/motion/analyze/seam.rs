@@ -1,8 +1,8 @@
 //! How well a clip's end meets its start.
 
-use crate::scene::Clip;
+use crate::Slot;
+use crate::body::Playback;
 use crate::scene::rounded;
-use crate::{Character, Slot};
 use glam::DQuat;
 use serde::Serialize;
 
@@ -40,13 +40,13 @@ pub enum SeamKind {
 
 impl Seam {
     /// `unit` is the length that one hips height is given as.
-    pub(super) fn of(character: &Character, clip: &Clip, unit: f64) -> Self {
-        let (first, last) = (Posture::at(character, clip, 0.0), Posture::at(character, clip, clip.duration));
-        let (degrees, slot) = first.turns(&last).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, Slot::Hips));
+    pub(super) fn of(playback: Playback, unit: f64) -> Self {
+        let (first, last) = (LoopPose::at(playback, 0.0), LoopPose::at(playback, playback.clip.duration));
+        let (degrees, slot) = first.angles(&last).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, Slot::Hips));
         let rise = last.hips_height - first.hips_height;
         let kind = if degrees < UNSEEN_DEGREES && rise.abs() < UNSEEN_RISE {
             SeamKind::Seamless
-        } else if is_a_frame_short(character, clip, &first, &last) {
+        } else if is_a_frame_short(playback, &first, &last) {
             SeamKind::FrameShort
         } else {
             SeamKind::Open
@@ -56,38 +56,38 @@ impl Seam {
 }
 
 /// Whether the step from the last pose to the first is like the frames on either side of it: no longer, and onwards.
-fn is_a_frame_short(character: &Character, clip: &Clip, first: &Posture, last: &Posture) -> bool {
+fn is_a_frame_short(playback: Playback, first: &LoopPose, last: &LoopPose) -> bool {
     /// The longest frame that people export.
     const FRAME: f64 = 1.0 / 24.0;
-    let [before, after] = [clip.duration - FRAME, FRAME].map(|time| Posture::at(character, clip, time));
+    let [before, after] = [playback.clip.duration - FRAME, FRAME].map(|time| LoopPose::at(playback, time));
     let (gap, usual) = (last.distance(first), before.distance(last).max(first.distance(&after)));
     gap < 1.6 * usual
         && before.distance(first) > gap
         && (last.hips_height - first.hips_height).abs() < 3.0 * UNSEEN_RISE
 }
 
-struct Posture {
+struct LoopPose {
     /// Of the 21 slots: the hips' in the world, and the others' in their parents.
     rotations: Vec<DQuat>,
     hips_height: f64,
 }
 
-impl Posture {
-    fn at(character: &Character, clip: &Clip, time: f64) -> Self {
-        let locals = character.scene.locals(clip, time);
-        let (root, hips) = (locals[Character::ROOT.0], locals[character.joint(Slot::Hips).0]);
-        let mut rotations: Vec<_> = Slot::core().iter().map(|&slot| locals[character.joint(slot).0].rotation).collect();
-        rotations[Slot::Hips as usize] = root.rotation * hips.rotation;
-        Self { rotations, hips_height: root.affine().transform_point3(hips.translation).y / character.hips_height() }
+impl LoopPose {
+    fn at(playback: Playback, time: f64) -> Self {
+        let (body, hips) = (playback.body, playback.slot(Slot::Hips, time));
+        let mut rotations: Vec<_> =
+            Slot::core().iter().map(|&slot| playback.local(body.joint(slot), time).rotation).collect();
+        rotations[Slot::Hips as usize] = hips.rotation;
+        Self { rotations, hips_height: hips.translation.y / body.hips_height() }
     }
 
     /// The degrees between the two postures at each slot.
-    fn turns<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (f64, Slot)> + 'a {
+    fn angles<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (f64, Slot)> + 'a {
         let degrees = self.rotations.iter().zip(&other.rotations).map(|(a, b)| a.angle_between(*b).to_degrees());
         degrees.zip(Slot::core().iter().copied())
     }
 
     fn distance(&self, other: &Self) -> f64 {
-        self.turns(other).map(|turn| turn.0).sum()
+        self.angles(other).map(|turn| turn.0).sum()
     }
 }

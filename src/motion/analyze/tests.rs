@@ -1,10 +1,11 @@
-//! Measuring the sample clips, whose true figures are known because a script made them.
+//! Measuring the sample clips, whose true values are known because a script made them.
 
 use super::*;
-use crate::scene::{NodeTracks, Track};
+use crate::scene::{Clip, MotionSummary, NodeTracks, Track};
+use crate::testing::body_of;
 use crate::{Options, Slot};
 use glam::{DQuat, DVec3};
-use serde_json::json;
+
 use std::sync::LazyLock;
 
 static MOVES: LazyLock<Character> =
@@ -14,8 +15,20 @@ fn clip(name: &str) -> Clip {
     MOVES.scene.clips.iter().find(|clip| clip.name == name).unwrap().clone()
 }
 
+fn on_moves(clip: &Clip) -> Playback<'_> {
+    Playback::new(body_of(&MOVES), clip)
+}
+
+fn jump_in(clip: &Clip) -> Option<(f64, f64)> {
+    jump_window(on_moves(clip))
+}
+
+fn slide_in(clip: &Clip) -> Option<(f64, f64)> {
+    slide_window(on_moves(clip))
+}
+
 fn measured(clip: &Clip) -> Analysis {
-    measure(&MOVES, clip, MOVES.hips_height())
+    measure(on_moves(clip), MOVES.hips_height())
 }
 
 /// The clip under a `Root` that is turned to the left, and moves from a place at a velocity.
@@ -114,21 +127,21 @@ fn standing_clips_go_nowhere_and_take_no_steps() {
 #[test]
 fn a_jump_and_a_slide_each_have_their_own_window_alone() {
     // The hips rise 0.36 m to the top of a parabola at 0.85 s, so they are above 30% for 0.226 s either side.
-    let (start, end) = jump_window(&MOVES, &clip("Jump")).unwrap();
+    let (start, end) = jump_in(&clip("Jump")).unwrap();
     assert_near(start, 0.624, 0.01);
     assert_near(end, 1.076, 0.01);
-    let (start, end) = slide_window(&MOVES, &clip("Slide")).unwrap();
+    let (start, end) = slide_in(&clip("Slide")).unwrap();
     assert!((0.25..0.4).contains(&start) && (0.87..1.05).contains(&end), "{start} to {end}");
-    assert_eq!((slide_window(&MOVES, &clip("Jump")), jump_window(&MOVES, &clip("Slide"))), (None, None));
+    assert_eq!((slide_in(&clip("Jump")), jump_in(&clip("Slide"))), (None, None));
     assert_near(measured(&clip("Slide")).ground_speed, 3.5, 0.05);
 }
 
 #[test]
 fn a_clip_that_was_cut_to_its_window_is_nearly_all_window() {
-    type Find = fn(&Character, &Clip) -> Option<(f64, f64)>;
-    for (name, find) in [("Jump", jump_window as Find), ("Slide", slide_window)] {
-        let (start, end) = find(&MOVES, &clip(name)).unwrap();
-        let (from, to) = find(&MOVES, &retimed(&clip(name), end - start, |time| start + time)).unwrap();
+    type Find = fn(&Clip) -> Option<(f64, f64)>;
+    for (name, find) in [("Jump", jump_in as Find), ("Slide", slide_in)] {
+        let (start, end) = find(&clip(name)).unwrap();
+        let (from, to) = find(&retimed(&clip(name), end - start, |time| start + time)).unwrap();
         assert_near(to - from, end - start, 0.04);
     }
 }
@@ -136,19 +149,19 @@ fn a_clip_that_was_cut_to_its_window_is_nearly_all_window() {
 #[test]
 fn hips_that_stay_down_or_up_make_no_window_unless_they_glide() {
     let mut in_place = carried("Slide", 0.0, DVec3::ZERO, DVec3::NEG_Z * 3.5);
-    assert!(slide_window(&MOVES, &in_place).is_some());
+    assert!(slide_in(&in_place).is_some());
     in_place = retimed(&in_place, 2.0, |time| time.min(0.6));
     let gets_up = retimed(&in_place, 2.0, |time| 2.0 - time);
     let lies = retimed(&in_place, 2.0, |_| 1.0);
     for clip in [in_place, gets_up, lies] {
-        assert_eq!(slide_window(&MOVES, &clip), None);
+        assert_eq!(slide_in(&clip), None);
     }
-    assert!(slide_window(&MOVES, &retimed(&clip("Slide"), 0.8, |time| time)).is_some());
-    assert_eq!(jump_window(&MOVES, &lifted("Idle", &[(0.0, 0.0), (0.95, 0.0), (1.0, 0.4)])), None);
+    assert!(slide_in(&retimed(&clip("Slide"), 0.8, |time| time)).is_some());
+    assert_eq!(jump_in(&lifted("Idle", &[(0.0, 0.0), (0.95, 0.0), (1.0, 0.4)])), None);
     let onto_a_ledge = lifted("Idle", &[(0.0, 0.0), (0.7, 0.0), (0.85, 1.0), (1.0, 0.7)]);
-    assert!(jump_window(&MOVES, &onto_a_ledge).is_some());
+    assert!(jump_in(&onto_a_ledge).is_some());
     let knocked_down = lifted("Idle", &[(0.0, 0.0), (0.7, 0.0), (0.85, 0.4), (1.0, -0.6)]);
-    assert_eq!(jump_window(&MOVES, &knocked_down), None);
+    assert_eq!(jump_in(&knocked_down), None);
 }
 
 #[test]
@@ -165,14 +178,14 @@ fn a_deep_landing_is_no_slide() {
 #[test]
 fn a_stiff_figure_that_bounces_along_does_not_jump() {
     let bounces = lifted("Idle", &[(0.0, 0.0), (0.25, 0.3), (0.5, 0.0), (0.75, 0.3), (1.0, 0.0)]);
-    assert_eq!(jump_window(&MOVES, &retimed(&bounces, 0.6, |time| time / 0.6 * bounces.duration)), None);
+    assert_eq!(jump_in(&retimed(&bounces, 0.6, |time| time / 0.6 * bounces.duration)), None);
 }
 
 #[test]
 fn of_two_slides_the_first_is_the_window() {
     let slide = clip("Slide");
     let twice = retimed(&slide, 2.0 * slide.duration, |time| time % slide.duration);
-    assert_near(slide_window(&MOVES, &twice).unwrap().1, slide_window(&MOVES, &slide).unwrap().1, 0.02);
+    assert_near(slide_in(&twice).unwrap().1, slide_in(&slide).unwrap().1, 0.02);
 }
 
 #[test]
@@ -194,15 +207,15 @@ fn a_missing_closing_frame_is_told_from_a_clip_that_does_not_loop() {
 fn a_pose_and_a_clip_with_no_tracks_have_defined_results() {
     for duration in [0.0, 1e-9, 1.0] {
         let still = Clip { duration, ..Clip::default() };
-        assert_eq!(motion_extras(&MOVES, &still), json!({ "ground_speed": 0.0, "loops": true }));
+        assert_eq!(motion_summary(on_moves(&still)), MotionSummary { loops: Some(true), ..MotionSummary::default() });
     }
 }
 
 #[test]
-fn extras_are_in_hips_heights() {
-    let extras = motion_extras(&MOVES, &clip("Walk"));
-    assert_near(extras["ground_speed"].as_f64().unwrap() * MOVES.rest(Slot::Hips).y, 1.3, 0.02);
-    assert_eq!((&extras["direction"], &extras["locomotion"], extras.get("jump")), (&json!(0), &json!(true), None));
+fn a_summary_is_in_hips_heights() {
+    let summary = motion_summary(on_moves(&clip("Walk")));
+    assert_near(summary.ground_speed * MOVES.rest(Slot::Hips).y, 1.3, 0.02);
+    assert_eq!((summary.direction, summary.locomotion, summary.jump), (Some(0), Some(true), None));
 }
 
 #[test]

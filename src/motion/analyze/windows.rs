@@ -1,7 +1,7 @@
 //! The part of a clip that is a jump's flight, or a slide's low stretch.
 
-use super::feet::Walk;
-use super::trace::Trace;
+use super::walk::Walk;
+use crate::body::Trace;
 use crate::scene::rounded;
 use glam::Vec3Swizzles;
 use serde::Serialize;
@@ -50,35 +50,36 @@ pub(super) fn jump(trace: &Trace, walk: &Walk) -> Option<Window> {
     let base = base(trace, walk.floor);
     let rise: Vec<_> = trace.hips.iter().map(|hips| hips.y - base).collect();
     let top = highest(&rise);
-    let flies = rise[top] > LOWEST_JUMP && trace.lowest(top) - walk.floor.unwrap_or(0.0) > LOWEST_FLIGHT;
+    let flies = rise[top] > LOWEST_JUMP && trace.lowest(top) - walk.floor > LOWEST_FLIGHT;
     let level = (1.0 - JUMP_SHARE) * rise[top];
     let leaps = rise.windows(2).filter(|pair| pair[0] <= level && pair[1] > level).count();
     let is_bouncy_run = walk.is_gait() && leaps >= walk.footsteps.iter().map(Vec::len).sum();
     let bounces = is_bouncy_run || (leaps > 1 && trace.duration() < leaps as f64 * LONGEST_BOUNCE_SECONDS);
     // A leap onto a ledge ends high too, but unlike a hop onto a chair it comes down from its top.
     let lands = at_ends(&rise) < HELD_SHARE * rise[top] || at_ends(&rise) < rise[top] - LOWEST_JUMP;
-    let is_knocked_down = -rise[trace.spans()] > KNOCKED_DOWN;
-    (flies && lands && !bounces && !is_knocked_down).then(|| around(&rise, top, JUMP_SHARE, trace.step))
+    let is_knocked_down = -rise[trace.steps()] > KNOCKED_DOWN;
+    (flies && lands && !bounces && !is_knocked_down).then(|| around(&rise, top, JUMP_SHARE, trace.step_seconds))
 }
 
 /// Sitting, lying, dying and crouching drop the hips too, but leave them where they are.
-pub(super) fn slide(trace: &Trace, walk: &Walk, jumps: bool) -> Option<Window> {
+pub(super) fn slide(trace: &Trace, walk: &Walk, jumps: bool, lies_at_an_end: bool) -> Option<Window> {
     let base = base(trace, walk.floor);
     let drop: Vec<_> = trace.hips.iter().map(|hips| base - hips.y).collect();
     let shallowest = if jumps { SHALLOWEST_SLIDE_BY_A_JUMP } else { SHALLOWEST_SLIDE };
     let deepest = Some(drop[highest(&drop)]).filter(|&deepest| deepest > shallowest)?;
-    let samples = (SHORTEST_SLIDE_SECONDS / trace.step).ceil() as usize;
+    let samples = (SHORTEST_SLIDE_SECONDS / trace.step_seconds).ceil() as usize;
     let first = drop.windows(samples).position(|stretch| stretch.iter().all(|&drop| drop > SLIDE_SHARE * deepest))?;
-    let window = around(&drop, first, SLIDE_SHARE, trace.step);
+    let window = around(&drop, first, SLIDE_SHARE, trace.step_seconds);
     let ends = at_ends(&drop) / deepest;
     let was_cut = ends < CUT_SHARES.end && drop.iter().all(|&drop| drop > CUT_SHARES.start * deepest);
     let is_crouched_walk = walk.is_gait() && drop.iter().all(|&drop| drop > HELD_SHARE * deepest);
-    let gets_up = ends < HELD_SHARE && !trace.lies_at_an_end;
+    let gets_up = ends < HELD_SHARE && !lies_at_an_end;
     (gets_up || (!is_crouched_walk && (was_cut || glides(trace, window)))).then_some(window)
 }
 
 fn glides(trace: &Trace, Window { start, end, .. }: Window) -> bool {
-    let [from, to] = [start, end].map(|time| trace.hips[((time / trace.step) as usize).min(trace.spans())].xz());
+    let [from, to] =
+        [start, end].map(|time| trace.hips[((time / trace.step_seconds) as usize).min(trace.steps())].xz());
     from.distance(to) > SLOWEST_GLIDE * (end - start)
 }
 
@@ -89,9 +90,9 @@ fn at_ends(values: &[f64]) -> f64 {
 
 /// The height that the hips rise or drop from: their first, if the clip starts standing, and else their rest height.
 /// So a clip that was cut to its window still has one.
-fn base(trace: &Trace, floor: Option<f64>) -> f64 {
-    let (first, standing) = (trace.hips[0].y, floor.unwrap_or(0.0) + 1.0);
-    let starts_down = trace.lowest(0) - floor.unwrap_or(0.0) < LOWEST_FLIGHT / 3.0;
+fn base(trace: &Trace, floor: f64) -> f64 {
+    let (first, standing) = (trace.hips[0].y, floor + 1.0);
+    let starts_down = trace.lowest(0) - floor < LOWEST_FLIGHT / 3.0;
     if starts_down && (first - standing).abs() < STANDING { first } else { standing }
 }
 

@@ -1,10 +1,10 @@
 //! Swapping a clip's left and right.
 
-use crate::motion::played::{is_shared, slot_at, slot_over};
+use crate::body::Body;
 use crate::motion::tracks::mapped;
 use crate::scene::{Clip, NodeId, NodeTracks, polar};
 use crate::text::count;
-use crate::{Character, Warning, WarningKind};
+use crate::{Warning, WarningKind};
 use glam::{DAffine3, DQuat, DVec3};
 
 const ACROSS: DVec3 = DVec3::new(-1.0, 1.0, 1.0);
@@ -14,7 +14,7 @@ fn reflected(turn: DQuat) -> DQuat {
 }
 
 /// Each node moves from its rest as its twin on the other side did, reflected. One with no twin is stilled.
-pub(super) fn mirror(body: &Character, clip: &mut Clip) -> Option<Warning> {
+pub(super) fn mirror(body: &Body, clip: &mut Clip) -> Option<Warning> {
     let mirror = Mirror { body, rest: body.scene.rest_pose().world_from_node };
     let mut lone = Vec::new();
     for tracks in std::mem::take(&mut clip.nodes) {
@@ -34,7 +34,7 @@ pub(super) fn mirror(body: &Character, clip: &mut Clip) -> Option<Warning> {
 }
 
 struct Mirror<'a> {
-    body: &'a Character,
+    body: &'a Body<'a>,
     rest: Vec<DAffine3>,
 }
 
@@ -44,17 +44,17 @@ impl Mirror<'_> {
         /// In hips heights. Few bodies are rigged quite evenly.
         const UNEVEN: f64 = 0.03;
         let body = self.body;
-        if is_shared(body, node) {
-            return slot_at(body, node).map_or(Some(node), |slot| body.joints[slot.mirrored()]);
+        if body.is_shared(node) {
+            return body.slot_over(node).map_or(Some(node), |slot| body.joints[slot.mirrored()]);
         }
         let offset = |node: NodeId| {
-            self.rest[node.0].translation - slot_over(body, node).map_or(DVec3::ZERO, |slot| body.rest(slot))
+            self.rest[node.0].translation - body.slot_over(node).map_or(DVec3::ZERO, |slot| body.rest(slot))
         };
         let parent = self.twin(body.scene.node(node).parent?)?;
         let name = &body.scene.node(node).name;
         let siblings = body.scene.ids().filter(|&other| body.scene.node(other).parent == Some(parent));
         let near = siblings.filter(|&other| {
-            !is_shared(body, other) && offset(other).distance(offset(node) * ACROSS) < UNEVEN * body.hips_height()
+            !body.is_shared(other) && offset(other).distance(offset(node) * ACROSS) < UNEVEN * body.hips_height()
         });
         let gap = |other: &NodeId| (offset(*other).distance(offset(node) * ACROSS) * 200.0).round() as usize;
         near.min_by_key(|other| (gap(other), strsim::levenshtein(name, &body.scene.node(*other).name)))

@@ -7,13 +7,11 @@ mod trim;
 pub(super) use travel::fold_root;
 pub use trim::Trim;
 
-use super::extras::{self, Mask};
-use super::played::slot_over;
 use super::sources::blame;
 use super::tracks::resample;
-use crate::scene::Clip;
+use crate::body::Body;
+use crate::scene::{Clip, ClipEvent, ClipMetadata, Mask};
 use crate::{Character, Error, Result, Warning};
-use serde_json::{Value, json};
 
 /// What becomes of a clip's travel along the ground.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -80,8 +78,9 @@ impl ClipOptions {
 /// The character with `options` applied to each of its clips. What that loses is added to its warnings.
 pub fn edit(mut character: Character, options: &ClipOptions) -> Result<Character> {
     let (mut clips, mut warnings) = (std::mem::take(&mut character.scene.clips), Vec::new());
+    let body = Body::of(&character);
     for clip in &mut clips {
-        edit_clip(Some(&character), clip, options, &mut warnings).map_err(|error| blame(error, &character))?;
+        edit_clip(Some(&body), clip, options, &mut warnings).map_err(|error| blame(error, &character))?;
     }
     character.scene.clips = clips;
     character.warnings.extend(warnings);
@@ -90,15 +89,13 @@ pub fn edit(mut character: Character, options: &ClipOptions) -> Result<Character
 
 /// With no `body`, only the options that need none are applied.
 pub(super) fn edit_clip(
-    body: Option<&Character>,
+    body: Option<&Body>,
     clip: &mut Clip,
     options: &ClipOptions,
     warnings: &mut Vec<Warning>,
 ) -> Result<()> {
     add_events(clip, &options.events)?;
-    if let Some(looped) = options.looped {
-        clip.extras.insert(extras::LOOP.into(), looped.into());
-    }
+    clip.metadata.looped = options.looped.or(clip.metadata.looped);
     if let Some(trim) = options.trim {
         trim.cut(body, clip, warnings)?;
     }
@@ -114,7 +111,7 @@ pub(super) fn edit_clip(
     }
     options.fps.map(|fps| set_rate(clip, fps)).transpose()?;
     if options.trim.is_some() || options.needs_a_body() {
-        clip.extras.shift_remove(extras::MOTION);
+        clip.metadata.motion = None;
     }
     Ok(())
 }
@@ -128,36 +125,35 @@ fn add_events(clip: &mut Clip, events: &[Event]) -> Result<()> {
         return Err(Error::usage(cause).next("give seconds from the start of the untrimmed clip"));
     }
     if !events.is_empty() {
-        let mut all = clip.extras.get(extras::EVENTS).and_then(Value::as_array).cloned().unwrap_or_default();
-        all.extend(events.iter().map(|event| json!({ "name": event.name, "time": event.time.min(clip.duration) })));
-        let time = |event: &Value| event["time"].as_f64().unwrap_or(0.0);
-        all.sort_by(|a, b| time(a).total_cmp(&time(b)));
+        let all = clip.metadata.events.get_or_insert_default();
+        all.extend(events.iter().map(|event| ClipEvent::new(&event.name, event.time.min(clip.duration))));
+        all.sort_by(|a, b| a.time.total_cmp(&b.time));
         all.dedup();
-        clip.extras.insert(extras::EVENTS.into(), all.into());
     }
     Ok(())
 }
 
-fn keep_only(body: &Character, clip: &mut Clip, half: Mask) -> Result<()> {
-    clip.nodes.retain(|tracks| Mask::around(slot_over(body, tracks.node)) == half);
+fn keep_only(body: &Body, clip: &mut Clip, half: Mask) -> Result<()> {
+    clip.nodes.retain(|tracks| Mask::around(body.slot_over(tracks.node)) == half);
     if half == Mask::Lower {
         clip.morphs.clear();
     }
     if clip.nodes.is_empty() {
-        let cause = format!("clip {:?} comes out empty: it moves nothing in the {} body", clip.name, half.name());
+        let name = if half == Mask::Upper { "upper" } else { "lower" };
+        let cause = format!("clip {:?} comes out empty: it moves nothing in the {name} body", clip.name);
         return Err(Error::usage(cause).next("keep the other half, or leave the clip out with --skip"));
     }
-    clip.extras.insert(extras::MASK.into(), half.name().into());
+    clip.metadata.mask = Some(half);
     Ok(())
 }
 
 fn set_rate(clip: &mut Clip, fps: f64) -> Result<()> {
-    if !extras::FPS_RANGE.contains(&fps) {
+    if !ClipMetadata::FPS_RANGE.contains(&fps) {
         return Err(Error::usage(format!("{fps} keys a second is out of range")).next("give a number from 1 to 240"));
     }
     let keys = clip.duration * fps * clip.channels().filter(|times| times.len() > 1).count() as f64;
     crate::limits::KEYS.check(keys as usize).map_err(|error| error.next("ask for fewer keys a second, or trim it"))?;
     resample(clip, fps);
-    clip.extras.insert(extras::FPS.into(), fps.into());
+    clip.metadata.fps = Some(fps);
     Ok(())
 }

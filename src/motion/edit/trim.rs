@@ -1,11 +1,10 @@
 //! Cutting a clip to a part of it.
 
+use crate::body::{Body, Playback};
 use crate::motion::analyze::{jump_window, slide_window};
-use crate::motion::extras::{EVENTS, rounded};
 use crate::motion::tracks::{Rekey, SAME_SECONDS};
-use crate::scene::{Clip, Interpolate, Track};
-use crate::{Character, Error, Result, Warning, WarningKind};
-use serde_json::Value;
+use crate::scene::{Clip, Interpolate, Track, rounded};
+use crate::{Error, Result, Warning, WarningKind};
 use std::str::FromStr;
 
 /// An end that is this near to the clip's own is the clip's own, rounded.
@@ -47,7 +46,7 @@ impl FromStr for Trim {
 }
 
 impl Trim {
-    pub(super) fn cut(self, body: Option<&Character>, clip: &mut Clip, warnings: &mut Vec<Warning>) -> Result<()> {
+    pub(super) fn cut(self, body: Option<&Body>, clip: &mut Clip, warnings: &mut Vec<Warning>) -> Result<()> {
         let (start, end) = self.window(body, clip)?;
         if end.is_finite() && end > clip.duration + ROUNDING_SECONDS {
             let message = format!("clip {:?} ends at {:.2} s, before the trim's {end} s", clip.name, clip.duration);
@@ -60,14 +59,14 @@ impl Trim {
         Ok(())
     }
 
-    fn window(self, body: Option<&Character>, clip: &Clip) -> Result<(f64, f64)> {
+    fn window(self, body: Option<&Body>, clip: &Clip) -> Result<(f64, f64)> {
         let lacks = |what: &str| {
             let cause = format!("clip {:?} has no {what} to trim to", clip.name);
             Error::usage(cause).next("`rigmap analyze` shows which clips have one; choose them with --clip")
         };
         match self {
-            Self::Jump => body.and_then(|body| jump_window(body, clip)).ok_or_else(|| lacks("jump")),
-            Self::Slide => body.and_then(|body| slide_window(body, clip)).ok_or_else(|| lacks("slide")),
+            Self::Jump => body.and_then(|body| jump_window(Playback::new(body, clip))).ok_or_else(|| lacks("jump")),
+            Self::Slide => body.and_then(|body| slide_window(Playback::new(body, clip))).ok_or_else(|| lacks("slide")),
             Self::Seconds(start, end) if (0.0..=clip.duration).contains(&start) && start <= end => Ok((start, end)),
             Self::Seconds(start, _) => {
                 let Clip { name, duration, .. } = clip;
@@ -101,14 +100,10 @@ impl Rekey for Window {
 
 impl Window {
     fn move_events(&self, clip: &mut Clip) -> Option<Warning> {
-        let mut lost = Vec::new();
-        clip.extras.get_mut(EVENTS)?.as_array_mut()?.retain_mut(|event| {
-            let Some(time) = event["time"].as_f64() else { return true };
-            let is_inside = (self.start - SAME_SECONDS..=self.end + SAME_SECONDS).contains(&time);
-            event["time"] = Value::from(rounded(time - self.start));
-            lost.extend((!is_inside).then(|| event["name"].to_string()));
-            is_inside
-        });
+        let (events, inside) = (clip.metadata.events.as_mut()?, self.start - SAME_SECONDS..=self.end + SAME_SECONDS);
+        let outside = events.extract_if(.., |event| !inside.contains(&event.time));
+        let lost: Vec<_> = outside.map(|event| format!("{:?}", event.name.unwrap_or_default())).collect();
+        events.iter_mut().for_each(|event| event.time = rounded(event.time - self.start, 4));
         let message = format!("the trim of clip {:?} leaves out these events: {}", clip.name, lost.join(", "));
         (!lost.is_empty()).then(|| Warning::new(WarningKind::Dropped, &clip.name, message))
     }

@@ -3,16 +3,14 @@
 mod reduce;
 mod vrma;
 
-use super::analyze::motion_extras;
-use super::extras::{self, covers, rounded};
-use super::footing::Footing;
-use super::played::{Played, stature};
+use super::analyze::motion_summary;
 use super::sources::{claim_name, left_behind, moving_morphs, moving_side_bones, require_clips, require_motion};
-use super::tracks::{frame_times, rotation_of, tracks_mut};
+use super::tracks::{frame_times, rotation_of};
 use super::transfer::{Scaling, at_true_size, transfer};
 use crate::avatar::{PerSlot, Slot};
+use crate::body::{Body, Footing, Playback, SampledClip};
 use crate::formats::WriteOptions;
-use crate::scene::{Clip, Track};
+use crate::scene::{Clip, Track, rounded};
 use crate::text::UniqueNames;
 use crate::{Character, Error, Names, Result, Warning};
 use glam::{DQuat, DVec3};
@@ -80,10 +78,13 @@ pub fn pack(clips: &[Character], options: &PackOptions) -> Result<Pack> {
         return Err(Error::usage(cause).next("give degrees from 0 to 10"));
     }
     require_clips(clips)?;
-    let mut pack = Pack { character: skeleton(clips), clips: Vec::new(), warnings: Vec::new() };
+    let bare = skeleton(clips);
+    let skeleton = Body::of(&bare);
+    let mut pack = Pack { character: bare.clone(), clips: Vec::new(), warnings: Vec::new() };
     let (mut names, mut packed) = (UniqueNames::new(str::to_owned), Vec::new());
     for source in clips {
-        let pack_one = |clip| pack_clip(Played::new(source, clip), &pack.character, options.tolerance);
+        let source = &Body::of(source);
+        let pack_one = |clip| pack_clip(Playback::new(source, clip), &skeleton, options.tolerance);
         for done in source.scene.clips.par_iter().map(pack_one).collect::<Vec<_>>() {
             let (mut clip, error, warnings) = done?;
             pack.warnings.extend(warnings);
@@ -101,35 +102,34 @@ pub fn pack(clips: &[Character], options: &PackOptions) -> Result<Pack> {
 }
 
 /// The clip, the error of its keys in degrees, and what to tell the user.
-fn pack_clip(from: Played, skeleton: &Character, tolerance: f64) -> Result<(Clip, f64, Vec<Warning>)> {
+fn pack_clip(from: Playback, skeleton: &Body, tolerance: f64) -> Result<(Clip, f64, Vec<Warning>)> {
     let mut warnings = Vec::new();
     require_motion(from, &mut warnings)?;
     let (resized, warning) = at_true_size(from).unzip();
     warnings.extend(warning);
-    let from = Played::new(from.body, resized.as_ref().unwrap_or(from.clip));
-    let floor = Footing::of(from, &frame_times(from.clip)).level(from, &mut warnings);
+    let from = Playback::new(from.body, resized.as_ref().unwrap_or(from.clip));
+    let floor = Footing::of(&SampledClip::new(from, &frame_times(from.clip))).level(from, &mut warnings);
     let mut clip = transfer(from, skeleton, Scaling::by_hips(from.body, skeleton, floor));
     // Not every engine resets a joint that the next clip does not key.
-    for (_, joint) in skeleton.joints.set().filter(|(slot, _)| covers(from.clip, Some(*slot))) {
-        tracks_mut(&mut clip, joint).rotation.get_or_insert_with(|| Track::constant(DQuat::IDENTITY));
+    for (_, joint) in skeleton.joints.set().filter(|(slot, _)| from.clip.covers(Some(*slot))) {
+        clip.tracks_mut(joint).rotation.get_or_insert_with(|| Track::constant(DQuat::IDENTITY));
     }
     let error = reduce::reduce(skeleton, &mut clip, tolerance.to_radians());
     // On the source, whose own legs made its footsteps.
-    clip.extras.insert(extras::MOTION.into(), motion_extras(from.body, from.clip));
+    clip.metadata.motion = Some(motion_summary(from));
     Ok((clip, error.to_degrees(), warnings))
 }
 
 /// The 21 slots, and the extras that some clip turns.
 fn skeleton(sources: &[Character]) -> Character {
-    let mut places = PerSlot::<Option<DVec3>>::default();
+    let (mut places, bodies) = (PerSlot::<Option<DVec3>>::default(), sources.iter().map(Body::of).collect::<Vec<_>>());
     for slot in Slot::all().filter(|&slot| !slot.is_extra() || sources.iter().any(|source| turns(source, slot))) {
         let parent = slot.ancestors().find(|&above| places[above].is_some());
-        let offset = |body: &Character| {
-            (body.rest(slot) - parent.map_or(DVec3::ZERO, |parent| body.rest(parent))) / stature(body)
-        };
-        let offsets: Vec<DVec3> = sources.iter().filter(|body| body.joints[slot].is_some()).map(offset).collect();
+        let offset =
+            |body: &Body| (body.rest(slot) - parent.map_or(DVec3::ZERO, |parent| body.rest(parent))) / body.stature();
+        let offsets: Vec<DVec3> = bodies.iter().filter(|body| body.joints[slot].is_some()).map(offset).collect();
         let mean = offsets.iter().sum::<DVec3>() / offsets.len() as f64;
-        places[slot] = Some(places.first(parent).unwrap_or_default() + mean.map(rounded));
+        places[slot] = Some(places.first(parent).unwrap_or_default() + mean.map(|metres| rounded(metres, 4)));
     }
     // A source whose hips' joint is down at the soles leaves the mean below 1 m.
     places[Slot::Hips] = Some(DVec3::Y);
@@ -145,10 +145,10 @@ impl PackedClip {
     fn of(clip: &Clip, error: f64) -> Self {
         Self {
             name: clip.name.clone(),
-            seconds: rounded(clip.duration),
+            seconds: rounded(clip.duration, 4),
             channels: clip.channels().count(),
             keys: clip.channels().map(<[f64]>::len).sum(),
-            error: rounded(error),
+            error: rounded(error, 4),
         }
     }
 }

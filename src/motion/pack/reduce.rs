@@ -1,11 +1,9 @@
 //! Dropping keys within a tolerance that holds in the world, however long the chain of joints.
 
-use crate::Character;
 use crate::avatar::{PerSlot, Slot};
-use crate::motion::extras::{self, Mask};
-use crate::motion::played::Played;
-use crate::motion::tracks::{dense_times, rotation_of, sampled, tracks_mut};
-use crate::scene::{Clip, Interpolate, Track};
+use crate::body::{Body, Playback};
+use crate::motion::tracks::{dense_times, rotation_of, sampled};
+use crate::scene::{Clip, Interpolate, Mask, Track};
 use glam::DQuat;
 
 /// How far the hips may be out of place for each radian of tolerance, in metres: 2 mm a degree.
@@ -16,11 +14,11 @@ const ROUNDING: f64 = 7.0 * 2.0 / 32767.0;
 /// Returns the widest angle by which one of the 21 joints is now turned in the world. Angles are in radians.
 ///
 /// Joints are reduced parents first, and each is keyed to make up for its parent's error, so errors do not add up.
-pub(super) fn reduce(skeleton: &Character, clip: &mut Clip, tolerance: f64) -> f64 {
+pub(super) fn reduce(skeleton: &Body, clip: &mut Clip, tolerance: f64) -> f64 {
     let keys = clip.key_times();
-    let times = if extras::fps(clip).is_some() { keys } else { dense_times([&keys[..]]) };
+    let times = if clip.metadata.fps.is_some() { keys } else { dense_times([&keys[..]]) };
     let exact = clip.clone();
-    let exact = Played::new(skeleton, &exact);
+    let exact = Playback::new(skeleton, &exact);
     // For each slot and time: its exact rotation in the world, seen from its reduced one.
     let mut errors = PerSlot::<Vec<DQuat>>::default();
     for (slot, joint) in skeleton.joints.set() {
@@ -33,7 +31,7 @@ pub(super) fn reduce(skeleton: &Character, clip: &mut Clip, tolerance: f64) -> f
         let kept = smallest(&wanted, (share(slot) * tolerance - ROUNDING).max(1e-6), ROTATION_BYTES);
         errors[slot] =
             times.iter().zip(&wanted.values).map(|(&time, turn)| kept.sample(time).inverse() * *turn).collect();
-        tracks_mut(clip, joint).rotation = Some(kept);
+        clip.tracks_mut(joint).rotation = Some(kept);
     }
     for tracks in &mut clip.nodes {
         if let Some(track) = &mut tracks.translation {

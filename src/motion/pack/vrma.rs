@@ -2,6 +2,7 @@
 
 use super::Pack;
 use crate::avatar::Slot;
+use crate::body::Body;
 use crate::motion::edit::fold_root;
 use crate::scene::{Clip, Scene};
 
@@ -14,7 +15,8 @@ const EYES: [Slot; 2] = [Slot::LeftEye, Slot::RightEye];
 impl Pack {
     /// One scene for each clip.
     pub(crate) fn vrm_animations(&self) -> impl Iterator<Item = Scene> {
-        self.character.scene.clips.iter().map(|clip| animation(&self.character, clip))
+        let body = Body::of(&self.character);
+        self.character.scene.clips.iter().map(move |clip| animation(&body, clip))
     }
 
     /// What the format has no place for.
@@ -31,7 +33,7 @@ impl Pack {
     }
 }
 
-fn animation(body: &Character, clip: &Clip) -> Scene {
+fn animation(body: &Body, clip: &Clip) -> Scene {
     let mut clip = clip.clone();
     fold_root(body, &mut clip);
     clip.nodes.retain(|tracks| EYES.iter().all(|&eye| body.joints[eye] != Some(tracks.node)));

@@ -1,12 +1,11 @@
 //! Side bones and morph targets that both characters have under one name: a tail, a cape, a smile.
 
-use super::{Mode, Target};
-use crate::motion::played::{Played, is_shared, outer_node, slot_for, slot_over};
+use crate::Warning;
+use crate::body::{Body, Playback, Role};
 use crate::motion::sources::{left_behind, moving_morphs, moving_side_bones};
-use crate::motion::tracks::{mapped, product, rotation_of, tracks_mut};
+use crate::motion::tracks::{mapped, product, rotation_of};
 use crate::scene::{Clip, MorphTrack, NodeId, Part, mean_scale, polar};
 use crate::text::fold;
-use crate::{Character, Warning};
 use glam::{DAffine3, DQuat};
 use std::collections::HashMap;
 
@@ -20,8 +19,8 @@ struct Pair {
     to_parent_from_parent: DAffine3,
 }
 
-pub(super) struct Namesakes<'a> {
-    to: &'a Character,
+pub(super) struct MatchingBones<'a> {
+    to: &'a Body<'a>,
     pairs: Vec<Pair>,
     has_mesh: bool,
 }
@@ -31,16 +30,15 @@ fn bare(name: &str) -> String {
     fold(name.rsplit(':').next().unwrap_or(name))
 }
 
-impl<'a> Namesakes<'a> {
-    pub fn of(from: &Character, target: &Target<'a>) -> Self {
-        let to = target.body;
-        let is_free = |node: &NodeId| target.options.mode == Mode::Copy || !target.between.contains(*node);
-        let key = |body: &Character, node| (bare(&body.scene.node(node).name), slot_over(body, node));
+impl<'a> MatchingBones<'a> {
+    /// Of the target's bones, only those that are `free` are moved. Without a mesh it has no morph targets.
+    pub fn of(from: &Body, to: &'a Body, is_free: impl Fn(&NodeId) -> bool, has_mesh: bool) -> Self {
+        let key = |body: &Body, node| (bare(&body.scene.node(node).name), body.slot_over(node));
         let by_key: HashMap<_, _> = side_bones(to).filter(is_free).map(|node| (key(to, node), node)).collect();
         let [from_rest, to_rest] = [from, to].map(|body| body.scene.rest_pose().world_from_node);
         let pair = |source: NodeId| {
-            let target = outer_node(to, *by_key.get(&key(from, source))?);
-            let from_parent = from_rest[from.scene.node(outer_node(from, source)).parent?.0];
+            let target = to.outer_node(*by_key.get(&key(from, source))?);
+            let from_parent = from_rest[from.scene.node(from.outer_node(source)).parent?.0];
             let to_parent = Some(to_rest[to.scene.node(target).parent?.0]).filter(|parent| mean_scale(parent) > 0.0)?;
             Some(Pair {
                 from: source,
@@ -49,14 +47,14 @@ impl<'a> Namesakes<'a> {
                 to_parent_from_parent: to_parent.inverse() * from_parent,
             })
         };
-        Self { to, pairs: side_bones(from).filter_map(pair).collect(), has_mesh: !target.options.no_mesh }
+        Self { to, pairs: side_bones(from).filter_map(pair).collect(), has_mesh }
     }
 
     /// Moves each namesake from its rest as the source's moves from its own, and says whether there was any to move.
-    pub fn carry(&self, from: Played, size: f64, clip: &mut Clip) -> bool {
+    pub fn carry(&self, from: Playback, size: f64, clip: &mut Clip) -> bool {
         let channels_before = clip.channels().count();
         for pair in &self.pairs {
-            let outer = outer_node(from.body, pair.from);
+            let outer = from.body.outer_node(pair.from);
             let Some(source) = from.clip.tracks_of(outer) else { continue };
             let (from_rest, to_rest) = (from.body.scene.node(outer).rest, self.to.scene.node(pair.to).rest);
             let axes = pair.from_axes_from_to;
@@ -64,11 +62,11 @@ impl<'a> Namesakes<'a> {
                 let inner = rotation_of(from.clip, pair.from).filter(|_| outer != pair.from);
                 let turns = &inner.map_or_else(|| turns.clone(), |inner| product(turns, inner));
                 let before = to_rest.rotation * axes.inverse() * from_rest.rotation.inverse();
-                tracks_mut(clip, pair.to).rotation = Some(mapped(turns, |turn| before * *turn * axes));
+                clip.tracks_mut(pair.to).rotation = Some(mapped(turns, |turn| before * *turn * axes));
             }
             if let Some(places) = &source.translation {
                 let moved = |at: &_| pair.to_parent_from_parent.transform_vector3(*at - from_rest.translation) * size;
-                tracks_mut(clip, pair.to).translation = Some(mapped(places, |at| to_rest.translation + moved(at)));
+                clip.tracks_mut(pair.to).translation = Some(mapped(places, |at| to_rest.translation + moved(at)));
             }
         }
         clip.morphs = self.parts().filter_map(|part| morph_track(from, part)).collect();
@@ -80,7 +78,7 @@ impl<'a> Namesakes<'a> {
     }
 
     /// What moves in the source and has no namesake.
-    pub fn left_behind(&self, from: &Character) -> Vec<Warning> {
+    pub fn left_behind(&self, from: &Body) -> Vec<Warning> {
         let (mut bones, mut morphs) = (moving_side_bones(from), moving_morphs(from));
         bones.retain(|&bone| self.pairs.iter().all(|pair| pair.from != bone));
         morphs.retain(|name| !self.parts().flat_map(|part| &part.mesh.morph_names).any(|own| own == name));
@@ -88,15 +86,12 @@ impl<'a> Namesakes<'a> {
     }
 }
 
-fn side_bones(body: &Character) -> impl Iterator<Item = NodeId> {
-    body.scene.ids().filter(|&id| {
-        let node = body.scene.node(id);
-        node.is_bone && !is_shared(body, id) && slot_for(body, id).is_none() && !node.name.ends_with("_shear")
-    })
+fn side_bones(body: &Body) -> impl Iterator<Item = NodeId> {
+    body.scene.ids().filter(|&id| body.scene.node(id).is_bone && body.role(id) == Role::Side)
 }
 
 /// The weights of a part of the target, from the source's part that shares most morph names with it.
-fn morph_track(from: Played, part: &Part) -> Option<MorphTrack> {
+fn morph_track(from: Playback, part: &Part) -> Option<MorphTrack> {
     let with_places = |track| {
         let &MorphTrack { node, .. } = track;
         let names = &from.body.scene.parts.iter().find(|source| source.node == node)?.mesh.morph_names;

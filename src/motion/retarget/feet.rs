@@ -4,17 +4,13 @@
 //! on still ground, and evenly under a clip that is in place. What that adds to the plain pose is fitted as a smooth
 //! curve that is as small as it can be, so it eases in before a footfall and out after it.
 
-use super::Target;
-use super::limb::{Joints, Limb};
+use super::limb::Limb;
 use super::toes::Tip;
 use crate::avatar::{Side, Slot};
-use crate::motion::curve::{Fit, Frames, fade};
-use crate::motion::extras::{self, CLAMP_UP};
-use crate::motion::footing::Footing;
-use crate::motion::played::{Played, limb_length, stature};
-use crate::motion::tracks::tracks_mut;
-use crate::scene::{Clip, Interpolate};
-use crate::{Character, Warning, WarningKind};
+use crate::body::{Body, Footing, SampledClip, Trace, TwoBones, fade};
+use crate::motion::curve::{Fit, Frames};
+use crate::scene::Interpolate;
+use crate::{Warning, WarningKind};
 use glam::DVec3;
 
 /// How long a planted foot resists the pull of the plain pose.
@@ -30,69 +26,63 @@ const MOST_STRETCH: f64 = 0.6;
 const DEEPEST_FAULT: f64 = 0.2;
 
 /// The factor for travel along the ground. A stride is as long as the legs are, however high the hips sit above them.
-pub(super) fn stride(from: &Character, to: &Character) -> f64 {
-    let legs = |body: &Character| -> f64 {
-        let length = |[thigh, shin, foot, _]: [Slot; 4]| limb_length(body, [thigh, shin, foot]);
+pub(super) fn stride(from: &Body, to: &Body) -> f64 {
+    let legs = |body: &Body| -> f64 {
+        let length = |[thigh, shin, foot, _]: [Slot; 4]| body.limb_length([thigh, shin, foot]);
         // The floor keeps legs that an auto-rigger has collapsed from stopping the body.
         Side::BOTH.map(|side| length(side.leg())).iter().sum::<f64>().max(0.4 * body.hips_height())
     };
     legs(to) / legs(from)
 }
 
-pub(super) fn lacking_knees(body: &Character) -> Option<Warning> {
+pub(super) fn lacking_knees(body: &Body) -> Option<Warning> {
     let message = format!("{} has a leg with no knee, so its feet are kept on the floor but may slide", body.name);
     let has_knees = Side::BOTH.iter().all(|side| body.is_mapped(side.leg()[1]));
     (!has_knees).then(|| Warning::new(WarningKind::Approximated, &body.name, message))
 }
 
-/// Rekeys the legs and the hips' height of a clip that has the source's pose, and its travel times `stride`.
-pub(super) fn plant(source: &Footing, target: &Target, stride: f64, times: &[f64], clip: &mut Clip) {
-    let (body, played) = (target.body, Played::new(target.body, clip));
-    let legs = Side::BOTH.map(|side| Limb::leg(played, side, times));
-    let frames = Frames::of(times, is_loop(played));
-    let tips = Side::BOTH.map(|side| Tip::of(target, side));
-    let has_floor = (0..2).all(|side| (0..times.len()).all(|frame| source.height(side, frame) > -DEEPEST_FAULT));
-    let tip_heights = tips.map(|tip| Some(tip?.heights(played, times)));
-    let planter = Planter { source, posed: Footing::of(played, times), tip_heights, has_floor, stride, frames };
-
+/// Poses the legs and the hips' height of a clip that has the source's pose, and its travel times `stride`.
+pub(super) fn plant(source: &Footing, tips: [Option<Tip>; 2], stride: f64, poses: &mut SampledClip) {
+    let (body, frames) = (poses.body(), Frames::of(poses.times, is_loop(poses)));
+    let legs = Side::BOTH.map(|side| Limb::leg(poses, side));
+    let has_floor = (0..2).all(|side| poses.frames().all(|frame| source.height(side, frame) > -DEEPEST_FAULT));
+    let tip_heights = tips.map(|tip| Some(tip?.heights(poses)));
+    let (posed, stature) = (Trace::of(poses), body.stature());
+    let planter = Planter { source, posed, stature, tip_heights, has_floor, stride, frames };
     let settle = planter.settle_hips();
     let legs = legs.into_iter().enumerate().filter(|(_, limb)| limb.can_bend(body));
     let mut legs: Vec<Leg> = legs.map(|(side, limb)| planter.place_leg(side, limb, &settle)).collect();
-    let rises = planter.raise_hips(&mut legs, &settle);
-    let rises = key_hips(body, rises, times, clip);
+    let rises = move_hips(planter.raise_hips(&mut legs, &settle), poses);
     for leg in &legs {
         let spans = leg.limb.without_pops(frames, &leg.spans(&rises));
         let offset = |(frame, span)| leg.offset(frame, rises[frame]).clamp_length_max(span);
-        leg.limb.reach(body, times, &spans.into_iter().enumerate().map(offset).collect::<Vec<_>>(), clip);
+        leg.limb.reach(&spans.into_iter().enumerate().map(offset).collect::<Vec<_>>(), poses);
     }
     for tip in tips.into_iter().flatten().filter(|_| has_floor) {
-        tip.bend_toes(target, frames, times, clip);
+        tip.bend_toes(frames, poses);
     }
 }
 
 /// Raises the hips, and returns by how much: less than was asked where they are clamped.
-fn key_hips(body: &Character, mut rises: Vec<f64>, times: &[f64], clip: &mut Clip) -> Vec<f64> {
-    let played = Played::new(body, clip);
-    let mut hips: Vec<DVec3> = times.iter().map(|&time| played.slot(Slot::Hips, time).at).collect();
-    if extras::is_set(clip, CLAMP_UP) {
+fn move_hips(mut rises: Vec<f64>, poses: &mut SampledClip) -> Vec<f64> {
+    let hips: Vec<DVec3> = poses.frames().map(|frame| poses.world(Slot::Hips, frame).translation).collect();
+    if poses.playback.clip.metadata.clamp_up {
         let ceiling = hips[0].y + rises[0];
         rises.iter_mut().zip(&hips).for_each(|(rise, hips)| *rise = rise.min(ceiling - hips.y));
     }
-    hips.iter_mut().zip(&rises).for_each(|(hips, rise)| hips.y += rise);
-
-    let local = |(&time, hips): (&f64, &DVec3)| (time, played.joint(Character::ROOT, time).local_point(*hips));
-    let hips_track = times.iter().zip(&hips).map(local).collect();
-    tracks_mut(clip, body.joint(Slot::Hips)).translation = Some(hips_track);
+    let local = |frame: usize| poses.root(frame).inverse_transform_point(hips[frame] + DVec3::Y * rises[frame]);
+    poses.set_translations(Slot::Hips, poses.frames().map(local).collect());
     rises
 }
 
 /// Whether the legs end about as they start, in which case so must the corrections.
-fn is_loop(played: Played) -> bool {
+fn is_loop(poses: &SampledClip) -> bool {
     /// Many loops leave out their last frame.
     const ONE_FRAME_DEGREES: f64 = 12.0;
-    let ends = |slot: Slot| [0.0, played.clip.duration].map(|time| played.slot(slot, time));
-    let closes = |slot: Slot| ends(slot)[0].turn.gap(&ends(slot)[1].turn) < ONE_FRAME_DEGREES.to_radians();
-    let is_level = (ends(Slot::Hips)[0].at.y - ends(Slot::Hips)[1].at.y).abs() < 0.05 * stature(played.body);
+    let ends = |slot: Slot| [0, poses.times.len() - 1].map(|frame| poses.world(slot, frame));
+    let closes = |slot: Slot| ends(slot)[0].rotation.gap(&ends(slot)[1].rotation) < ONE_FRAME_DEGREES.to_radians();
+    let is_level =
+        (ends(Slot::Hips)[0].translation.y - ends(Slot::Hips)[1].translation.y).abs() < 0.05 * poses.body().stature();
     is_level && closes(Slot::Hips) && Side::BOTH.iter().all(|side| side.leg()[..2].iter().copied().all(closes))
 }
 
@@ -127,7 +117,9 @@ impl Leg {
 struct Planter<'a> {
     source: &'a Footing,
     /// The target's feet before they are planted.
-    posed: Footing,
+    posed: Trace,
+    /// The target's.
+    stature: f64,
     /// The height of the front edge of each of its soles, with the toes bent, if it has a mesh.
     tip_heights: [Option<Vec<f64>>; 2],
     /// Whether no foot belongs below y = 0.
@@ -154,10 +146,10 @@ impl Planter<'_> {
         /// How far a planted toe may press into the floor, in hips heights.
         const GIVE: f64 = 0.01;
         let lift = self.posed.feet[side][frame].lift;
-        let gap = self.source.height(side, frame) * self.source.hips_height * self.stride - lift;
-        let give = GIVE * self.posed.hips_height * self.hold(side, frame);
+        let gap = self.source.height(side, frame) * self.source.stature * self.stride - lift;
+        let give = GIVE * self.stature * self.hold(side, frame);
         let lowest = self.tip_heights[side].as_ref().map_or(lift, |tips| lift.min(tips[frame] + give));
-        let standing = if self.has_floor { self.source.feet[side][frame].upright } else { 0.0 };
+        let standing = if self.has_floor { self.source.trace.feet[side][frame].upright } else { 0.0 };
         DVec3::Y * (gap + (-lowest - gap).max(0.0) * standing)
     }
 
@@ -165,11 +157,11 @@ impl Planter<'_> {
     fn settle_hips(&self) -> Vec<DVec3> {
         let mut fit = Fit::new(self.frames);
         for frame in 0..self.frames.count {
-            fit.wish_value(frame, DVec3::ZERO, 0.02);
+            fit.pull_value(frame, DVec3::ZERO, 0.02);
             for side in 0..2 {
                 let carries =
-                    self.hold(side, frame) * self.nearness(side, frame) * self.source.feet[side][frame].upright;
-                fit.wish_value(frame, self.gap(side, frame), carries);
+                    self.hold(side, frame) * self.nearness(side, frame) * self.source.trace.feet[side][frame].upright;
+                fit.pull_value(frame, self.gap(side, frame), carries);
             }
         }
         fit.solve(EASE_SECONDS)
@@ -179,7 +171,7 @@ impl Planter<'_> {
     fn place_leg(&self, side: usize, limb: Limb, settle: &[DVec3]) -> Leg {
         /// How much a frame that is out of reach counts, against one that is not.
         const PULL: f64 = 30.0;
-        let longest = |joints: &Joints| joints.span() + MOST_STRETCH * (limb.length - joints.span());
+        let longest = |joints: &TwoBones| joints.span() + MOST_STRETCH * (limb.length - joints.span());
         let longest = limb.frames.iter().map(longest).collect();
         let mut leg = Leg { side, limb, shifts: self.shift_foot(side, settle, Fit::new(self.frames)), longest };
         let mut nearer = Fit::new(self.frames);
@@ -189,27 +181,27 @@ impl Planter<'_> {
             let excess = out.length() - other_side(leg.longest[frame], offset.y);
             let lunge = 1.0 - fade(out.length() / offset.length().max(1e-9), 0.45, 0.7);
             let matters = self.hold(side, frame) * (1.0 - fade(excess / leg.limb.length, 0.0, 0.02));
-            nearer.wish_value(frame, leg.shifts[frame] - out.normalize_or_zero() * excess, PULL * lunge * matters);
+            nearer.pull_value(frame, leg.shifts[frame] - out.normalize_or_zero() * excess, PULL * lunge * matters);
         }
         leg.shifts = self.shift_foot(side, settle, nearer);
         leg
     }
 
-    /// How far the foot must be moved from its pose at each frame. `along` holds any other wishes for where it goes.
+    /// How far the foot must be moved from its pose at each frame. `along` holds any other constraints on where it goes.
     fn shift_foot(&self, side: usize, settle: &[DVec3], mut along: Fit) -> Vec<DVec3> {
         let mut up = Fit::new(self.frames);
         for (frame, settle) in settle.iter().enumerate() {
-            along.wish_value(frame, DVec3::ZERO, 1.0);
-            up.wish_value(frame, *settle, 1.0);
+            along.pull_value(frame, DVec3::ZERO, 1.0);
+            up.pull_value(frame, *settle, 1.0);
             let weight = self.nearness(side, frame).powi(2) * (10.0 + 200.0 * self.hold(side, frame).powi(2));
-            up.wish_value(frame, self.gap(side, frame), weight);
+            up.pull_value(frame, self.gap(side, frame), weight);
         }
         for step in self.source.steps() {
             let (slip, seconds) = (self.slip(side, step), HOLD_SECONDS * self.source.hold(side, step).powi(3));
-            along.wish_step(step, DVec3::ZERO, RELEASE_SECONDS);
-            along.wish_step(step, -slip, seconds);
+            along.pull_step(step, DVec3::ZERO, RELEASE_SECONDS);
+            along.pull_step(step, -slip, seconds);
             // A foot on a stair or a rung has no floor to give its height.
-            up.wish_step(step, -slip, seconds * (1.0 - self.nearness(side, step)).powi(3));
+            up.pull_step(step, -slip, seconds * (1.0 - self.nearness(side, step)).powi(3));
         }
         let [along, up] = [along, up].map(|fit| fit.solve(EASE_SECONDS));
         along.iter().zip(up).map(|(along, up)| along.with_y(up.y)).collect()
@@ -250,7 +242,7 @@ impl Planter<'_> {
                 let offset = leg.offset(frame, settle[frame].y);
                 let excess = -offset.y - other_side(leg.longest[frame], offset.with_y(0.0).length());
                 // Even a leg that leans far gains some reach from lower hips.
-                let leans_on_it = (2.0 * self.source.feet[leg.side][frame].upright).min(1.0);
+                let leans_on_it = (2.0 * self.source.trace.feet[leg.side][frame].upright).min(1.0);
                 let matters = self.hold(leg.side, frame) * leans_on_it;
                 *needed = f64::max(*needed, excess.min(DEEPEST * leg.limb.length) * matters);
             }

@@ -12,7 +12,7 @@ fn edited(body: &Character, change: impl FnOnce(&mut ClipOptions)) -> Character 
 fn turning_walk() -> Character {
     let mut walk = sample_move("Walk");
     let (hips, duration) = (walk.joint(Slot::Hips), walk.scene.clips[0].duration);
-    let tracks = tracks_mut(&mut walk.scene.clips[0], hips);
+    let tracks = walk.scene.clips[0].tracks_mut(hips);
     let yaw = |time: &f64| DQuat::from_rotation_y(time / duration * std::f64::consts::FRAC_PI_2);
     let (places, turns) = (tracks.translation.as_mut().unwrap(), tracks.rotation.as_mut().unwrap());
     places.times.iter().zip(&mut places.values).for_each(|(time, at)| *at = yaw(time) * *at);
@@ -29,7 +29,7 @@ fn in_place_keeps_the_sway_and_pin_does_not() {
     assert!(after[0].abs_diff_eq(after[after.len() - 1], 1e-4) && widest(after.iter().map(|at| at.z)) < 0.1);
     assert!(before.iter().zip(&after).all(|(a, b)| a.with_z(0.0).abs_diff_eq(b.with_z(0.0), 1e-4)));
     assert!(widest(after.iter().map(|at| at.x)) > 0.005 && widest(held.iter().flat_map(|at| [at.x, at.z])) < 1e-9);
-    assert!((swaying.scene.clips[0].extras["speed_removed"].as_f64().unwrap() - 1.3).abs() < 0.01);
+    assert!((swaying.scene.clips[0].metadata.speed_removed.unwrap() - 1.3).abs() < 0.01);
 }
 
 #[test]
@@ -43,13 +43,13 @@ fn the_end_of_a_travelling_clip_is_put_in_place_at_the_origin() {
 fn root_motion_takes_the_travel_and_the_yaw_and_moves_nothing() {
     let walk = turning_walk();
     let rooted = edited(&walk, |options| options.travel = Travel::Root);
-    let (played, end) = (last_clip(&rooted), walk.scene.clips[0].duration);
-    assert!(place_gap(last_clip(&walk), played) < 1e-3);
-    let root = played.local(Character::ROOT, end);
+    let (playback, end) = (last_clip(&rooted), walk.scene.clips[0].duration);
+    assert!(place_gap(last_clip(&walk), playback) < 1e-3);
+    let root = playback.local(Character::ROOT, end);
     assert!(
         (root.rotation * DVec3::Z).abs_diff_eq(DVec3::X, 0.01) && root.translation.x > 1.0 && root.translation.y == 0.0
     );
-    assert!(played.local(walk.joint(Slot::Hips), end).translation.with_y(0.0).length() < 0.1);
+    assert!(playback.local(walk.joint(Slot::Hips), end).translation.with_y(0.0).length() < 0.1);
 
     let in_place = edited(&rooted, |options| options.travel = Travel::InPlace);
     assert!(in_place.scene.clips[0].tracks_of(Character::ROOT).is_none());
@@ -65,7 +65,7 @@ fn a_somersault_does_not_spin_the_root() {
         .map(|frame| f64::from(frame) / 30.0)
         .map(|time| (time, DQuat::from_rotation_x(time * std::f64::consts::TAU) * DQuat::from_rotation_z(0.05)));
     let hips = flip.joint(Slot::Hips);
-    tracks_mut(&mut flip.scene.clips[0], hips).rotation = Some(turns.collect());
+    flip.scene.clips[0].tracks_mut(hips).rotation = Some(turns.collect());
     let rooted = edited(&flip, |options| options.travel = Travel::Root);
     let yaws = rooted.scene.clips[0].nodes[0].rotation.as_ref().unwrap();
     assert!(yaws.stays_at(&DQuat::IDENTITY, 0.01));
@@ -76,7 +76,8 @@ fn a_mirrored_wave_is_the_reflection_and_mirrors_back() {
     let wave = sample_move("Wave");
     let mirrored = edited(&wave, |options| options.mirror = true);
     for slot in [Slot::LeftHand, Slot::RightHand, Slot::Head, Slot::LeftToes] {
-        let (before, after) = (last_clip(&wave).slot(slot, 0.8).at, last_clip(&mirrored).slot(slot.mirrored(), 0.8).at);
+        let (before, after) =
+            (last_clip(&wave).slot(slot, 0.8).translation, last_clip(&mirrored).slot(slot.mirrored(), 0.8).translation);
         assert!(after.abs_diff_eq(before.with_x(-before.x), 1e-3), "{slot}");
     }
     assert!(place_gap(last_clip(&wave), last_clip(&edited(&mirrored, |options| options.mirror = true))) < 1e-9);
@@ -89,10 +90,15 @@ fn a_trim_moves_keys_and_events_and_names_the_events_that_it_drops() {
         options.events = vec![Event::new("late", 0.9), Event::new("step", 0.5)];
         options.trim = Some(Trim::Seconds(0.21, 0.7));
     });
-    let played = last_clip(&cut);
-    assert!((played.clip.duration - 0.49).abs() < 1e-9);
-    assert!(played.slot(Slot::LeftFoot, 0.2).at.abs_diff_eq(last_clip(&walk).slot(Slot::LeftFoot, 0.41).at, 1e-6));
-    assert_eq!(played.clip.extras["events"], json!([{ "name": "step", "time": 0.29 }]));
+    let playback = last_clip(&cut);
+    assert!((playback.clip.duration - 0.49).abs() < 1e-9);
+    assert!(
+        playback
+            .slot(Slot::LeftFoot, 0.2)
+            .translation
+            .abs_diff_eq(last_clip(&walk).slot(Slot::LeftFoot, 0.41).translation, 1e-6)
+    );
+    assert_eq!(json!(playback.clip.metadata.events), json!([{ "name": "step", "time": 0.29 }]));
     assert!(cut.warnings.last().unwrap().message.ends_with("\"late\""));
 }
 

@@ -4,9 +4,9 @@ mod edit;
 mod pack;
 mod retarget;
 
-use super::played::Played;
-use super::tracks::tracks_mut;
+use crate::body::{Footing, Playback, SampledClip};
 use crate::scene::{Clip, Track};
+use crate::testing::body_of;
 use crate::{Character, Options, Slot};
 use glam::{DQuat, DVec3};
 
@@ -26,28 +26,28 @@ fn posed(turns: &[(Slot, DQuat)]) -> Character {
     let mut body = sample("moves.fbx");
     let mut clip = Clip { name: "Pose".into(), duration: 1.0, ..Clip::default() };
     for &(slot, turn) in turns {
-        tracks_mut(&mut clip, body.joint(slot)).rotation = Some(Track::constant(turn));
+        clip.tracks_mut(body.joint(slot)).rotation = Some(Track::constant(turn));
     }
     body.scene.clips = vec![clip];
     body
 }
 
-fn last_clip(body: &Character) -> Played<'_> {
-    Played::new(body, body.scene.clips.last().unwrap())
+fn last_clip(character: &Character) -> Playback<'_> {
+    Playback::new(body_of(character), character.scene.clips.last().unwrap())
 }
 
 /// The level at which the feet stand.
-fn floor_of(played: Played) -> f64 {
-    super::footing::Footing::of(played, &super::tracks::frame_times(played.clip)).floor
+fn floor_of(playback: Playback) -> f64 {
+    Footing::of(&SampledClip::new(playback, &super::tracks::frame_times(playback.clip))).floor
 }
 
 /// Thirty times a second.
-fn frames(played: Played) -> Vec<f64> {
-    played.clip.moments((played.clip.duration * 30.0).round() as usize + 1).collect()
+fn frames(playback: Playback) -> Vec<f64> {
+    playback.clip.moments((playback.clip.duration * 30.0).round() as usize + 1).collect()
 }
 
-fn path(played: Played, slot: Slot) -> Vec<DVec3> {
-    frames(played).into_iter().map(|time| played.slot(slot, time).at).collect()
+fn path(playback: Playback, slot: Slot) -> Vec<DVec3> {
+    frames(playback).into_iter().map(|time| playback.slot(slot, time).translation).collect()
 }
 
 fn widest(values: impl IntoIterator<Item = f64>) -> f64 {
@@ -55,15 +55,15 @@ fn widest(values: impl IntoIterator<Item = f64>) -> f64 {
 }
 
 /// The widest angle between two clips' rotations of the 21 slots, in degrees.
-fn turn_gap(a: Played, b: Played) -> f64 {
+fn turn_gap(a: Playback, b: Playback) -> f64 {
     let at = |time: f64| {
-        widest(Slot::core().iter().map(|&slot| a.slot(slot, time).turn.angle_between(b.slot(slot, time).turn)))
+        widest(Slot::core().iter().map(|&slot| a.slot(slot, time).rotation.angle_between(b.slot(slot, time).rotation)))
     };
     widest(frames(a).into_iter().map(at)).to_degrees()
 }
 
 /// The furthest that one of the 21 slots is from its place in the other clip.
-fn place_gap(a: Played, b: Played) -> f64 {
+fn place_gap(a: Playback, b: Playback) -> f64 {
     let of = |slot: Slot| widest(path(a, slot).iter().zip(path(b, slot)).map(|(a, b)| a.distance(b)));
     widest(Slot::core().iter().copied().map(of))
 }

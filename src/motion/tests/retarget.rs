@@ -37,7 +37,7 @@ fn add_bone(body: &mut Character, name: &str, (start, end): (Slot, Slot), share:
 }
 
 /// The mean speed of the left toes over ground that moves at `ground`, while the source's are planted.
-fn toe_slide(source: Played, got: Played, ground: DVec3) -> f64 {
+fn toe_slide(source: Playback, got: Playback, ground: DVec3) -> f64 {
     let (wanted, got) = (path(source, Slot::LeftToes), path(got, Slot::LeftToes));
     let planted: Vec<_> = (1..wanted.len()).filter(|&i| wanted[i].distance(wanted[i - 1]) * 30.0 < 0.02).collect();
     assert!(planted.len() > 5);
@@ -51,8 +51,8 @@ fn pose_turns_every_joint_alike_and_scales_the_hips() {
     let (source, got) = (last_clip(&walk), last_clip(&done.character));
     assert!(turn_gap(source, got) < 0.01 && done.clips[0].limb_error < 0.01);
     let scale = toddler.hips_height() / walk.hips_height();
-    let hips = source.slot(Slot::Hips, 0.7).at - DVec3::Y * floor_of(source);
-    assert!(got.slot(Slot::Hips, 0.7).at.abs_diff_eq(hips * scale, 1e-6));
+    let hips = source.slot(Slot::Hips, 0.7).translation - DVec3::Y * floor_of(source);
+    assert!(got.slot(Slot::Hips, 0.7).translation.abs_diff_eq(hips * scale, 1e-6));
 }
 
 #[test]
@@ -70,8 +70,8 @@ fn ik_plants_feet_that_slide_in_pose_and_keeps_the_loop_closed() {
 
 #[test]
 fn no_knee_snaps_straight_on_feet_that_are_short_or_long() {
-    let sharpest = |played: Played| {
-        let [hips, knees, ankles] = [0, 1, 2].map(|joint| path(played, Side::Right.leg()[joint]));
+    let sharpest = |playback: Playback| {
+        let [hips, knees, ankles] = [0, 1, 2].map(|joint| path(playback, Side::Right.leg()[joint]));
         let bend = |i: usize| (knees[i] - hips[i]).angle_between(ankles[i] - knees[i]).to_degrees();
         widest((2..hips.len()).map(|i| bend(i - 2) - 2.0 * bend(i - 1) + bend(i)))
     };
@@ -90,12 +90,12 @@ fn no_knee_snaps_straight_on_feet_that_are_short_or_long() {
 fn toes_bend_to_stay_out_of_the_floor_when_the_sources_are_stiff() {
     let mut walk = sample_move("Walk");
     for toes in Side::BOTH.map(|side| walk.joint(side.leg()[3])) {
-        tracks_mut(&mut walk.scene.clips[0], toes).rotation = None;
+        walk.scene.clips[0].tracks_mut(toes).rotation = None;
     }
     let done = baked(&walk, &sample("scout.fbx"), Mode::Ik).character;
-    let (got, flesh) = (last_clip(&done), crate::motion::flesh::Flesh::of(&done));
-    let (slot, tip) = flesh.toe_tip(&done, Side::Left).unwrap();
-    let lowest = frames(got).into_iter().map(|time| got.slot(slot, time).world_point(tip).y).fold(1.0, f64::min);
+    let got = last_clip(&done);
+    let (slot, tip) = got.body.toe_tip(Side::Left).unwrap();
+    let lowest = frames(got).into_iter().map(|time| got.slot(slot, time).transform_point(tip).y).fold(1.0, f64::min);
     let bend = widest(frames(got).into_iter().map(|time| got.local(done.joint(slot), time).rotation.to_axis_angle().1));
     assert!(lowest > -0.002 && bend > 0.2, "{lowest} m, {bend} rad");
 }
@@ -103,7 +103,7 @@ fn toes_bend_to_stay_out_of_the_floor_when_the_sources_are_stiff() {
 #[test]
 fn a_kneeling_legs_sunken_toes_do_not_lift_the_flat_foot_off_the_floor() {
     let source = posed(&[(Slot::LeftFoot, DQuat::from_rotation_x(0.7))]);
-    let sunk = source.rest(Slot::LeftToes).y - last_clip(&source).slot(Slot::LeftToes, 0.0).at.y;
+    let sunk = source.rest(Slot::LeftToes).y - last_clip(&source).slot(Slot::LeftToes, 0.0).translation.y;
     assert!(sunk > 0.05 && floor_of(last_clip(&source)).abs() < 1e-6, "{sunk}");
 }
 
@@ -115,7 +115,7 @@ fn in_place_feet_move_back_at_the_speed_that_was_removed() {
     small.scene.nodes.iter_mut().for_each(|node| node.rest.translation *= 0.5);
     let done = baked(&in_place, &small, Mode::Ik);
     let got = last_clip(&done.character);
-    let speed = got.clip.extras["speed_removed"].as_f64().unwrap();
+    let speed = got.clip.metadata.speed_removed.unwrap();
     assert!((speed - 0.65).abs() < 0.01, "{speed}");
     assert!(toe_slide(last_clip(&walk), got, DVec3::NEG_Z * speed) < 0.01);
 }
@@ -124,10 +124,10 @@ fn in_place_feet_move_back_at_the_speed_that_was_removed() {
 fn a_clip_on_a_sunken_floor_or_a_shrunken_body_stands_as_the_clean_one_does() {
     let (walk, body) = (sample_move("Walk"), oddball());
     let (mut sunken, mut shrunken) = (walk.clone(), walk.clone());
-    let hips = tracks_mut(&mut sunken.scene.clips[0], walk.joint(Slot::Hips)).translation.as_mut().unwrap();
+    let hips = sunken.scene.clips[0].tracks_mut(walk.joint(Slot::Hips)).translation.as_mut().unwrap();
     hips.values.iter_mut().for_each(|at| at.y -= 0.9);
     for (_, joint) in walk.joints.set() {
-        let track = &mut tracks_mut(&mut shrunken.scene.clips[0], joint).translation;
+        let track = &mut shrunken.scene.clips[0].tracks_mut(joint).translation;
         let track = track.get_or_insert_with(|| Track::constant(walk.scene.node(joint).rest.translation));
         track.values.iter_mut().for_each(|at| *at *= 0.01);
     }
@@ -145,7 +145,8 @@ fn hands_that_meet_in_the_source_meet_on_broader_shoulders() {
     let arm = |side: Side| [(side.arm()[1], forward(side, 70.0)), (side.arm()[2], forward(side, 75.0))];
     let clap = posed(Side::BOTH.map(arm).as_flattened());
     let gap = |body: &Character| {
-        last_clip(body).slot(Slot::LeftHand, 0.5).at.x - last_clip(body).slot(Slot::RightHand, 0.5).at.x
+        last_clip(body).slot(Slot::LeftHand, 0.5).translation.x
+            - last_clip(body).slot(Slot::RightHand, 0.5).translation.x
     };
     let with = |hands| {
         let options = RetargetOptions { hands, ..RetargetOptions::default() };
@@ -194,8 +195,10 @@ fn a_lacking_joint_folds_into_its_child_and_an_offset_is_added() {
     let done = baked(&posed(&[(Slot::Neck, nod), (Slot::Head, nod), (Slot::LeftUpperArm, hang)]), &body, Mode::Pose);
     let got = last_clip(&done.character);
     assert!(got.clip.tracks_of(body.joint(Slot::Neck)).is_none());
-    assert!(got.slot(Slot::Head, 0.0).turn.angle_between(nod * nod) < 1e-6);
-    assert!(got.slot(Slot::LeftUpperArm, 0.0).turn.angle_between(DQuat::from_rotation_z(-60f64.to_radians())) < 1e-6);
+    assert!(got.slot(Slot::Head, 0.0).rotation.angle_between(nod * nod) < 1e-6);
+    assert!(
+        got.slot(Slot::LeftUpperArm, 0.0).rotation.angle_between(DQuat::from_rotation_z(-60f64.to_radians())) < 1e-6
+    );
 }
 
 #[test]
@@ -206,7 +209,7 @@ fn a_side_bone_moves_its_namesake_and_is_reported_where_it_has_none() {
     };
     let ((mut source, wagging), (body, tail)) = (tailed(sample_move("Idle"), "rig:Tail"), tailed(oddball(), "tail"));
     let wag = [(0.0, DQuat::IDENTITY), (1.0, DQuat::from_rotation_y(1.0))];
-    tracks_mut(&mut source.scene.clips[0], wagging).rotation = Some(wag.into_iter().collect());
+    source.scene.clips[0].tracks_mut(wagging).rotation = Some(wag.into_iter().collect());
     let done = baked(&source, &body, Mode::Ik);
     assert!(last_clip(&done.character).local(tail, 1.0).rotation.angle_between(wag[1].1) < 1e-6);
     assert!(done.warnings.is_empty());
@@ -243,7 +246,7 @@ fn a_clip_of_no_length_is_a_pose_and_one_that_moves_no_slot_says_so() {
 
     let mut source = posed(&[]);
     let cape = add_bone(&mut source, "Cape", (Slot::Chest, Slot::Neck), 1.0);
-    tracks_mut(&mut source.scene.clips[0], cape).rotation = Some(Track::constant(DQuat::from_rotation_x(1.0)));
+    source.scene.clips[0].tracks_mut(cape).rotation = Some(Track::constant(DQuat::from_rotation_x(1.0)));
     let error = retarget(&[source], &oddball(), &RetargetOptions::default()).unwrap_err();
     assert!(error.cause().contains("comes out empty") && error.cause().contains("\"Cape\""), "{error}");
 }

@@ -69,3 +69,45 @@ fn a_flat_rig_is_given_a_hierarchy() {
     assert!(Slot::core().iter().all(|&slot| character.rest(slot).abs_diff_eq(plain().rest(slot), 1e-9)));
     assert_eq!(parent_name(&character, "Spine1"), "Spine");
 }
+
+/// The scene's clip, this many times as long.
+fn slowed(mut scene: Scene, factor: f64) -> Scene {
+    let clip = &mut scene.clips[0];
+    clip.duration *= factor;
+    for tracks in &mut clip.nodes {
+        let times = tracks.rotation.iter_mut().map(|it| &mut it.times);
+        let times = times.chain(tracks.translation.iter_mut().chain(&mut tracks.scale).map(|it| &mut it.times));
+        times.flatten().for_each(|time| *time *= factor);
+    }
+    scene
+}
+
+#[test]
+fn an_hour_with_few_keys_is_sampled_only_where_joints_drift_apart() {
+    let mut rig = Rig::human();
+    rig.bone("LeftHand").parent = "Spine1".into();
+    let mut scene = striding(&rig);
+    scene.key("RightHand", |tracks| tracks.scale = Some(track([DVec3::ONE, DVec3::new(1.5, 0.8, 0.8)])));
+    let model = model(&slowed(scene, 3600.0));
+    let (source, world_from_file) = (model.scene.clone(), model.placement().world_from_file);
+    let made = model.convert().unwrap();
+    let keys =
+        |slot| made.scene.clips[0].tracks_of(made.joint(slot)).unwrap().key_times().map(<[_]>::len).sum::<usize>();
+    assert!(keys(Slot::LeftLowerLeg) == 5 && (50..3000).contains(&keys(Slot::LeftHand)), "{}", keys(Slot::LeftHand));
+    for time in source.clips[0].moments(257).map(|time| time * 0.9973) {
+        let [was, is] = [&source, &made.scene].map(|scene| scene.vertices(&scene.pose(&scene.clips[0], time)));
+        assert!(
+            was.iter().zip(is).all(|(&was, is)| world_from_file.transform_point3(was).distance(is) < 5e-4),
+            "{time}"
+        );
+    }
+}
+
+#[test]
+fn bones_that_hold_still_do_not_count_against_the_limit_on_keys() {
+    let still = |rig: Rig, index| rig.chain("Head", &[format!("hair{index}")], &[[0.0, 1.8, -0.1], [0.0, 1.7, -0.1]]);
+    let mut scene = (0..3000).fold(Rig::human(), still).scene();
+    scene.swing("Head", DVec3::Y, &(0..7200).map(|frame| 30.0 * f64::from(frame / 600)).collect::<Vec<_>>());
+    let made = model(&slowed(scene, 240.0)).convert().unwrap();
+    assert!(made.scene.clips[0].nodes.len() < 30 && made.scene.find("hair2999").is_some());
+}

@@ -4,7 +4,7 @@
 
 mod clips;
 mod geometry;
-mod nearest;
+
 mod skins;
 #[cfg(test)]
 mod tests;

@@ -1,9 +1,9 @@
 //! Turning raw skin weights into [`Influences`] that keep their promises.
 
 use super::Report;
-use super::nearest::Nearest;
+
 use crate::limits::DECODED_BYTES;
-use crate::scene::{Influences, Mesh, Primitive, Skin};
+use crate::scene::{BoxTree, Influences, Mesh, Primitive, Skin};
 use crate::{Result, WarningKind};
 use glam::Vec3;
 
@@ -129,4 +129,21 @@ fn follow_nearest_vertices(mesh: &mut Mesh) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Labelled points.
+struct Nearest<T>(BoxTree<(Vec3, T)>);
+
+impl<T: Copy> Nearest<T> {
+    /// Only a query that is about as far from very many points, such as the middle of a ball, searches this many
+    /// branches, and there one point is as good as another.
+    const MOST_BRANCHES: usize = 256;
+
+    fn new(points: Vec<(Vec3, T)>) -> Self {
+        Self(BoxTree::new(points, |point| [point.0; 2]))
+    }
+
+    fn to(&self, from: Vec3) -> Option<T> {
+        self.0.nearest(from, Self::MOST_BRANCHES, |point| point.0.distance_squared(from)).map(|point| point.1)
+    }
 }

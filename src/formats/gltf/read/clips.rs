@@ -7,7 +7,7 @@ use super::keys::{Key, RawKeys};
 use super::nodes::Tree;
 use crate::formats::gltf::schema::{Animation, Channel, Index, Interpolation, Property, Sampler, Shape};
 use crate::limits::{CLIP_SECONDS, KEYS};
-use crate::scene::{Clip, MorphTrack, NodeId, NodeTracks, Scene, Track};
+use crate::scene::{Clip, ClipMetadata, MorphTrack, Node, NodeId, NodeTracks, Scene, Track};
 use crate::{Error, Result, Warning, WarningKind, text};
 use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashMap;
@@ -41,6 +41,8 @@ pub(super) fn read(data: &Data, tree: &Tree, scene: &Scene, warnings: &mut Vec<W
         stored_keys += reader.reserve(animation).map_err(|error| inside(&label, &error))?;
         KEYS.check(stored_keys)?;
     }
+    // A tool that compresses a file puts its own name on it, and keeps the mark on `Root`.
+    let is_rigmaps = data.document.is_generated_by_rigmap() || scene.nodes.iter().any(Node::is_shared_root);
     let read = |(animation, label): (&Animation, String)| {
         let foreign = animation.channels.iter().filter(|channel| aim(channel).is_none()).count();
         if foreign > 0 {
@@ -49,7 +51,9 @@ pub(super) fn read(data: &Data, tree: &Tree, scene: &Scene, warnings: &mut Vec<W
             warnings.push(Warning::new(WarningKind::Dropped, &animation.name, message));
         }
         let clip = reader.read_clip(animation).map_err(|error| inside(&label, &error))?;
-        Ok(Clip { extras: extras_object(animation.extras.as_ref(), &label, warnings), ..clip })
+        let mut extras = extras_object(animation.extras.as_ref(), &label, warnings);
+        let metadata = ClipMetadata::take_from(&mut extras, is_rigmaps, |fps| clip.is_keyed_at(fps));
+        Ok(Clip { metadata, extras, ..clip })
     };
     labelled.map(read).collect()
 }

@@ -38,7 +38,7 @@ pub(super) fn write(scene: &Scene, options: &WriteOptions, buffer: &mut Buffer) 
     let morphed = scene.parts.iter().filter(|part| !part.mesh.morph_names.is_empty()).map(|part| part.node).collect();
     let mut animations = Vec::new();
     for clip in scene.clips.iter().filter(|_| !scene.nodes.is_empty()) {
-        let extras = (!clip.extras.is_empty()).then(|| clip.extras.clone().into());
+        let extras = Some(clip.metadata.added_to(&clip.extras)).filter(|extras| !extras.is_empty()).map(Into::into);
         let mut animation = Animation { name: clip.name.clone(), extras, ..Animation::default() };
         let mut samplers = FxHashMap::default();
         for keys in gather(scene, clip, &morphed) {

@@ -1,6 +1,7 @@
-//! Where the ground is under a clip, and how it moves.
+//! How near the ground each sole is, and how that ground moves. Lengths are hips heights.
 
 use super::trace::Trace;
+
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 /// The floor is found from the feet within this time either way, so it may slope or have steps.
@@ -18,7 +19,7 @@ const NEAR_FLOOR: f64 = 0.045;
 const LOWEST_STANCE: f64 = 0.4;
 /// A sole agrees with a velocity if its own is within this share of it.
 const AGREEMENT: f64 = 0.6;
-/// Feet give a speed to about this share, so travel that is as near to theirs is the truer figure.
+/// Feet give a speed to about this share, so travel that is as near to theirs is the truer one.
 const SAME_SPEED: f64 = 0.04;
 
 /// A foot's heel or ball, between two samples.
@@ -29,33 +30,33 @@ pub(super) struct Point {
     pub velocity: DVec3,
 }
 
-/// The heel and ball of the left foot and of the right, in one span of a trace.
+/// The heel and ball of the left foot and of the right, in one step of a trace.
 pub(super) type Feet = [[Point; 2]; 2];
 
 pub(super) fn feet(trace: &Trace) -> Vec<Feet> {
-    let lowest: Vec<_> = (0..=trace.spans()).map(|sample| trace.lowest(sample)).collect();
-    let reach = ((FLOOR_SECONDS / trace.step) as usize).min(lowest.len());
-    let flat: Vec<_> = (0..=trace.spans()).map(|sample| flat_foot(trace, sample)).collect();
+    let lowest: Vec<_> = (0..=trace.steps()).map(|sample| trace.lowest(sample)).collect();
+    let reach = ((FLOOR_SECONDS / trace.step_seconds) as usize).min(lowest.len());
+    let flat: Vec<_> = (0..=trace.steps()).map(|sample| flat_foot(trace, sample)).collect();
     let span = |i: usize| {
         let near = i.saturating_sub(reach)..lowest.len().min(i + reach + 1);
-        let low = quantile(lowest[near.clone()].to_vec(), FLOOR_SHARE).unwrap_or(0.0);
+        let low = floor_among(lowest[near.clone()].to_vec()).unwrap_or(0.0);
         let flat: Vec<_> = flat[near.clone()].iter().flatten().copied().filter(|y| y - low < DEEPEST_DIG).collect();
         let is_flat_footed = flat.len() as f64 > FLOOR_SHARE * near.len() as f64;
-        let floor = quantile(flat, FLOOR_SHARE).filter(|_| is_flat_footed).map_or(low, |flat| flat.max(low));
+        let floor = floor_among(flat).filter(|_| is_flat_footed).map_or(low, |flat| flat.max(low));
         let stands = trace.hips[i].y - floor > LOWEST_STANCE;
         let point = |from: DVec3, to: DVec3| Point {
             above_floor: if stands { from.y.midpoint(to.y) - floor } else { f64::INFINITY },
-            velocity: (to - from) / trace.step,
+            velocity: (to - from) / trace.step_seconds,
         };
-        [0, 1].map(|side| [0, 1].map(|end| point(trace.soles[i][side][end], trace.soles[i + 1][side][end])))
+        [0, 1].map(|side| [0, 1].map(|end| point(trace.sole(side, i)[end], trace.sole(side, i + 1)[end])))
     };
-    (0..trace.spans()).map(span).collect()
+    (0..trace.steps()).map(span).collect()
 }
 
 /// The height of the lower foot, if it is flat.
 fn flat_foot(trace: &Trace, sample: usize) -> Option<f64> {
     let [heel, ball] =
-        trace.soles[sample].into_iter().min_by(|a, b| (a[0].y + a[1].y).total_cmp(&(b[0].y + b[1].y)))?;
+        (0..2).map(|side| trace.sole(side, sample)).min_by(|a, b| (a[0].y + a[1].y).total_cmp(&(b[0].y + b[1].y)))?;
     ((heel.y - ball.y).abs() < LEVEL).then(|| heel.y.min(ball.y))
 }
 
@@ -94,8 +95,8 @@ fn geometric_median(weighted: &[(DVec2, f64)]) -> DVec2 {
     (0..ROUNDS).fold(mean(&|_| 1.0), |middle, _| mean(&|point| 1.0 / point.distance(middle).max(1e-4)))
 }
 
-/// The number that has this share of the others below it.
-pub(super) fn quantile(mut numbers: Vec<f64>, share: f64) -> Option<f64> {
-    let rank = (numbers.len() as f64 * share) as usize;
-    (rank < numbers.len()).then(|| *numbers.select_nth_unstable_by(rank, f64::total_cmp).1)
+/// The lowest of the heights that has more than [`FLOOR_SHARE`] of them at or under it.
+fn floor_among(mut heights: Vec<f64>) -> Option<f64> {
+    let rank = (heights.len() as f64 * FLOOR_SHARE) as usize;
+    (rank < heights.len()).then(|| *heights.select_nth_unstable_by(rank, f64::total_cmp).1)
 }

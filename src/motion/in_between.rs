@@ -2,12 +2,10 @@
 //!
 //! They are told by where they and their vertices lie, so that no rig's names matter.
 
-use super::flesh::Flesh;
-use super::played::{Played, is_shared, slot_over};
-use super::tracks::{dense_times, rotation_of, sampled, tracks_mut};
+use super::tracks::{dense_times, rotation_of, sampled};
 use super::transfer::long_bones;
-use crate::Character;
 use crate::avatar::Slot;
+use crate::body::{Body, Playback};
 use crate::scene::{Clip, NodeId, Track, Trs, polar};
 use glam::{DAffine3, DQuat, DVec3};
 use std::f64::consts::{PI, TAU};
@@ -35,18 +33,18 @@ struct Span {
 }
 
 /// A character's bones between slots.
-pub(super) struct Between {
+pub(super) struct InBetweens {
     bending: Vec<Span>,
     twisting: Vec<Span>,
 }
 
-impl Between {
-    pub fn of(body: &Character, flesh: &Flesh) -> Self {
+impl InBetweens {
+    pub fn of(body: &Body) -> Self {
         let trunk = [(Slot::Spine, Slot::Chest), (Slot::Neck, Slot::Head)];
         let has_bones = |span: &Span| !span.bones.is_empty();
         Self {
             bending: trunk.into_iter().map(|ends| Span::bending(body, ends)).filter(has_bones).collect(),
-            twisting: long_bones().map(|ends| Span::twisting(body, ends, flesh)).filter(has_bones).collect(),
+            twisting: long_bones().map(|ends| Span::twisting(body, ends)).filter(has_bones).collect(),
         }
     }
 
@@ -55,26 +53,26 @@ impl Between {
     }
 
     /// Shares the bend of the chest and of the head among the bones that lead to them.
-    pub fn share_bends(&self, body: &Character, clip: &mut Clip) {
+    pub fn share_bends(&self, body: &Body, clip: &mut Clip) {
         self.bending.iter().for_each(|span| span.bend(body, clip));
     }
 
     /// Turns each twist bone by its share of its limb's twist, unless the clip turns it already.
-    pub fn spread_twists(&self, body: &Character, clip: &mut Clip) {
+    pub fn spread_twists(&self, body: &Body, clip: &mut Clip) {
         self.twisting.iter().for_each(|span| span.twist(body, clip));
     }
 }
 
 impl Span {
     /// With every side bone that follows `start`, its share being where its joint is.
-    fn new(body: &Character, (start, end): (Slot, Slot)) -> Self {
+    fn new(body: &Body, (start, end): (Slot, Slot)) -> Self {
         let mut span = Self { start, end, reach: body.rest(end) - body.rest(start), bones: Vec::new() };
         if !body.is_mapped(start) || !body.is_mapped(end) || span.reach.length() < 1e-6 {
             return span;
         }
-        let is_side_bone = |node: &NodeId| body.scene.node(*node).is_bone && !is_shared(body, *node);
-        for node in body.scene.ids().filter(is_side_bone).filter(|&node| slot_over(body, node) == Some(start)) {
-            let slot_from_rest = Played::new(body, &Clip::default()).under(body.joint(start), node, 0.0);
+        let is_side_bone = |node: &NodeId| body.scene.node(*node).is_bone && !body.is_shared(*node);
+        for node in body.scene.ids().filter(is_side_bone).filter(|&node| body.slot_over(node) == Some(start)) {
+            let slot_from_rest = Playback::new(body, &Clip::default()).under(body.joint(start), node, 0.0);
             // A bone that scale 0 hides has no frame to turn.
             if slot_from_rest.inverse().is_finite() {
                 span.bones.push(Bone { node, slot_from_rest, share: along(span.reach, slot_from_rest.translation) });
@@ -83,7 +81,7 @@ impl Span {
         span
     }
 
-    fn bending(body: &Character, ends: (Slot, Slot)) -> Self {
+    fn bending(body: &Body, ends: (Slot, Slot)) -> Self {
         let mut span = Self::new(body, ends);
         let reach = span.reach;
         span.bones.retain(|bone| {
@@ -95,11 +93,11 @@ impl Span {
     }
 
     /// Rigs put a twist bone's joint anywhere on the limb, so its share is where its vertices are.
-    fn twisting(body: &Character, ends: (Slot, Slot), flesh: &Flesh) -> Self {
+    fn twisting(body: &Body, ends: (Slot, Slot)) -> Self {
         let mut span = Self::new(body, ends);
         let (reach, is_upper) = (span.reach, span.is_upper());
-        let centre = |node: NodeId| flesh.centre([node]).map(|centre| centre - body.rest(ends.0));
-        let has_no_skin = flesh.is_empty();
+        let centre = |node: NodeId| body.surface().centre([node]).map(|centre| centre - body.rest(ends.0));
+        let has_no_skin = !body.surface().is_skinned();
         let slots_own = centre(body.joint(ends.0)).map(|centre| along(reach, centre));
         span.bones.retain_mut(|bone| {
             let at = bone.slot_from_rest.translation;
@@ -117,13 +115,13 @@ impl Span {
         long_bones().any(|bone| bone.0 == self.end)
     }
 
-    fn bend(&self, body: &Character, clip: &mut Clip) {
+    fn bend(&self, body: &Body, clip: &mut Clip) {
         let (start, end) = (body.joint(self.start), body.joint(self.end));
         let Some(bend) = rotation_of(clip, end) else { return };
         let times = dense_times([&bend.times[..]]);
         let turn = |bone: &Bone, time| match rotation_of(clip, bone.node) {
             Some(_) => {
-                polar((Played::new(body, clip).under(start, bone.node, time) * bone.slot_from_rest.inverse()).matrix3)
+                polar((Playback::new(body, clip).under(start, bone.node, time) * bone.slot_from_rest.inverse()).matrix3)
             }
             None => DQuat::IDENTITY.slerp(bend.sample(time), bone.share),
         };
@@ -143,10 +141,10 @@ impl Span {
         moves.sort_by_key(|(bone, _)| bone.node);
         moves.iter().for_each(|(bone, moved)| self.key(body, clip, bone, moved));
         let ends = carrier.values.iter().map(|moved| moved.transform_point3(self.reach));
-        tracks_mut(clip, end).translation = Some(times.iter().copied().zip(ends).collect());
+        clip.tracks_mut(end).translation = Some(times.iter().copied().zip(ends).collect());
     }
 
-    fn twist(&self, body: &Character, clip: &mut Clip) {
+    fn twist(&self, body: &Body, clip: &mut Clip) {
         let axis = self.reach.normalize();
         let twisting = if self.is_upper() { self.start } else { self.end };
         let Some(turn) = rotation_of(clip, body.joint(twisting)) else { return };
@@ -162,25 +160,25 @@ impl Span {
     }
 
     /// Keys a bone so that it has `moved` from its rest, in the frame of the span's start.
-    fn key(&self, body: &Character, clip: &mut Clip, bone: &Bone, moved: &Track<DAffine3>) {
+    fn key(&self, body: &Body, clip: &mut Clip, bone: &Bone, moved: &Track<DAffine3>) {
         let (start, node) = (body.joint(self.start), body.scene.node(bone.node));
         let (mut translation, mut rotation) = (Track::default(), Track::default());
         for (&time, moved) in moved.times.iter().zip(&moved.values) {
-            let slot_from_parent = Played::new(body, clip).under(start, node.parent.unwrap_or(start), time);
+            let slot_from_parent = Playback::new(body, clip).under(start, node.parent.unwrap_or(start), time);
             let parent_from_bone = slot_from_parent.inverse() * *moved * bone.slot_from_rest;
             // The rest scale may be a mirror, which must stay out of the rotation.
             let local = Trs::from_affine(&(parent_from_bone * DAffine3::from_scale(node.rest.scale.recip())));
             translation.push(time, local.translation);
             rotation.push(time, local.rotation);
         }
-        let tracks = tracks_mut(clip, bone.node);
+        let tracks = clip.tracks_mut(bone.node);
         tracks.translation = Some(translation).filter(|track| !track.stays_at(&node.rest.translation, 1e-6));
         tracks.rotation = Some(rotation);
     }
 }
 
 /// The side bones whose joints lie on a long bone, whether or not they would be given a share of its twist.
-pub(super) fn on_limbs(body: &Character) -> Vec<NodeId> {
+pub(super) fn on_limbs(body: &Body) -> Vec<NodeId> {
     let on_limb = |Span { reach, bones, .. }| {
         bones.into_iter().filter(move |bone| is_on_limb(reach, bone.slot_from_rest.translation)).map(|bone| bone.node)
     };

@@ -1,0 +1,114 @@
+//! The nearest point of a set of triangles, and whether a point is inside them.
+//!
+//! Characters are open at the neck and the cuffs, and wear one mesh over another, so a ray or a normal cannot tell inside
+//! from outside. The generalised winding number can (Jacobson and others, 2013), and far triangles are summed by the
+//! branch (Barill and others, 2018).
+
+use crate::scene::{BoxTree, Branch};
+use glam::{DVec3, Vec3};
+use std::f64::consts::PI;
+
+/// From this many of its own radii away, a branch counts as one small patch.
+const FAR_RADII: f64 = 2.5;
+
+/// Its corners, and the caller's label.
+type Triangle<L> = ([Vec3; 3], L);
+
+#[derive(Debug)]
+pub(super) struct Proximity<L> {
+    tree: BoxTree<Triangle<L>>,
+    /// One for each branch.
+    patches: Vec<Patch>,
+}
+
+/// Some triangles, as they look from afar.
+#[derive(Clone, Copy, Debug, Default)]
+struct Patch {
+    area: f64,
+    /// The sum of their centres, each times its area.
+    moment: DVec3,
+    /// The sum of their normals, each times its area.
+    normal: DVec3,
+}
+
+impl Patch {
+    fn of([a, b, c]: [DVec3; 3]) -> Self {
+        let normal = (b - a).cross(c - a) / 2.0;
+        Self { area: normal.length(), moment: (a + b + c) / 3.0 * normal.length(), normal }
+    }
+
+    fn with(self, other: Self) -> Self {
+        Self { area: self.area + other.area, moment: self.moment + other.moment, normal: self.normal + other.normal }
+    }
+}
+
+fn corners<L>(triangle: &Triangle<L>) -> [DVec3; 3] {
+    triangle.0.map(|corner| corner.as_dvec3())
+}
+
+impl<L: Copy> Proximity<L> {
+    pub fn new(triangles: Vec<Triangle<L>>) -> Self {
+        fn sum<L>(branch: Branch<Triangle<L>>, patches: &mut [Patch]) -> Patch {
+            let patch = match branch.children() {
+                Some([low, high]) => sum(low, patches).with(sum(high, patches)),
+                None => branch.items.iter().map(corners).map(Patch::of).fold(Patch::default(), Patch::with),
+            };
+            patches[branch.index] = patch;
+            patch
+        }
+        let tree = BoxTree::new(triangles, |&([a, b, c], _)| [a.min(b).min(c), a.max(b).max(c)]);
+        let mut patches = vec![Patch::default(); tree.branches()];
+        sum(tree.root(), &mut patches);
+        Self { tree, patches }
+    }
+
+    /// The nearest triangle's label, and the barycentric coordinates of its nearest point.
+    pub fn nearest(&self, from: DVec3) -> Option<(L, [f64; 3])> {
+        let distance_squared = |triangle: &Triangle<L>| nearest_on(corners(triangle), from).0 as f32;
+        let triangle = self.tree.nearest(from.as_vec3(), usize::MAX, distance_squared)?;
+        Some((triangle.1, nearest_on(corners(triangle), from).1))
+    }
+
+    /// How many times the triangles wrap the point: 1 inside a closed mesh, and 0 outside.
+    pub fn winding_number(&self, point: DVec3) -> f64 {
+        self.solid_angle(self.tree.root(), point) / (4.0 * PI)
+    }
+
+    fn solid_angle(&self, branch: Branch<Triangle<L>>, point: DVec3) -> f64 {
+        let Patch { area, moment, normal } = self.patches[branch.index];
+        if area == 0.0 {
+            return 0.0;
+        }
+        let (centre, [low, high]) = (moment / area, self.tree.bounds(&branch).map(|corner| corner.as_dvec3()));
+        let (offset, radius) = (centre - point, (centre - low).max(high - centre).length());
+        match branch.children() {
+            _ if offset.length() > FAR_RADII * radius => offset.dot(normal) / offset.length().powi(3),
+            Some(children) => children.into_iter().map(|child| self.solid_angle(child, point)).sum(),
+            None => branch.items.iter().map(|triangle| solid_angle(corners(triangle).map(|it| it - point))).sum(),
+        }
+    }
+}
+
+/// Of a triangle as it is seen from the origin (Van Oosterom and Strackee).
+fn solid_angle([a, b, c]: [DVec3; 3]) -> f64 {
+    let [la, lb, lc] = [a, b, c].map(DVec3::length);
+    2.0 * a.dot(b.cross(c)).atan2(la * lb * lc + a.dot(b) * lc + b.dot(c) * la + c.dot(a) * lb)
+}
+
+/// The squared distance to the triangle, and the barycentric coordinates of its nearest point.
+fn nearest_on(corners: [DVec3; 3], from: DVec3) -> (f64, [f64; 3]) {
+    let [a, b, c] = corners.map(|corner| corner - from);
+    let normal = (b - a).cross(c - a);
+    let shares = [b.cross(c), c.cross(a), a.cross(b)].map(|part| part.dot(normal) / normal.length_squared());
+    if shares.iter().all(|share| (0.0..=1.0).contains(share)) {
+        return ((a * shares[0] + b * shares[1] + c * shares[2]).length_squared(), shares);
+    }
+    let on_edge = |first: usize| {
+        let (start, line) = (corners[first] - from, corners[(first + 1) % 3] - corners[first]);
+        let share = (-start.dot(line) / line.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+        let mut shares = [0.0; 3];
+        (shares[first], shares[(first + 1) % 3]) = (1.0 - share, share);
+        ((start + line * share).length_squared(), shares)
+    };
+    [1, 2].map(on_edge).into_iter().fold(on_edge(0), |best, other| if other.0 < best.0 { other } else { best })
+}

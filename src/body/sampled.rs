@@ -1,0 +1,101 @@
+//! A clip's poses on evenly spaced frames, which passes read and change before they are keyed.
+
+use super::playback::Playback;
+use super::roles::Body;
+use crate::Character;
+use crate::avatar::{PerSlot, Slot};
+use crate::scene::{Interpolate, Isometry, NodeId, NodeTracks, Track};
+use glam::{DQuat, DVec3};
+use std::cell::OnceCell;
+
+/// The local transforms of `Root` and the 21 slots on every frame. A joint is sampled once, when it is first asked for.
+pub(crate) struct SampledClip<'a> {
+    pub playback: Playback<'a>,
+    pub times: &'a [f64],
+    root: OnceCell<Samples>,
+    slots: PerSlot<OnceCell<Samples>>,
+    /// What the passes have put in place of the samples.
+    new_translations: PerSlot<Option<Vec<DVec3>>>,
+    new_rotations: PerSlot<Option<Vec<DQuat>>>,
+}
+
+/// Each list has a value for every frame, or one for all.
+struct Samples {
+    translations: Vec<DVec3>,
+    rotations: Vec<DQuat>,
+}
+
+fn on_frame<T: Copy>(values: &[T], frame: usize) -> T {
+    values[frame.min(values.len() - 1)]
+}
+
+impl<'a> SampledClip<'a> {
+    /// `times` are evenly spaced from the clip's start to its end, and there is at least one.
+    pub fn new(playback: Playback<'a>, times: &'a [f64]) -> Self {
+        let (root, slots, new_translations, new_rotations) = Default::default();
+        Self { playback, times, root, slots, new_translations, new_rotations }
+    }
+
+    pub fn body(&self) -> &'a Body<'a> {
+        self.playback.body
+    }
+
+    pub fn frames(&self) -> std::ops::Range<usize> {
+        0..self.times.len()
+    }
+
+    fn sample(&self, joint: NodeId) -> Samples {
+        fn channel<T: Interpolate>(track: Option<&Track<T>>, rest: T, times: &[f64]) -> Vec<T> {
+            match track {
+                Some(track) if track.values.len() > 1 => times.iter().map(|&time| track.sample(time)).collect(),
+                still => vec![still.map_or(rest, |track| track.values[0].clone())],
+            }
+        }
+        let (tracks, rest) = (self.playback.clip.tracks_of(joint), self.body().scene.node(joint).rest);
+        Samples {
+            translations: channel(tracks.and_then(|it| it.translation.as_ref()), rest.translation, self.times),
+            rotations: channel(tracks.and_then(|it| it.rotation.as_ref()), rest.rotation, self.times),
+        }
+    }
+
+    pub fn root(&self, frame: usize) -> Isometry {
+        let Samples { translations, rotations } = self.root.get_or_init(|| self.sample(Character::ROOT));
+        Isometry { translation: on_frame(translations, frame), rotation: on_frame(rotations, frame) }
+    }
+
+    /// One of the 21 slots, in its parent's frame.
+    pub fn local(&self, slot: Slot, frame: usize) -> Isometry {
+        let sampled = self.slots[slot].get_or_init(|| self.sample(self.body().joint(slot)));
+        Isometry {
+            translation: on_frame(self.new_translations[slot].as_ref().unwrap_or(&sampled.translations), frame),
+            rotation: on_frame(self.new_rotations[slot].as_ref().unwrap_or(&sampled.rotations), frame),
+        }
+    }
+
+    /// One of the 21 slots, in the world.
+    pub fn world(&self, slot: Slot, frame: usize) -> Isometry {
+        let in_root = slot.ancestors().fold(self.local(slot, frame), |below, up| self.local(up, frame).compose(below));
+        self.root(frame).compose(in_root)
+    }
+
+    /// Gives a slot a local translation for each frame.
+    pub fn set_translations(&mut self, slot: Slot, translations: Vec<DVec3>) {
+        self.new_translations[slot] = Some(translations);
+    }
+
+    /// Gives a slot a local rotation for each frame.
+    pub fn set_rotations(&mut self, slot: Slot, rotations: Vec<DQuat>) {
+        self.new_rotations[slot] = Some(rotations);
+    }
+
+    /// The channels that were changed, with a key on every frame.
+    pub fn into_tracks(mut self) -> Vec<NodeTracks> {
+        let (body, times) = (self.body(), self.times);
+        let tracks = |&slot: &Slot| NodeTracks {
+            translation: self.new_translations[slot].take().map(|values| Track { times: times.to_vec(), values }),
+            rotation: self.new_rotations[slot].take().map(|values| Track { times: times.to_vec(), values }),
+            ..NodeTracks::new(body.joint(slot))
+        };
+        Slot::core().iter().map(tracks).filter(|tracks| tracks.key_times().next().is_some()).collect()
+    }
+}

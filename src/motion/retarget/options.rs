@@ -1,0 +1,26 @@
+//! How clips are retargeted.
+
+/// How a clip is carried to another body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// Each bone gets the rotation keys of the source's bone in its slot, as they are. For rigs that are the same.
+    Copy,
+    /// Each joint turns from its T-pose as the source's does from its own, and the hips' travel is scaled.
+    Pose,
+    /// As [`Self::Pose`], and then feet that stand still in the source stand still on the floor.
+    #[default]
+    Ik,
+}
+
+/// How [`crate::motion::retarget()`] works.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RetargetOptions {
+    /// How each clip is carried over.
+    pub mode: Mode,
+    /// Keeps hands together where the source's meet. It needs [`Mode::Ik`].
+    pub hands: bool,
+    /// Leaves out the character's meshes and its own clips.
+    pub no_mesh: bool,
+}

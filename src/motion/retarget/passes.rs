@@ -1,0 +1,114 @@
+//! One clip's way onto a body.
+//!
+//! The transfer works on the tracks themselves, so a joint that no pass moves keeps the source's own keys. Its result is
+//! sampled once, each pass changes those poses, and what they have changed is keyed once.
+
+use super::carry::MatchingBones;
+use super::hands::Palms;
+use super::options::{Mode, RetargetOptions};
+use super::report::ClipReport;
+use super::toes::Tip;
+use super::{copy, feet};
+use crate::avatar::{Side, Slot};
+use crate::body::{Body, Footing, Playback, SampledClip};
+use crate::motion::analyze::motion_summary;
+use crate::motion::in_between::InBetweens;
+use crate::motion::sources::require_motion;
+use crate::motion::tracks::{CollapseConstants, Rekey, frame_times, mapped, resample, rotation_of};
+use crate::motion::transfer::{Scaling, at_true_size, transfer};
+use crate::scene::{Clip, NodeId, NodeTracks};
+use crate::{Result, Warning};
+use glam::{DQuat, DVec3, EulerRot};
+
+/// The body that clips are baked onto, with what every clip needs to know of it.
+pub(super) struct Retargeter<'a> {
+    body: &'a Body<'a>,
+    options: &'a RetargetOptions,
+    in_between: InBetweens,
+    tips: [Option<Tip>; 2],
+}
+
+pub(super) struct RetargetedClip {
+    pub clip: Clip,
+    pub report: ClipReport,
+    pub warnings: Vec<Warning>,
+    pub hands_meet: bool,
+}
+
+impl<'a> Retargeter<'a> {
+    pub fn new(body: &'a Body, options: &'a RetargetOptions) -> Self {
+        Self { body, options, in_between: InBetweens::of(body), tips: Side::BOTH.map(|side| Tip::of(body, side)) }
+    }
+
+    pub fn matching_bones(&self, source: &Body) -> MatchingBones<'a> {
+        let is_free = |node: &NodeId| self.options.mode == Mode::Copy || !self.in_between.contains(*node);
+        MatchingBones::of(source, self.body, is_free, !self.options.no_mesh)
+    }
+
+    pub fn retarget(&self, from: Playback, matching: &MatchingBones, palms: Option<Palms>) -> Result<RetargetedClip> {
+        let (body, mode) = (self.body, self.options.mode);
+        let (resized, warning) = at_true_size(from).unzip();
+        let mut warnings = Vec::from_iter(warning);
+        let from = Playback::new(from.body, resized.as_ref().unwrap_or(from.clip));
+        let times = frame_times(from.clip);
+        let source = SampledClip::new(from, &times);
+        let footing = Footing::of(&source);
+        let scaling = self.scaling(from, &footing, &mut warnings);
+
+        let mut clip = if mode == Mode::Copy { copy::copy(from, body, scaling) } else { transfer(from, body, scaling) };
+        if !matching.carry(from, scaling.rise, &mut clip) {
+            require_motion(from, &mut warnings)?;
+        }
+        self.add_offsets(&mut clip);
+        self.in_between.share_bends(body, &mut clip);
+
+        let mut poses = SampledClip::new(Playback::new(body, &clip), &times);
+        if mode == Mode::Ik && clip.covers(None) {
+            feet::plant(&footing, self.tips, scaling.stride, &mut poses);
+        }
+        let palms = palms.filter(|_| clip.covers(Some(Slot::Chest)));
+        let hands_meet = palms.is_some_and(|palms| palms.join(&source, &mut poses, &mut warnings));
+        drop(footing);
+
+        self.key(poses.into_tracks(), &mut clip);
+        let report = ClipReport::of(&source, Playback::new(body, &clip), scaling.stride);
+        Ok(RetargetedClip { clip, report, warnings, hands_meet })
+    }
+
+    fn scaling(&self, from: Playback, footing: &Footing, warnings: &mut Vec<Warning>) -> Scaling {
+        let by_hips = Scaling::by_hips(from.body, self.body, footing.level(from, warnings));
+        match self.options.mode {
+            Mode::Ik => Scaling { stride: feet::stride(from.body, self.body), floor: footing.floor, ..by_hips },
+            Mode::Copy | Mode::Pose => by_hips,
+        }
+    }
+
+    /// An offset turns the joint in its parent's frame, so an arm is held out however it swings.
+    fn add_offsets(&self, clip: &mut Clip) {
+        for (slot, joint) in self.body.joints.set() {
+            let degrees = self.body.offsets[slot];
+            let Some(track) = rotation_of(clip, joint).filter(|_| degrees != DVec3::ZERO) else { continue };
+            let [x, y, z] = degrees.to_array().map(f64::to_radians);
+            let offset = DQuat::from_euler(EulerRot::XYZ, x, y, z);
+            clip.tracks_mut(joint).rotation = Some(mapped(track, |rotation| offset * *rotation));
+        }
+    }
+
+    /// Puts what the passes have changed in the clip, and finishes it.
+    fn key(&self, changed: Vec<NodeTracks>, clip: &mut Clip) {
+        for NodeTracks { node, translation, rotation, .. } in changed {
+            let tracks = clip.tracks_mut(node);
+            tracks.translation = translation.or(tracks.translation.take());
+            tracks.rotation = rotation.or(tracks.rotation.take());
+        }
+        self.in_between.spread_twists(self.body, clip);
+        CollapseConstants.apply(clip);
+        if let Some(fps) = clip.metadata.fps {
+            resample(clip, fps);
+        }
+        // A pack's summary was measured on another body.
+        if clip.metadata.motion.is_some() {
+            clip.metadata.motion = Some(motion_summary(Playback::new(self.body, clip)));
+        }
+    }
+}

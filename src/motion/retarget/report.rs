@@ -1,0 +1,59 @@
+//! How well a clip came across.
+
+use crate::avatar::Slot;
+use crate::body::{Playback, SampledClip};
+use crate::motion::analyze::foot_slide;
+use crate::motion::transfer::long_bones;
+use crate::scene::rounded;
+use serde::Serialize;
+
+/// The measurements of one retargeted clip.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ClipReport {
+    /// The clip's name in the output.
+    pub name: String,
+    /// Its length.
+    pub seconds: f64,
+    /// How many translations, rotations, scales and sets of morph weights it keys.
+    pub channels: usize,
+    /// The widest angle, in degrees, between a long bone of an arm or a leg and the source's. Planted feet, joined hands
+    /// and the avatar's offsets add to it.
+    pub limb_error: f64,
+    /// Its [`crate::motion::Analysis::foot_slide`], in metres a second; `None` if no foot is ever down.
+    pub foot_slide: Option<f64>,
+    /// The same for the source's own feet, scaled to this body.
+    pub source_foot_slide: Option<f64>,
+}
+
+impl ClipReport {
+    /// `stride` is the factor by which the clip's travel was scaled.
+    pub(super) fn of(from: &SampledClip, baked: Playback, stride: f64) -> Self {
+        let slide = |playback: Playback, factor: f64| {
+            baked.clip.covers(None).then(|| Some(rounded(foot_slide(playback)? * factor, 4)))?
+        };
+        Self {
+            name: baked.clip.name.clone(),
+            seconds: rounded(baked.clip.duration, 4),
+            channels: baked.clip.channels().count(),
+            limb_error: rounded(limb_error(from, &SampledClip::new(baked, from.times)), 4),
+            foot_slide: slide(baked, 1.0),
+            source_foot_slide: slide(from.playback, stride),
+        }
+    }
+}
+
+fn limb_error(from: &SampledClip, baked: &SampledClip) -> f64 {
+    let mut widest = 0f64;
+    let is_driven = |&(start, end): &(Slot, Slot)| {
+        baked.body().is_mapped(start) && baked.body().is_mapped(end) && baked.playback.clip.covers(Some(start))
+    };
+    for (start, end) in long_bones().filter(is_driven) {
+        for frame in from.frames() {
+            let [a, b] =
+                [from, baked].map(|poses| poses.world(end, frame).translation - poses.world(start, frame).translation);
+            widest = widest.max(a.cross(b).length().atan2(a.dot(b)));
+        }
+    }
+    widest.to_degrees()
+}
