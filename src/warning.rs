@@ -40,7 +40,7 @@ pub enum WarningKind {
     RigsDiffer,
     /// An avatar or an option was not applied.
     Ignored,
-    /// A figure is outside the range that was asked for.
+    /// A measurement is outside the range that was asked for.
     OutOfRange,
     /// The output needs the network to work.
     NeedsNetwork,

@@ -108,17 +108,17 @@ def scale(rigmap: Path, files: list[Path], rounds: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("inputs", nargs="+", type=Path, help="FBX files, or folders to search for them")
-    parser.add_argument("--rigmap", type=Path, default=Path("target/release/rigmap"))
+    parser.add_argument("--rigmap", type=Path, default=Path("target/dist/rigmap"))
     parser.add_argument("--fbx2gltf", help="the FBX2glTF program, if it is not on the PATH")
     parser.add_argument("--skip", nargs="*", default=[], choices=["FBX2glTF", "assimp", "Blender", "batch"])
-    parser.add_argument("--rounds", type=int, default=3, help="each figure is the best of this many")
+    parser.add_argument("--rounds", type=int, default=3, help="each result is the best of this many")
     args = parser.parse_args()
     listed = (file for path in args.inputs for file in (sorted(path.rglob("*")) if path.is_dir() else [path]))
     files = [file for file in listed if file.suffix.lower() == ".fbx" and file.is_file()]
     if not files or args.rounds < 1:
         parser.error("give at least one FBX file and one round")
     if not args.rigmap.is_file():
-        parser.error(f"{args.rigmap} does not exist: run cargo build --release, or give --rigmap")
+        parser.error(f"{args.rigmap} does not exist: run cargo build --profile dist, or give --rigmap")
     compare(converters(args.rigmap.resolve(), args.fbx2gltf, args.skip), files, args.rounds)
     if "batch" not in args.skip:
         scale(args.rigmap.resolve(), files, args.rounds)

@@ -143,7 +143,7 @@ def measure(rigmap: Path, model: Path) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rigmap", type=Path, default=Path("target/release/rigmap"))
+    parser.add_argument("--rigmap", type=Path, default=Path("target/dist/rigmap"))
     rigmap, usual = parser.parse_args().rigmap.resolve(), Size()
     larger = [Size(**{name: n * times}) for name, n in usual._asdict().items() for times in (10, 100)]
     print("| Triangles | Bones | Frames | Seconds | MB |\n|--:|--:|--:|--:|--:|")

@@ -2,8 +2,8 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let folder = rigmap_fuzz::Folder::default();
     let mut options = rigmap::Options::default();
-    options.avatar = Some(folder.write("edited.yaml", bytes));
-    folder.convert(&folder.write("model.bvh", include_bytes!("../seeds/bvh/humanoid.bvh")), &options);
+    options.avatar = Some("edited.yaml".into());
+    let mut side_files = std::collections::HashMap::from([("edited.yaml", bytes)]);
+    rigmap_fuzz::convert("model.bvh", include_bytes!("../seeds/bvh/humanoid.bvh"), &mut side_files, &options);
 });

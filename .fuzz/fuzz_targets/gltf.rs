@@ -2,6 +2,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let folder = rigmap_fuzz::Folder::default();
-    folder.convert(&folder.write("model.gltf", bytes), &rigmap::Options::default());
+    rigmap_fuzz::convert("model.gltf", bytes, &mut (), &rigmap::Options::default());
 });

@@ -91,7 +91,7 @@ pub struct Row {
     pub clips: Vec<String>,
     /// What a person must see to.
     pub problems: Vec<Problem>,
-    /// What was lost, guessed or corrected, and each figure that is out of its range.
+    /// What was lost, guessed or corrected, and each measurement that is out of its range.
     pub warnings: Vec<Warning>,
     /// Whether this run wrote its output.
     #[serde(skip)]
@@ -241,7 +241,7 @@ impl Row {
         self.warnings.push(Warning::new(WarningKind::OutOfRange, key, message));
     }
 
-    /// The warnings about the figures that are outside the set's ranges.
+    /// The warnings about the measurements that are outside the set's ranges.
     pub fn out_of_range(&self) -> impl Iterator<Item = &Warning> {
         let is_ours = |warning: &&Warning| ["heads_tall", "triangles"].contains(&warning.subject.as_str());
         self.warnings.iter().filter(|warning| warning.kind == WarningKind::OutOfRange).filter(is_ours)

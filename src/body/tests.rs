@@ -101,8 +101,8 @@ fn a_sampled_clip_is_keyed_back_as_it_played() {
     assert!(hand(&poses).distance(playback.slot(Slot::LeftHand, 0.3).translation) < 1e-9);
     poses.set_rotations(Slot::LeftUpperArm, vec![DQuat::from_rotation_z(0.5); 3]);
     let (raised, mut clip) = (hand(&poses), playback.clip.clone());
-let [arm] = poses.into_tracks().try_into().unwrap();
-*clip.tracks_mut(character.joint(Slot::LeftUpperArm)) = arm;
+    let [arm] = poses.into_tracks().try_into().unwrap();
+    *clip.tracks_mut(character.joint(Slot::LeftUpperArm)) = arm;
     assert!(raised.distance(playback.slot(Slot::LeftHand, 0.3).translation) > 0.3);
     assert!(raised.distance(Playback::new(&body, &clip).slot(Slot::LeftHand, 0.3).translation) < 1e-9);
 }

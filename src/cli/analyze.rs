@@ -13,7 +13,7 @@ const EXAMPLES: &str = "\
 Examples:
   rigmap analyze moves.fbx                        Measures each clip on the body that it came with
   rigmap analyze walk.fbx run.fbx --on hero.glb   Gives the speeds that the hero will need
-  rigmap analyze moves.glb --max-rate 1.3 --json  Allows less speeding up, and prints every figure";
+  rigmap analyze moves.glb --max-rate 1.3 --json  Allows less speeding up, and prints every measurement";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -149,12 +149,12 @@ fn clip_row(clip: &Analysis) -> Vec<Cell> {
 }
 
 fn direction(clip: &Analysis) -> String {
-    let way = match clip.direction {
+    let heading = match clip.direction {
         None => "winding".into(),
         Some(degrees) if (degrees - (degrees / 90.0).round() * 90.0).abs() < 10.0 => Heading::of(degrees).to_string(),
         Some(degrees) => format!("{:.0}° {}", degrees.abs(), if degrees > 0.0 { "left" } else { "right" }),
     };
-    if clip.travel_speed > 0.0 { way } else { format!("{way}, in place") }
+    if clip.travel_speed > 0.0 { heading } else { format!("{heading}, in place") }
 }
 
 fn seam(clip: &Analysis) -> Cell {

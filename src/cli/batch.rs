@@ -135,7 +135,7 @@ fn status(row: &Row) -> Cell {
 }
 
 fn cells(row: &Row) -> Vec<Cell> {
-    let figure = |key: &str, text: Option<String>| {
+    let measurement = |key: &str, text: Option<String>| {
         let is_flagged = row.out_of_range().any(|warning| warning.subject == key);
         let text = text.unwrap_or("-".into());
         if is_flagged { (text + " !", YELLOW) } else { (text, PLAIN) }
@@ -145,10 +145,10 @@ fn cells(row: &Row) -> Vec<Cell> {
         status(row),
         cell(row.rig.as_deref().unwrap_or("-")),
         row.chips.map_or(cell("-"), chips),
-        figure("height", row.height.map(|metres| format!("{metres:.2} m"))),
-        figure("heads_tall", row.heads_tall.map(|heads| format!("{heads:.1}"))),
-        figure("triangles", row.triangles.map(|count| count.to_string())),
-        figure("clips", row.output.as_ref().map(|_| row.clips.len().to_string())),
+        measurement("height", row.height.map(|metres| format!("{metres:.2} m"))),
+        measurement("heads_tall", row.heads_tall.map(|heads| format!("{heads:.1}"))),
+        measurement("triangles", row.triangles.map(|count| count.to_string())),
+        measurement("clips", row.output.as_ref().map(|_| row.clips.len().to_string())),
         notes(row),
     ]
 }

@@ -103,6 +103,7 @@ impl<'a> Lookup<'a> {
     }
 
     /// Passes over the avatars of models with the same stem in silence, as `hero.fbx`'s for `hero.glb`.
+    #[cfg(feature = "batch")]
     pub fn forget_namesakes(&mut self) {
         self.strangers.retain(|stranger| stranger.source.file_stem() != stranger.model.file_stem());
     }

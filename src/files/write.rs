@@ -51,6 +51,7 @@ impl Guard {
         Err(refusal.in_file(output))
     }
 
+    #[cfg(any(feature = "batch", feature = "pictures"))]
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         self.write_with(path, Existing::Replace, |file| file.write_all(bytes)).map(drop)
     }

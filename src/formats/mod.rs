@@ -8,6 +8,8 @@ mod gltf;
 mod side_files;
 
 pub(crate) use decode::{Decoded, HEAD_BYTES, decode, sniff};
-pub(crate) use gltf::{Encoder, WriteOptions, is_from_another_tool};
+#[cfg(feature = "batch")]
+pub(crate) use gltf::is_from_another_tool;
+pub(crate) use gltf::{Encoder, WriteOptions};
 pub use side_files::SideFiles;
 pub(crate) use side_files::{Refusal, Resources};

@@ -59,14 +59,14 @@ fn a_wrong_unit_is_told_as_a_factor() {
 
 #[test]
 fn each_way_of_lying_has_its_words_and_each_format_its_setting() {
-    let turned = |scene, turn: DQuat| with_tops(scene, |top| top.rotation = turn * top.rotation);
-    for (turn, problem) in [
+    let turned = |scene, rotation: DQuat| with_tops(scene, |top| top.rotation = rotation * top.rotation);
+    for (rotation, problem) in [
         (DQuat::from_rotation_x(-FRAC_PI_2), "on its back"),
         (DQuat::from_rotation_x(FRAC_PI_2), "on its face"),
         (DQuat::from_rotation_z(FRAC_PI_2), "on its side"),
         (DQuat::from_rotation_x(PI), "upside down"),
     ] {
-        assert!(finds(turned(scout(), turn), FindingKind::Up, problem, "Up: Y Up"));
+        assert!(finds(turned(scout(), rotation), FindingKind::Up, problem, "Up: Y Up"));
     }
     let mut as_gltf = turned(scout(), DQuat::from_rotation_x(PI));
     as_gltf.header.format = "glTF".into();

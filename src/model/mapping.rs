@@ -78,10 +78,10 @@ fn guessed_avatar(bones: &Bones, guess: &Guess, source: &Path) -> Avatar {
 }
 
 fn explain(chip: &mut Chip, is_as_guessed: bool, guess: &Guess) {
-    match (chip.status, &guess.doubts[chip.slot]) {
+    match (chip.status, &guess.weaknesses[chip.slot]) {
         (Status::Ok, _) if !is_as_guessed => chip.reason = "set in the avatar".into(),
         (Status::Ok, None) => chip.reason.clone_from(&guess.reasons[chip.slot]),
-        (Status::Ok, Some(doubt)) => (chip.reason, chip.weak) = (format!("weak guess: {doubt}"), true),
+        (Status::Ok, Some(weakness)) => (chip.reason, chip.weak) = (format!("weak guess: {weakness}"), true),
         (Status::Unset, _) => chip.reason = "no bone, so this joint stays rigid".into(),
         _ => {}
     }
@@ -102,7 +102,7 @@ impl Model {
         let names = BoneNames::new(&self.scene);
         let note = |slot: Slot| match &self.guess.not_humanoid {
             Some(_) => Some(format!("perhaps {}", yaml::quote(&names.spell(self.guess.map[slot]?)))),
-            None => self.guess.doubts[slot].as_ref().map(|doubt| format!("weak guess: {doubt}")),
+            None => self.guess.weaknesses[slot].as_ref().map(|weakness| format!("weak guess: {weakness}")),
         };
         let found = self.options.height.is_none().then_some(self.survey.placement.found);
         let text = Avatar { size: height.map_or(Size::Auto, Size::HeightMetres), ..self.avatar.clone() }

@@ -119,9 +119,9 @@ impl Fit {
         const STIFFEST: f64 = 1e9;
         let period = self.frames.count - 1;
         // A loop is solved as the middle one of three turns.
-        let turns = if self.frames.looped { 3 } else { 1 };
-        let mut system = Band::new(turns * period + 1);
-        for start in (0..turns).map(|turn| turn * period) {
+        let cycles = if self.frames.looped { 3 } else { 1 };
+        let mut system = Band::new(cycles * period + 1);
+        for start in (0..cycles).map(|cycle| cycle * period) {
             self.values
                 .iter()
                 .enumerate()
@@ -132,10 +132,10 @@ impl Fit {
                 .for_each(|(frame, constraint)| system.add(start + frame, &[-1.0, 1.0], *constraint));
         }
         let weight = (ease_seconds / self.frames.step_seconds).powi(4).min(STIFFEST);
-        for frame in 0..(turns * period).saturating_sub(1) {
+        for frame in 0..(cycles * period).saturating_sub(1) {
             system.add(frame, &[1.0, -2.0, 1.0], Constraint { weight, pull: DVec3::ZERO });
         }
-        let mut curve = system.solve()[turns / 2 * period..][..=period].to_vec();
+        let mut curve = system.solve()[cycles / 2 * period..][..=period].to_vec();
         if self.frames.looped {
             let seam = curve[period] - curve[0];
             for (frame, value) in curve.iter_mut().enumerate() {

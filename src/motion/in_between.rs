@@ -119,7 +119,7 @@ impl Span {
         let (start, end) = (body.joint(self.start), body.joint(self.end));
         let Some(bend) = rotation_of(clip, end) else { return };
         let times = dense_times([&bend.times[..]]);
-        let turn = |bone: &Bone, time| match rotation_of(clip, bone.node) {
+        let rotation_at = |bone: &Bone, time| match rotation_of(clip, bone.node) {
             Some(_) => {
                 polar((Playback::new(body, clip).under(start, bone.node, time) * bone.slot_from_rest.inverse()).matrix3)
             }
@@ -133,7 +133,8 @@ impl Span {
         for bone in in_line {
             let pivot = bone.slot_from_rest.translation;
             for (&time, moved) in times.iter().zip(&mut carrier.values) {
-                let turned = DAffine3::from_rotation_translation(turn(bone, time), moved.transform_point3(pivot));
+                let turned =
+                    DAffine3::from_rotation_translation(rotation_at(bone, time), moved.transform_point3(pivot));
                 *moved = turned * DAffine3::from_translation(-pivot);
             }
             moves.push((bone, carrier.clone()));
@@ -147,9 +148,9 @@ impl Span {
     fn twist(&self, body: &Body, clip: &mut Clip) {
         let axis = self.reach.normalize();
         let twisting = if self.is_upper() { self.start } else { self.end };
-        let Some(turn) = rotation_of(clip, body.joint(twisting)) else { return };
-        let times = dense_times([&turn.times[..]]);
-        let angles = twist_angles(times.iter().map(|&time| turn.sample(time)), axis);
+        let Some(rotation) = rotation_of(clip, body.joint(twisting)) else { return };
+        let times = dense_times([&rotation.times[..]]);
+        let angles = twist_angles(times.iter().map(|&time| rotation.sample(time)), axis);
         for bone in &self.bones {
             if rotation_of(clip, bone.node).is_none() {
                 let share = if self.is_upper() { bone.share - 1.0 } else { bone.share };
@@ -198,13 +199,13 @@ fn off_axis(reach: DVec3, point: DVec3) -> f64 {
 }
 
 /// The twist of each rotation about `axis`, in radians, with no jump where it passes a half turn.
-fn twist_angles(turns: impl Iterator<Item = DQuat>, axis: DVec3) -> Vec<f64> {
+fn twist_angles(rotations: impl Iterator<Item = DQuat>, axis: DVec3) -> Vec<f64> {
     let mut last = 0.0;
-    let unwrap = |turn: DQuat| {
-        last += shortest_turn(2.0 * turn.xyz().dot(axis).atan2(turn.w) - last);
+    let unwrap = |rotation: DQuat| {
+        last += shortest_turn(2.0 * rotation.xyz().dot(axis).atan2(rotation.w) - last);
         last
     };
-    let angles: Vec<f64> = turns.map(unwrap).collect();
+    let angles: Vec<f64> = rotations.map(unwrap).collect();
     let whole_turns = (angles.iter().sum::<f64>() / angles.len() as f64 / TAU).round();
     angles.into_iter().map(|angle| angle - whole_turns * TAU).collect()
 }

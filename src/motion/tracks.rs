@@ -37,8 +37,8 @@ pub(super) fn dense_times<'a>(lists: impl IntoIterator<Item = &'a [f64]>) -> Vec
 /// `outer * inner` at every moment.
 pub(super) fn product(outer: &Track<DQuat>, inner: &Track<DQuat>) -> Track<DQuat> {
     match (&outer.values[..], &inner.values[..]) {
-        ([still], _) => mapped(inner, |turn| *still * *turn),
-        (_, [still]) => mapped(outer, |turn| *turn * *still),
+        ([still], _) => mapped(inner, |rotation| *still * *rotation),
+        (_, [still]) => mapped(outer, |rotation| *rotation * *still),
         _ => sampled(&dense_times([&outer.times[..], &inner.times]), |time| outer.sample(time) * inner.sample(time)),
     }
 }

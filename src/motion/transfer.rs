@@ -45,7 +45,8 @@ pub(super) fn transfer(from: Playback, to: &Body, scaling: Scaling) -> Clip {
         if to.is_mapped(slot) && from.body.joints[slot].is_some() && from.clip.covers(Some(slot)) {
             // A joint that the target lacks folds into its children.
             let lacking = slot.ancestors().take_while(|&above| !to.is_mapped(above));
-            let folded = lacking.fold(turn(from, slot), |below, above| product(&turn(from, above), &below));
+            let folded = lacking
+                .fold(aimed_rotations(from, slot), |below, above| product(&aimed_rotations(from, above), &below));
             let pointed = point_stiff_limb(from, to, slot).map(|pointing| product(&folded, &pointing));
             clip.tracks_mut(joint).rotation = Some(pointed.unwrap_or(folded));
         }
@@ -63,7 +64,7 @@ fn point_stiff_limb(from: Playback, to: &Body, slot: Slot) -> Option<Track<DQuat
     let (middle, end) = (next(slot)?, next(next(slot)?)?);
     let [upper, lower] =
         [(slot, middle), (middle, end)].map(|(start, end)| from.body.rest(end) - from.body.rest(start));
-    Some(mapped(&turn(from, middle), |bend| arc(upper + lower, upper + *bend * lower, DVec3::Z)))
+    Some(mapped(&aimed_rotations(from, middle), |bend| arc(upper + lower, upper + *bend * lower, DVec3::Z)))
 }
 
 /// A clip that scales the whole body, as one from a wrongly scaled armature does, played at the body's own size.
@@ -97,16 +98,16 @@ fn transfer_travel(from: Playback, to: &Body, scaling: Scaling, clip: &mut Clip)
 }
 
 /// The slot's local rotation on a body whose joints only turn.
-fn turn(from: Playback, slot: Slot) -> Track<DQuat> {
+fn aimed_rotations(from: Playback, slot: Slot) -> Track<DQuat> {
     let own = from.body.joints[slot].and_then(|joint| rotation_of(from.clip, joint));
-    let mut turn = own.cloned().unwrap_or_else(|| Track::constant(DQuat::IDENTITY));
+    let mut rotations = own.cloned().unwrap_or_else(|| Track::constant(DQuat::IDENTITY));
     if let Some(aim) = aim(from, slot) {
-        turn = product(&turn, &aim);
+        rotations = product(&rotations, &aim);
     }
     if let Some(aim) = slot.parent().and_then(|parent| aim(from, parent)) {
-        turn = product(&mapped(&aim, |aim| aim.inverse()), &turn);
+        rotations = product(&mapped(&aim, |aim| aim.inverse()), &rotations);
     }
-    turn
+    rotations
 }
 
 /// Where a clip moves the far joint of a long bone, the turn that points the bone at it.

@@ -14,7 +14,7 @@ const STANCE_DEGREES: f64 = 62.0;
 const SQUARE_DEGREES: f64 = 7.0;
 
 /// Turns `up` to +Y and `forward` to +Z.
-pub(super) fn turn(up: DVec3, forward: DVec3) -> DQuat {
+pub(super) fn upright_rotation(up: DVec3, forward: DVec3) -> DQuat {
     DQuat::from_mat3(&DMat3::from_cols(up.cross(forward), up, forward)).inverse().normalize()
 }
 
@@ -89,8 +89,9 @@ pub(super) fn upright_from_bind(body: &SourcePoses, world_from_file: DQuat) -> D
         return world_from_file;
     };
     let off_axis = |direction: DVec3| direction.angle_between(Axis::nearest(direction).vector()).to_degrees();
-    let misfit = |turn: &DQuat| {
-        (off_axis(*turn * stance.left) - SQUARE_DEGREES).max(0.0) + (off_axis(*turn * stance.up) - 30.0).max(0.0)
+    let misfit = |rotation: &DQuat| {
+        (off_axis(*rotation * stance.left) - SQUARE_DEGREES).max(0.0)
+            + (off_axis(*rotation * stance.up) - 30.0).max(0.0)
     };
     let modelled = bind.modelled_from_bind.iter().copied().min_by(|a, b| misfit(a).total_cmp(&misfit(b)));
     let modelled = modelled.unwrap_or(DQuat::IDENTITY);
@@ -99,7 +100,7 @@ pub(super) fn upright_from_bind(body: &SourcePoses, world_from_file: DQuat) -> D
     let up = if is_level { up } else { up.reject_from(left).normalize_or(up) };
     let forward = left.cross(up).normalize_or(up.any_orthonormal_vector());
     let is_square = is_level && off_axis(forward) < SQUARE_DEGREES;
-    turn(up, if is_square { Axis::nearest(forward).vector() } else { forward }) * modelled
+    upright_rotation(up, if is_square { Axis::nearest(forward).vector() } else { forward }) * modelled
 }
 
 /// What was wrong with the declared axes, in plain words.

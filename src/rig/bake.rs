@@ -193,8 +193,8 @@ impl<'a> Rekeyer<'a> {
             (None, Anchor::Branch(above)) => world(&self.branches[above]).inverse() * world(branch),
             (None, Anchor::Slot(slot)) => {
                 let (rotation, translation) = self.places[slot].map(|at| frame.world_from_slot[at]).unwrap_or_default();
-                let turn = rotation.inverse();
-                DAffine3::from_rotation_translation(turn, turn * -translation) * world(branch)
+                let back = rotation.inverse();
+                DAffine3::from_rotation_translation(back, back * -translation) * world(branch)
             }
         };
         if local.is_finite() { local } else { branch.rest.affine() }

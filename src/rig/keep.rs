@@ -30,29 +30,29 @@ pub(super) fn node_scales(scene: &Scene, metres_per_unit: f64) -> Vec<f64> {
 /// The scene in metres, with +Y up and +Z forward. Every node keeps its index.
 pub(crate) fn keep_skeleton(mut scene: Scene, bind: &Bind, survey: &Survey) -> Result<Scene> {
     let unit = survey.placement.found.metres_per_unit;
-    let (scales, turn) = (node_scales(&scene, unit), polar(survey.placement.world_from_file.matrix3));
+    let (scales, upright) = (node_scales(&scene, unit), polar(survey.placement.world_from_file.matrix3));
     // What each node's parent is turned and scaled by; for a top node, the world.
     let above: Vec<_> = scene
         .nodes
         .iter()
-        .map(|node| node.parent.map_or((turn, unit), |parent| (DQuat::IDENTITY, 1.0 / scales[parent.0])))
+        .map(|node| node.parent.map_or((upright, unit), |parent| (DQuat::IDENTITY, 1.0 / scales[parent.0])))
         .collect();
     for (index, node) in scene.nodes.iter_mut().enumerate() {
-        let ((turn, length), Trs { translation, rotation, scale }) = (above[index], node.rest);
+        let ((outer, length), Trs { translation, rotation, scale }) = (above[index], node.rest);
         node.rest = Trs {
-            translation: turn * translation * length,
-            rotation: turn * rotation,
+            translation: outer * translation * length,
+            rotation: outer * rotation,
             scale: scale * length * scales[index],
         };
     }
     for tracks in scene.clips.iter_mut().flat_map(|clip| &mut clip.nodes) {
-        let ((turn, length), own) = (above[tracks.node.0], scales[tracks.node.0]);
+        let ((outer, length), own) = (above[tracks.node.0], scales[tracks.node.0]);
         tracks
             .translation
             .iter_mut()
             .flat_map(|track| &mut track.values)
-            .for_each(|value| *value = turn * *value * length);
-        tracks.rotation.iter_mut().flat_map(|track| &mut track.values).for_each(|value| *value = turn * *value);
+            .for_each(|value| *value = outer * *value * length);
+        tracks.rotation.iter_mut().flat_map(|track| &mut track.values).for_each(|value| *value = outer * *value);
         tracks.scale.iter_mut().flat_map(|track| &mut track.values).for_each(|value| *value *= length * own);
     }
     let stored_from_bind = if bind.is_rest { survey.placement.world_from_file } else { survey.stored_from_bind };

@@ -45,9 +45,9 @@ impl SlotPose {
         Self { stance: Stance::from_places(&at), at, world_from_bone, starts_clip: false }
     }
 
-    pub fn turned(&self, turn: DQuat) -> Self {
-        let turn = DAffine3::from_quat(turn);
-        Self::from_bones(PerSlot::from_fn(|slot| self.world_from_bone[slot].map(|bone| turn * bone)))
+    pub fn turned(&self, rotation: DQuat) -> Self {
+        let rotation = DAffine3::from_quat(rotation);
+        Self::from_bones(PerSlot::from_fn(|slot| self.world_from_bone[slot].map(|bone| rotation * bone)))
     }
 
     pub fn rotation(&self, slot: Slot) -> DQuat {

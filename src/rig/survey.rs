@@ -22,9 +22,13 @@ pub(crate) struct Placement {
 
 impl Placement {
     pub(super) fn new(found: Found, warnings: Vec<Warning>) -> Self {
-        let turn = axes::turn(found.up.vector(), found.forward.vector());
+        let rotation = axes::upright_rotation(found.up.vector(), found.forward.vector());
         let scale = DVec3::splat(found.metres_per_unit);
-        Self { found, world_from_file: DAffine3::from_scale_rotation_translation(scale, turn, DVec3::ZERO), warnings }
+        Self {
+            found,
+            world_from_file: DAffine3::from_scale_rotation_translation(scale, rotation, DVec3::ZERO),
+            warnings,
+        }
     }
 }
 
@@ -58,7 +62,7 @@ impl Survey {
         let Some(body) = SourcePoses::new(source) else { return Self::as_declared(source) };
         let (header, avatar) = (&source.scene.header, source.avatar);
         let (up, forward) = told_axes(source, || axes::find_up(&body), |up| axes::find_forward(&body, up));
-        let world_turn = axes::turn(up.vector(), forward.vector());
+        let world_turn = axes::upright_rotation(up.vector(), forward.vector());
         let followed = follow::followed_slots(bones, &body.drivers);
         let standing = Standing::new(&body, bones, world_turn, &followed);
         let file_from_bind = body.file_from_bind_scale();
@@ -229,8 +233,8 @@ fn slot_frames(
         true => vec![bound.clone()],
         false => body.moments.iter().map(|moment| moment.turned(world_turn)).collect(),
     };
-    let turns = bone_from_slot(body, &poses, &tips);
+    let rotations = bone_from_slot(body, &poses, &tips);
     PerSlot::from_fn(|slot| {
-        Some(DAffine3::from_rotation_translation(bound.rotation(slot) * turns[slot]?, bound.at[slot]?))
+        Some(DAffine3::from_rotation_translation(bound.rotation(slot) * rotations[slot]?, bound.at[slot]?))
     })
 }

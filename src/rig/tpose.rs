@@ -3,7 +3,7 @@
 //! With a bind pose, that one pose decides. With none, every moment of the clips gives an estimate in the bone's own
 //! frame, and the estimates are averaged, the telling ones counting most: a bent knee, a foot on the floor.
 
-use super::axes::turn;
+use super::axes::upright_rotation;
 use super::poses::{SlotPose, SourcePoses};
 use crate::avatar::{PerSlot, Side, Slot};
 use crate::scene::{Axis, arc};
@@ -48,8 +48,8 @@ pub(super) fn bone_from_slot(
     for (slot, _) in body.drivers.set() {
         let estimate = |pose: &SlotPose| {
             let moment = Moment { pose, found: &found, tips, is_bind_pose: body.has_shape, floor };
-            let (turn, weight) = moment.estimate(slot);
-            (pose.rotation(slot).inverse() * turn, weight)
+            let (rotation, weight) = moment.estimate(slot);
+            (pose.rotation(slot).inverse() * rotation, weight)
         };
         let mean = mean(poses.iter().map(estimate).collect());
         let has_no_landmarks = !body.has_shape && matches!(slot, Slot::Neck | Slot::Head);
@@ -63,13 +63,15 @@ pub(super) fn bone_from_slot(
 
 fn mean(estimates: Vec<(DQuat, f64)>) -> DQuat {
     let best = estimates.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(DQuat::IDENTITY, |best| best.0);
-    let aligned = estimates.iter().map(|&(turn, weight)| turn * weight.copysign(turn.dot(best)));
-    Some(aligned.fold(best * FAINT, |sum, turn| sum + turn).normalize()).filter(|mean| mean.is_finite()).unwrap_or(best)
+    let aligned = estimates.iter().map(|&(rotation, weight)| rotation * weight.copysign(rotation.dot(best)));
+    Some(aligned.fold(best * FAINT, |sum, rotation| sum + rotation).normalize())
+        .filter(|mean| mean.is_finite())
+        .unwrap_or(best)
 }
 
 fn snapped(bone_from_slot: DQuat) -> DQuat {
     let up = Axis::nearest(bone_from_slot * DVec3::Y);
-    let square = turn(up.vector(), up.nearest_across(bone_from_slot * DVec3::Z).vector()).inverse();
+    let square = upright_rotation(up.vector(), up.nearest_across(bone_from_slot * DVec3::Z).vector()).inverse();
     if square.angle_between(bone_from_slot).to_degrees() < SNAP_DEGREES { square } else { bone_from_slot }
 }
 
@@ -158,8 +160,8 @@ impl Moment<'_> {
             return (aimed, FAINT);
         };
         let (axis, bend) = (upper.normalize(), upper.angle_between(lower).to_degrees());
-        let (way, most) = if slot.is_in_arm() { (1.0, MOST_ARM_ROLL_DEGREES) } else { (-1.0, MOST_LEG_ROLL_DEGREES) };
-        let (wanted, bent) = (aimed * DVec3::Z * way, lower.reject_from_normalized(axis));
+        let (sign, most) = if slot.is_in_arm() { (1.0, MOST_ARM_ROLL_DEGREES) } else { (-1.0, MOST_LEG_ROLL_DEGREES) };
+        let (wanted, bent) = (aimed * DVec3::Z * sign, lower.reject_from_normalized(axis));
         let roll = wanted.cross(bent).dot(axis).atan2(wanted.dot(bent));
         let ramp = ((bend - BEND_DEGREES.0) / (BEND_DEGREES.1 - BEND_DEGREES.0)).clamp(0.0, 1.0);
         let is_sound = roll.abs().to_degrees() < most && lower.length() > 0.3 * upper.length();
@@ -175,7 +177,7 @@ impl Moment<'_> {
             self.pose.at[side.fingers()[2][0]].unwrap_or(knuckles.iter().sum::<DVec3>() / knuckles.len() as f64);
         let x = (middle - self.pose.at[slot]?).try_normalize()? * side.sign();
         let forward = (*knuckles.first()? - *knuckles.last()?).reject_from_normalized(x).try_normalize()?;
-        let hand = turn(forward.cross(x), forward).inverse();
+        let hand = upright_rotation(forward.cross(x), forward).inverse();
         (hand.angle_between(inherited).to_degrees() < MOST_WRIST_DEGREES).then_some(hand)
     }
 
@@ -198,7 +200,7 @@ impl Moment<'_> {
         let left = if slot != Slot::Hips && axis.angle_between(left).to_degrees() < SNAP_DEGREES { axis } else { left };
         let left = left.try_normalize()?;
         let forward = left.cross(up).try_normalize()?;
-        Some(turn(forward.cross(left), forward).inverse())
+        Some(upright_rotation(forward.cross(left), forward).inverse())
     }
 
     /// Collar bones slope a little, down and back.
@@ -212,7 +214,7 @@ impl Moment<'_> {
         let toes = || Some(self.pose.at.first(slot.onward())? - self.pose.at[slot]?);
         let level = |direction: DVec3| direction.with_y(0.0).try_normalize();
         let forward = toes().and_then(level).or(level(inherited * DVec3::Z))?;
-        Some((turn(DVec3::Y, forward).inverse(), self.flatness(slot)?))
+        Some((upright_rotation(DVec3::Y, forward).inverse(), self.flatness(slot)?))
     }
 
     /// How surely the foot is flat: it is near the floor, under an upright shin.

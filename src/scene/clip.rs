@@ -212,9 +212,9 @@ impl Clip {
     /// Whether any node moves in the course of it.
     pub fn moves(&self) -> bool {
         let moves = |track: &Track<DVec3>| !track.is_constant(1e-4 * track.values[0].length());
-        let turns = |track: &Track<DQuat>| !track.is_constant(1e-4);
+        let rotates = |track: &Track<DQuat>| !track.is_constant(1e-4);
         self.nodes.iter().any(|tracks| {
-            tracks.translation.iter().chain(&tracks.scale).any(moves) || tracks.rotation.iter().any(turns)
+            tracks.translation.iter().chain(&tracks.scale).any(moves) || tracks.rotation.iter().any(rotates)
         })
     }
 

@@ -138,16 +138,16 @@ impl Primitive {
             }
             self.positions[vertex] = (apply(&linear, self.positions[vertex]) + translation).as_vec3().into();
             // A direction is normalised again, so its morph offsets shrink or grow with it.
-            let turn = |matrix: &DMat3, direction: [f32; 3]| match apply(matrix, direction).normalize_and_length() {
+            let carry = |matrix: &DMat3, direction: [f32; 3]| match apply(matrix, direction).normalize_and_length() {
                 (unit, length) if length > 0.0 => (unit.as_vec3().to_array(), *matrix / length),
                 _ => (direction, DMat3::IDENTITY),
             };
             let (mut for_normals, mut for_tangents) = (DMat3::ZERO, DMat3::ZERO);
             if let Some(normal) = self.normals.get_mut(vertex) {
-                (*normal, for_normals) = turn(&last.1, *normal);
+                (*normal, for_normals) = carry(&last.1, *normal);
             }
             if let Some([x, y, z, _]) = self.tangents.get_mut(vertex) {
-                ([*x, *y, *z], for_tangents) = turn(&linear, [*x, *y, *z]);
+                ([*x, *y, *z], for_tangents) = carry(&linear, [*x, *y, *z]);
             }
             for MorphTarget { positions, normals, tangents } in &mut self.targets {
                 for (offsets, matrix) in [(positions, &linear), (normals, &for_normals), (tangents, &for_tangents)] {

@@ -93,6 +93,7 @@ impl Primitive {
     }
 
     /// A vertex's normal after morphing and skinning, if the primitive has normals.
+    #[cfg(feature = "pictures")]
     pub fn normal(&self, vertex: usize, palette: &[DAffine3], morph_weights: &[f64]) -> Option<DVec3> {
         self.normals.get(vertex)?;
         let normal = morphed(&self.normals, self.targets.iter().map(|target| &target.normals), vertex, morph_weights);

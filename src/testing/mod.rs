@@ -128,10 +128,14 @@ fn assert_t_pose(character: &Character) {
     assert!(crate::rig::shared_joints(&character.scene, Default::default).is_some(), "not on the shared skeleton");
     assert!(character.rest(Slot::Hips).with_y(0.0).length() < 1e-9);
     for side in Side::BOTH {
-        for (limb, way) in [(&side.arm()[1..], DVec3::X * side.sign()), (&side.leg()[..3], DVec3::NEG_Y)] {
+        for (limb, direction) in [(&side.arm()[1..], DVec3::X * side.sign()), (&side.leg()[..3], DVec3::NEG_Y)] {
             for pair in limb.windows(2).filter(|pair| character.is_mapped(pair[0])) {
                 let along = character.rest(pair[1]) - character.rest(pair[0]);
-                assert!(along.length() < 1e-9 || along.angle_between(way) < 1e-4, "{} points along {along}", pair[0]);
+                assert!(
+                    along.length() < 1e-9 || along.angle_between(direction) < 1e-4,
+                    "{} points along {along}",
+                    pair[0]
+                );
             }
         }
     }

@@ -11,7 +11,7 @@ pub struct Bone {
     pub parent: String,
     pub at: DVec3,
     pub tip: DVec3,
-    pub turn: DQuat,
+    pub rotation: DQuat,
     pub is_weighted: bool,
 }
 
@@ -54,7 +54,7 @@ impl Rig {
                 parent,
                 at: ends[0].into(),
                 tip: ends[1].into(),
-                turn: DQuat::IDENTITY,
+                rotation: DQuat::IDENTITY,
                 is_weighted: true,
             });
         }
@@ -118,12 +118,15 @@ impl Rig {
 
     /// Binds a bone and all below it turned about its joint.
     pub fn bent(mut self, name: &str, axis: DVec3, degrees: f64) -> Self {
-        let (pivot, turn) = (self.bone(name).at, DQuat::from_axis_angle(axis, degrees.to_radians()));
+        let (pivot, rotation) = (self.bone(name).at, DQuat::from_axis_angle(axis, degrees.to_radians()));
         let mut moved = vec![name.to_owned()];
         for bone in &mut self.bones {
             if bone.name == name || moved.contains(&bone.parent) {
-                (bone.at, bone.tip, bone.turn) =
-                    (pivot + turn * (bone.at - pivot), pivot + turn * (bone.tip - pivot), turn * bone.turn);
+                (bone.at, bone.tip, bone.rotation) = (
+                    pivot + rotation * (bone.at - pivot),
+                    pivot + rotation * (bone.tip - pivot),
+                    rotation * bone.rotation,
+                );
                 moved.push(bone.name.clone());
             }
         }
@@ -185,5 +188,5 @@ impl Rig {
 }
 
 fn world(bone: &Bone) -> DAffine3 {
-    DAffine3::from_rotation_translation(bone.turn, bone.at)
+    DAffine3::from_rotation_translation(bone.rotation, bone.at)
 }

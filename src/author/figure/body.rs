@@ -2,7 +2,7 @@
 
 use super::colour::Paint;
 use super::measures::Measures;
-use super::shape::{Blend, Clay, Shape, eased, ramp, steps};
+use super::shape::{Blend, MeshBuilder, Shape, eased, ramp, steps};
 use crate::avatar::{Side, Slot};
 use glam::{DMat3, DVec3, FloatExt};
 use std::f64::consts::FRAC_PI_2;
@@ -12,12 +12,12 @@ const AROUND_LIMB: usize = 16;
 /// Where the shirt ends, from 0 at the crotch to 1 at the collar.
 const HEM: f64 = 0.24;
 
-pub(super) fn add(measures: &Measures, clay: &mut Clay) {
-    trunk(measures, clay);
-    arms(measures, clay);
-    hands(measures, clay);
-    legs(measures, clay);
-    shoes(measures, clay);
+pub(super) fn add(measures: &Measures, builder: &mut MeshBuilder) {
+    trunk(measures, builder);
+    arms(measures, builder);
+    hands(measures, builder);
+    legs(measures, builder);
+    shoes(measures, builder);
 }
 
 /// A point of the trunk's outline at a level, `size` being 1 on the shirt.
@@ -31,7 +31,7 @@ fn on_trunk(m: &Measures, &(level, size): &(f64, f64), angle: f64) -> DVec3 {
     DVec3::new(width * size * angle.sin(), m.level(level), belly + (depth + belly) * size * angle.cos())
 }
 
-fn trunk(m: &Measures, clay: &mut Clay) {
+fn trunk(m: &Measures, builder: &mut MeshBuilder) {
     /// Where the trunk starts to round off towards the collar, and towards the crotch.
     const ROUND_ABOVE: f64 = 0.76;
     const ROUND_BELOW: f64 = 0.17;
@@ -49,35 +49,35 @@ fn trunk(m: &Measures, clay: &mut Clay) {
         }
     };
     for (paint, rows) in [(Paint::Shirt, shirt), (Paint::Trousers, seat)] {
-        clay.add_soft(paint, &Shape::rings(&rows, AROUND_TRUNK, |row, angle| on_trunk(m, row, angle)), blend);
+        builder.add_soft(paint, &Shape::rings(&rows, AROUND_TRUNK, |row, angle| on_trunk(m, row, angle)), blend);
     }
     let [neck, head] = [Slot::Neck, Slot::Head].map(|slot| (m.joint(slot), m.neck_radius));
-    clay.add(Paint::Skin, Slot::Neck, &Shape::capsule(neck, head, AROUND_LIMB));
+    builder.add(Paint::Skin, Slot::Neck, &Shape::capsule(neck, head, AROUND_LIMB));
     let collar = DVec3::new(1.3, 0.42, 1.3) * m.neck_radius;
     let upright = DMat3::from_cols(DVec3::X * collar.x, DVec3::Z * collar.z, DVec3::Y * collar.y);
-    clay.add(Paint::White, Slot::Chest, &Shape::ball(DVec3::Y * (m.collar - collar.y * 0.3), upright, AROUND_LIMB));
+    builder.add(Paint::White, Slot::Chest, &Shape::ball(DVec3::Y * (m.collar - collar.y * 0.3), upright, AROUND_LIMB));
 }
 
-fn arms(m: &Measures, clay: &mut Clay) {
+fn arms(m: &Measures, builder: &mut MeshBuilder) {
     let [shoulder, upper, lower, hand] = Side::Left.arm();
     let [top, elbow, wrist] = [upper, lower, hand].map(|slot| m.joint(slot));
     let radius = m.arm_radius;
     let sleeve = radius * 1.17;
     let nape = DVec3::new(m.neck_radius * 0.5, m.collar - sleeve * 1.05, 0.0);
     let yoke = Shape::capsule((nape, sleeve), (top, sleeve * 0.96), AROUND_LIMB);
-    clay.add_soft_pair(Paint::Shirt, &yoke, |point| (Slot::Chest, shoulder, ramp(nape.x, top.x - sleeve, point.x)));
+    builder.add_soft_pair(Paint::Shirt, &yoke, |point| (Slot::Chest, shoulder, ramp(nape.x, top.x - sleeve, point.x)));
     let cuff = top.distance(elbow) * 0.56;
     let ball = steps(4).map(|share| (share * FRAC_PI_2).sin_cos()).map(|(sin, cos)| (-sleeve * cos, sleeve * sin));
     let edge = [(cuff - radius * 0.12, sleeve), (cuff, sleeve * 0.93), (cuff, radius * 0.7), (cuff, 0.0)];
     let profile: Vec<_> = ball.chain(edge).collect();
-    clay.add_pair(Paint::Shirt, upper, &Shape::turned(top, elbow, &profile, AROUND_LIMB));
+    builder.add_pair(Paint::Shirt, upper, &Shape::turned(top, elbow, &profile, AROUND_LIMB));
     let [top, elbow, wrist] = [(top, radius), (elbow, radius * 0.88), (wrist, radius * 0.7)];
-    clay.add_pair(Paint::Skin, upper, &Shape::capsule(top, elbow, AROUND_LIMB));
-    clay.add_pair(Paint::Skin, lower, &Shape::capsule(elbow, wrist, AROUND_LIMB));
+    builder.add_pair(Paint::Skin, upper, &Shape::capsule(top, elbow, AROUND_LIMB));
+    builder.add_pair(Paint::Skin, lower, &Shape::capsule(elbow, wrist, AROUND_LIMB));
 }
 
 /// Mittens, a little cupped.
-fn hands(m: &Measures, clay: &mut Clay) {
+fn hands(m: &Measures, builder: &mut MeshBuilder) {
     let (wrist, length) = (m.joint(Slot::LeftHand), m.hand);
     let width = (length * 0.35).max(m.arm_radius * 0.95);
     let thickness = (width * 0.62).max(m.arm_radius * 0.68);
@@ -86,16 +86,16 @@ fn hands(m: &Measures, clay: &mut Clay) {
     let palm = Shape::ball(DVec3::X * length * 0.45, half_axes, AROUND_LIMB).bent(cupped);
     let root = wrist + DVec3::new(length * 0.25, -thickness * 0.1, width * 0.5);
     let tip = wrist + DVec3::new(length * 0.46, -thickness * 0.6, width * 1.2);
-    clay.add_pair(Paint::Skin, Slot::LeftHand, &palm);
-    clay.add_pair(Paint::Skin, Slot::LeftHand, &Shape::capsule((root, width * 0.42), (tip, width * 0.33), 12));
+    builder.add_pair(Paint::Skin, Slot::LeftHand, &palm);
+    builder.add_pair(Paint::Skin, Slot::LeftHand, &Shape::capsule((root, width * 0.42), (tip, width * 0.33), 12));
 }
 
-fn legs(m: &Measures, clay: &mut Clay) {
+fn legs(m: &Measures, builder: &mut MeshBuilder) {
     let [upper, lower, foot, _] = Side::Left.leg();
     let [hip, knee, ankle] = [upper, lower, foot].map(|slot| m.joint(slot));
     let knee = (knee, (m.thigh_radius * 0.84.lerp(0.9, m.childness)).min(knee.y * 0.8));
-    clay.add_pair(Paint::Trousers, upper, &Shape::capsule((hip, m.thigh_radius), knee, AROUND_LIMB));
-    clay.add_pair(Paint::Trousers, lower, &Shape::capsule(knee, (ankle, ankle_radius(m)), AROUND_LIMB));
+    builder.add_pair(Paint::Trousers, upper, &Shape::capsule((hip, m.thigh_radius), knee, AROUND_LIMB));
+    builder.add_pair(Paint::Trousers, lower, &Shape::capsule(knee, (ankle, ankle_radius(m)), AROUND_LIMB));
 }
 
 fn ankle_radius(m: &Measures) -> f64 {
@@ -103,7 +103,7 @@ fn ankle_radius(m: &Measures) -> f64 {
 }
 
 /// Level rings, which draw back from the whole sole to the ankle as they rise.
-fn shoes(m: &Measures, clay: &mut Clay) {
+fn shoes(m: &Measures, builder: &mut MeshBuilder) {
     const AROUND: usize = 24;
     let [ankle, toes] = [Slot::LeftFoot, Slot::LeftToes].map(|slot| m.joint(slot));
     let heel = -(m.foot * 0.26).max(ankle_radius(m) * 1.25);
@@ -122,6 +122,6 @@ fn shoes(m: &Measures, clay: &mut Clay) {
     let upper: Vec<_> = [(sole * 1.5, 0.0, 0.0), (sole * 0.8, 0.9, 0.0)].into_iter().chain(dome).collect();
     let give = m.foot * 0.12;
     let blend = |point: DVec3| (Slot::LeftFoot, Slot::LeftToes, ramp(toes.z - give, toes.z + give, point.z));
-    clay.add_soft_pair(Paint::White, &Shape::rings(&[underside, rim].concat(), AROUND, point), blend);
-    clay.add_soft_pair(Paint::Shoes, &Shape::rings(&upper, AROUND, point), blend);
+    builder.add_soft_pair(Paint::White, &Shape::rings(&[underside, rim].concat(), AROUND, point), blend);
+    builder.add_soft_pair(Paint::Shoes, &Shape::rings(&upper, AROUND, point), blend);
 }

@@ -2,7 +2,7 @@
 
 use super::colour::Paint;
 use super::measures::Measures;
-use super::shape::{Clay, Shape, eased, steps};
+use super::shape::{MeshBuilder, Shape, eased, steps};
 use crate::avatar::Slot;
 use glam::{DMat3, DVec3, FloatExt};
 use std::f64::consts::{PI, TAU};
@@ -16,15 +16,19 @@ struct Skull {
     childness: f64,
 }
 
-pub(super) fn add(m: &Measures, clay: &mut Clay) {
+pub(super) fn add(m: &Measures, builder: &mut MeshBuilder) {
     let half_height = m.head / (2.0 + HAIR);
     let radii = DVec3::new(m.head_aspect, 1.0, m.head_aspect.midpoint(0.92)) * half_height;
     let skull = Skull { centre: DVec3::new(0.0, m.chin + half_height, m.head * 0.04), radii, childness: m.childness };
     let rows: Vec<_> = steps(20).collect();
-    clay.add(Paint::Skin, Slot::Head, &Shape::rings(&rows, 32, |row, angle| skull.at(direction(row * PI, angle), 0.0)));
-    clay.add(Paint::Hair, Slot::Head, &skull.hair());
-    skull.add_eyes(clay);
-    skull.add_features(clay);
+    builder.add(
+        Paint::Skin,
+        Slot::Head,
+        &Shape::rings(&rows, 32, |row, angle| skull.at(direction(row * PI, angle), 0.0)),
+    );
+    builder.add(Paint::Hair, Slot::Head, &skull.hair());
+    skull.add_eyes(builder);
+    skull.add_features(builder);
 }
 
 /// `down` from the top, and `round` from the front towards the left.
@@ -70,30 +74,34 @@ impl Skull {
     }
 
     /// A child's are larger, lower and further apart.
-    fn add_eyes(&self, clay: &mut Clay) {
+    fn add_eyes(&self, builder: &mut MeshBuilder) {
         let (x, y, size) = (self.by_age(0.35, 0.42), self.eye_level(), self.by_age(0.095, 0.13));
         let eye = self.spot(frontal(x, y), 0.0, DVec3::new(size, size * 1.25, 0.035));
-        clay.add_pair(Paint::Eyes, Slot::Head, &eye);
+        builder.add_pair(Paint::Eyes, Slot::Head, &eye);
         // Both catch one light, so they are not mirror images.
         for x in [x, -x] {
             let glint = frontal(x + size * 0.28, y + size * 0.45);
-            clay.add(Paint::White, Slot::Head, &self.spot(glint, 0.028, DVec3::new(size * 0.33, size * 0.33, 0.012)));
+            builder.add(
+                Paint::White,
+                Slot::Head,
+                &self.spot(glint, 0.028, DVec3::new(size * 0.33, size * 0.33, 0.012)),
+            );
         }
         let brow = self.line((x, y + size * 1.25 + 0.14), 0.1, -0.03, self.by_age(0.024, 0.017));
-        clay.add_pair(Paint::Hair, Slot::Head, &brow);
+        builder.add_pair(Paint::Hair, Slot::Head, &brow);
     }
 
-    fn add_features(&self, clay: &mut Clay) {
+    fn add_features(&self, builder: &mut MeshBuilder) {
         let eyes = self.eye_level();
         let nose = DVec3::new(1.1, 0.9, 1.0) * self.by_age(0.1, 0.065);
-        clay.add(Paint::Skin, Slot::Head, &self.spot(frontal(0.0, eyes - self.by_age(0.2, 0.13)), 0.0, nose));
+        builder.add(Paint::Skin, Slot::Head, &self.spot(frontal(0.0, eyes - self.by_age(0.2, 0.13)), 0.0, nose));
         let smile = self.line((0.0, self.by_age(-0.52, -0.55)), self.by_age(0.22, 0.17), 0.09, 0.021);
-        clay.add(Paint::Eyes, Slot::Head, &smile);
+        builder.add(Paint::Eyes, Slot::Head, &smile);
         let cheek = frontal(self.by_age(0.55, 0.6), eyes - self.by_age(0.28, 0.25));
         let blush = DVec3::new(1.0, 0.7, 0.1) * self.by_age(0.11, 0.14);
-        clay.add_pair(Paint::Cheeks, Slot::Head, &self.spot(cheek, 0.0, blush));
+        builder.add_pair(Paint::Cheeks, Slot::Head, &self.spot(cheek, 0.0, blush));
         let ear = self.at(DVec3::new(1.0, eyes - 0.08, 0.0).normalize(), 0.01);
-        clay.add_pair(
+        builder.add_pair(
             Paint::Skin,
             Slot::Head,
             &Shape::ball(ear, DMat3::from_diagonal(DVec3::new(0.14, 0.19, 0.09) * self.radii.y), 12),

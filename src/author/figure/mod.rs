@@ -15,7 +15,7 @@ pub use colour::Colours;
 use crate::scene::{Node, Part};
 use crate::{Character, Error, Result};
 use measures::Measures;
-use shape::Clay;
+use shape::MeshBuilder;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -107,10 +107,10 @@ impl Figure {
         self.check()?;
         let measures = Measures::of(self);
         let mut character = Character::skeleton(&self.name, &measures.joints());
-        let mut clay = Clay::default();
-        body::add(&measures, &mut clay);
-        head::add(&measures, &mut clay);
-        let (mesh, materials) = clay.finish(&self.name, &self.colours);
+        let mut builder = MeshBuilder::default();
+        body::add(&measures, &mut builder);
+        head::add(&measures, &mut builder);
+        let (mesh, materials) = builder.finish(&self.name, &self.colours);
         let scene = &mut character.scene;
         let node = scene.push(Node { name: "Body".into(), ..Node::default() });
         scene.parts.push(Part { node, mesh: Arc::new(mesh), skin: Some(0), morph_weights: Vec::new() });

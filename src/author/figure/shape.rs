@@ -52,9 +52,9 @@ impl Shape {
 
     /// Turns a profile of (distance from `start`, radius) about the line towards `end`.
     pub fn turned(start: DVec3, end: DVec3, profile: &[(f64, f64)], around: usize) -> Self {
-        let turn = arc(DVec3::Y, end - start, DVec3::Z);
+        let rotation = arc(DVec3::Y, end - start, DVec3::Z);
         Self::rings(profile, around, |&(along, radius), angle| {
-            start + turn * DVec3::new(radius * angle.sin(), along, radius * angle.cos())
+            start + rotation * DVec3::new(radius * angle.sin(), along, radius * angle.cos())
         })
     }
 
@@ -77,7 +77,7 @@ impl Shape {
     /// A cord with round ends along a path from 0 to 1, which nowhere runs along Z.
     pub fn cord(radius: f64, path: impl Fn(f64) -> DVec3) -> Self {
         const AROUND: usize = 6;
-        let cap = |end: f64, way: f64| [(end, way, 0.0), (end, way * 0.7, 0.7)];
+        let cap = |end: f64, sign: f64| [(end, sign, 0.0), (end, sign * 0.7, 0.7)];
         let middle = steps(10).map(|share| (share, 0.0, 1.0));
         let rows: Vec<_> = cap(0.0, -1.0).into_iter().chain(middle).chain(cap(1.0, 1.0).into_iter().rev()).collect();
         Self::rings(&rows, AROUND, |&(share, beyond, width), angle| {
@@ -119,9 +119,9 @@ pub(super) type Blend = (Slot, Slot, f64);
 
 /// The mesh so far: one primitive for each paint.
 #[derive(Default)]
-pub(super) struct Clay(BTreeMap<Paint, Primitive>);
+pub(super) struct MeshBuilder(BTreeMap<Paint, Primitive>);
 
-impl Clay {
+impl MeshBuilder {
     pub fn add(&mut self, paint: Paint, slot: Slot, shape: &Shape) {
         self.add_soft(paint, shape, |_| (slot, slot, 0.0));
     }

@@ -77,7 +77,7 @@ pub(crate) struct Grip {
     pub side_is_edge: bool,
     pub size: Size,
     /// Degrees about the mount's edge, axis and face.
-    pub turn: DVec3,
+    pub turn_degrees: DVec3,
     /// Heights of the character along the mount's edge, axis and face.
     pub shift: DVec3,
     pub upright: bool,
@@ -125,7 +125,7 @@ fn grip(entry: &Yaml, folder: &Path, is_file: fn(&Path) -> bool) -> Result<Grip>
         side: side(&fields, axis)?,
         side_is_edge: fields.get("edge").is_some(),
         size: size(&fields)?,
-        turn: vector(&fields, "turn", 360.0)?,
+        turn_degrees: vector(&fields, "turn", 360.0)?,
         shift: vector(&fields, "shift", 10.0)?,
         upright: fields.read("upright", Yaml::flag)?.unwrap_or(false),
         closes_hand: closes_hand(&fields, mount)?,

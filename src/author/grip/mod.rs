@@ -135,9 +135,9 @@ impl Grips {
 fn mount_rest(grip: &Grip, frame: &Frame, height: f64) -> Trs {
     // In the mount's own terms, so that one grip means the same on the left and on the right.
     let directions = DMat3::from_cols(frame.edge, frame.axis, frame.face);
-    let turn = directions * DMat3::from_quat(rotation(grip.turn)) * directions.transpose();
+    let extra = directions * DMat3::from_quat(rotation(grip.turn_degrees)) * directions.transpose();
     let translation = frame.origin + directions * grip.shift * height;
-    Trs { rotation: DQuat::from_mat3(&turn) * frame.rotation(), ..Trs::at(translation) }
+    Trs { rotation: DQuat::from_mat3(&extra) * frame.rotation(), ..Trs::at(translation) }
 }
 
 /// Every slot's name is taken, or the `Jaw` of a prop would be read back as the character's own.

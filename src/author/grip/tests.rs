@@ -60,8 +60,8 @@ fn an_upright_prop_stays_level_and_in_the_hand_even_when_the_wrist_turns_over() 
 #[test]
 fn an_upright_prop_turns_with_the_wrist() {
     let mut character = actor(1.75, 5.0);
-    let turn = Some(Track::constant(DQuat::from_rotation_y(1.0)));
-    let tracks = NodeTracks { rotation: turn, ..NodeTracks::new(character.joint(Slot::LeftHand)) };
+    let rotation = Some(Track::constant(DQuat::from_rotation_y(1.0)));
+    let tracks = NodeTracks { rotation, ..NodeTracks::new(character.joint(Slot::LeftHand)) };
     character.scene.clips = vec![Clip { duration: 1.0, nodes: vec![tracks], ..Clip::default() }];
     let character = grips(&["mug: {mount: left_hand, upright: true, edge: +X}"]).sockets(character);
     let edge = world(&character, "mug_socket", &character.scene.clips[0], 0.5).matrix3.x_axis;

@@ -59,14 +59,14 @@ fn fist(character: &Character, grip: &Grip, frame: &Frame) -> Vec<(NodeId, DQuat
         _ => return Vec::new(),
     };
     let [thumb, fingers @ ..] = side.fingers();
-    let turn = |from: DVec3, towards: DVec3, degrees: f64| {
+    let bend = |from: DVec3, towards: DVec3, degrees: f64| {
         DQuat::from_axis_angle(from.cross(towards).normalize(), degrees.to_radians())
     };
-    let finger_bends = FINGER_DEGREES.map(|degrees| turn(edge, -face, degrees));
+    let finger_bends = FINGER_DEGREES.map(|degrees| bend(edge, -face, degrees));
     // The thumb drops below the palm, and then closes over the fingers.
-    let over_fingers = |degrees| turn(edge + axis, edge - axis - face * 0.3, degrees);
+    let over_fingers = |degrees| bend(edge + axis, edge - axis - face * 0.3, degrees);
     let thumb_bends =
-        [turn(edge + axis, -face, THUMB_DEGREES[0]), over_fingers(THUMB_DEGREES[1]), over_fingers(THUMB_DEGREES[2])];
+        [bend(edge + axis, -face, THUMB_DEGREES[0]), over_fingers(THUMB_DEGREES[1]), over_fingers(THUMB_DEGREES[2])];
     let digits = fingers.map(|finger| (finger, finger_bends)).into_iter().chain([(thumb, thumb_bends)]);
     let bends = digits.flat_map(|(slots, bends)| slots.into_iter().zip(bends));
     bends.filter_map(|(slot, bend)| Some((character.joints[slot]?, bend))).collect()

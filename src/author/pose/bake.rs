@@ -61,8 +61,8 @@ pub(super) fn frames(script: &Script) -> Vec<f64> {
 }
 
 fn widest_turn(from: &Key, to: &Key) -> f64 {
-    let turn = |&slot: &Slot| (from.posture.degrees(slot) - to.posture.degrees(slot)).abs().max_element();
-    from.posture.angles.keys().chain(to.posture.angles.keys()).map(turn).fold(0.0, f64::max)
+    let widest_angle = |&slot: &Slot| (from.posture.degrees(slot) - to.posture.degrees(slot)).abs().max_element();
+    from.posture.angles.keys().chain(to.posture.angles.keys()).map(widest_angle).fold(0.0, f64::max)
 }
 
 /// Whether there is a key at each end.

@@ -11,7 +11,7 @@ const CLOSE_SCORE: f64 = 0.15;
 pub(super) struct Choice {
     pub slot: Slot,
     pub bone: NodeId,
-    pub doubt: Option<String>,
+    pub weakness: Option<String>,
 }
 
 type Picks = [Option<NodeId>];
@@ -66,11 +66,11 @@ impl Search<'_> {
             // A spine and a neck start at their lowest bones by definition.
             let is_higher =
                 |rival: NodeId| matches!(slot, Slot::Spine | Slot::Neck) && self.bones.is_ancestor(bone, rival);
-            let doubt = rival
+            let weakness = rival
                 .filter(|&rival| !self.evidence.is_named(slot, bone) && !is_higher(rival))
                 .map(|rival| format!("{:?} fits almost as well", self.bones.name(rival)));
             self.map[slot] = Some(bone);
-            self.choices.push(Choice { slot, bone, doubt });
+            self.choices.push(Choice { slot, bone, weakness });
         }
     }
 

@@ -23,7 +23,7 @@ pub(crate) struct Guess {
     /// Why each bone was chosen.
     pub reasons: PerSlot<String>,
     /// What makes a choice weak.
-    pub doubts: PerSlot<Option<String>>,
+    pub weaknesses: PerSlot<Option<String>>,
     /// For each node, whether the profile calls it a control.
     pub controls: Vec<bool>,
     /// Why the body is no humanoid, if it is none.
@@ -57,7 +57,7 @@ pub(crate) fn guess(bones: &Bones, users_profiles: &[Profile]) -> Guess {
     for choice in decide::decide(bones, &evidence) {
         guess.map[choice.slot] = Some(choice.bone);
         guess.reasons[choice.slot] = evidence.explain(choice.slot, choice.bone);
-        guess.doubts[choice.slot] = choice.doubt;
+        guess.weaknesses[choice.slot] = choice.weakness;
     }
     for (slot, bone, reason) in fingers::find(bones, &evidence, &guess.controls, &guess.map) {
         (guess.map[slot], guess.reasons[slot]) = (Some(bone), reason.into());
@@ -86,7 +86,7 @@ impl Guess {
             map,
             rig: rig.into(),
             reasons: PerSlot::from_fn(|_| reason.into()),
-            doubts: PerSlot::default(),
+            weaknesses: PerSlot::default(),
             controls: vec![false; bones.scene.nodes.len()],
             not_humanoid: None,
             warnings: Vec::new(),
@@ -109,7 +109,7 @@ impl Guess {
         if if named { contradicted } else { agreement < 0.0 } {
             self.map = PerSlot::from_fn(|slot| self.map[slot.mirrored()]);
             self.reasons = PerSlot::from_fn(|slot| self.reasons[slot.mirrored()].clone());
-            self.doubts = PerSlot::from_fn(|slot| self.doubts[slot.mirrored()].clone());
+            self.weaknesses = PerSlot::from_fn(|slot| self.weaknesses[slot.mirrored()].clone());
         }
         if named && contradicted {
             let message =

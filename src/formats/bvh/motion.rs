@@ -126,13 +126,13 @@ impl Frames {
             vector[axis] = number;
             vector
         };
-        let turn = |outer: DQuat, axis: usize, degrees: f64| {
+        let compose = |outer: DQuat, axis: usize, degrees: f64| {
             outer * DQuat::from_axis_angle(DVec3::AXES[axis], degrees.to_radians())
         };
         NodeTracks {
             node,
             translation: self.track(channels, Property::Position, rest.translation, set),
-            rotation: self.track(channels, Property::Rotation, rest.rotation, turn),
+            rotation: self.track(channels, Property::Rotation, rest.rotation, compose),
             scale: self.track(channels, Property::Scale, rest.scale, set),
         }
     }

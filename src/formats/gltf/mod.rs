@@ -8,6 +8,7 @@ mod schema;
 mod tests;
 mod write;
 
+#[cfg(feature = "batch")]
 pub(crate) use read::is_from_another_tool;
 pub(super) use read::read;
 pub(crate) use write::{Encoder, WriteOptions};

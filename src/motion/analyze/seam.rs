@@ -88,6 +88,6 @@ impl LoopPose {
     }
 
     fn distance(&self, other: &Self) -> f64 {
-        self.angles(other).map(|turn| turn.0).sum()
+        self.angles(other).map(|angle| angle.0).sum()
     }
 }

@@ -9,8 +9,8 @@ use glam::{DAffine3, DQuat, DVec3};
 
 const ACROSS: DVec3 = DVec3::new(-1.0, 1.0, 1.0);
 
-fn reflected(turn: DQuat) -> DQuat {
-    DQuat::from_xyzw(turn.x, -turn.y, -turn.z, turn.w)
+fn reflected(rotation: DQuat) -> DQuat {
+    DQuat::from_xyzw(rotation.x, -rotation.y, -rotation.z, rotation.w)
 }
 
 /// Each node moves from its rest as its twin on the other side did, reflected. One with no twin is stilled.
@@ -20,7 +20,9 @@ pub(super) fn mirror(body: &Body, clip: &mut Clip) -> Option<Warning> {
     for tracks in std::mem::take(&mut clip.nodes) {
         match mirror.twin(tracks.node) {
             Some(twin) => clip.nodes.push(mirror.tracks(&tracks, twin)),
-            None if tracks.rotation.as_ref().is_some_and(|turns| !turns.is_constant(1e-3)) => lone.push(tracks.node),
+            None if tracks.rotation.as_ref().is_some_and(|rotations| !rotations.is_constant(1e-3)) => {
+                lone.push(tracks.node)
+            }
             None => {}
         }
     }
@@ -64,8 +66,8 @@ impl Mirror<'_> {
         let [own, other] = [tracks.node, twin].map(|node| self.body.scene.node(node));
         let [own_frame, other_frame] =
             [own, other].map(|node| node.parent.map_or(DQuat::IDENTITY, |parent| polar(self.rest[parent.0].matrix3)));
-        let turn = |turn: &DQuat| {
-            let in_world = own_frame * *turn * own.rest.rotation.inverse() * own_frame.inverse();
+        let mirrored = |rotation: &DQuat| {
+            let in_world = own_frame * *rotation * own.rest.rotation.inverse() * own_frame.inverse();
             other_frame.inverse() * reflected(in_world) * other_frame * other.rest.rotation
         };
         let place = |at: &DVec3| {
@@ -75,7 +77,7 @@ impl Mirror<'_> {
         NodeTracks {
             node: twin,
             translation: tracks.translation.as_ref().map(|track| mapped(track, place)),
-            rotation: tracks.rotation.as_ref().map(|track| mapped(track, turn)),
+            rotation: tracks.rotation.as_ref().map(|track| mapped(track, mirrored)),
             scale: tracks.scale.clone(),
         }
     }

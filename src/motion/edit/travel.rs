@@ -72,8 +72,8 @@ fn trend(values: &[DVec3], times: &[f64], sway: f64) -> Track<DVec3> {
 fn headings(hips: &[Isometry]) -> Vec<DVec3> {
     /// The squared cosine of half the tilt: about 100°.
     const UPRIGHT_ENOUGH: f64 = 0.4;
-    let yaw = |&Isometry { rotation: turn, .. }: &Isometry| {
-        (turn.w * turn.w + turn.y * turn.y > UPRIGHT_ENOUGH).then(|| 2.0 * turn.y.atan2(turn.w))
+    let yaw = |&Isometry { rotation, .. }: &Isometry| {
+        (rotation.w * rotation.w + rotation.y * rotation.y > UPRIGHT_ENOUGH).then(|| 2.0 * rotation.y.atan2(rotation.w))
     };
     let mut last = hips.iter().find_map(yaw).unwrap_or(0.0);
     let follow = |hips: &Isometry| {
@@ -94,8 +94,8 @@ pub(in crate::motion) fn fold_root(body: &Body, clip: &mut Clip) {
     clip.nodes.remove(0);
     let inverse = |time| {
         let place = root.sample(time, &Default::default());
-        let turn = place.rotation.inverse();
-        Isometry { translation: turn * -place.translation, rotation: turn }
+        let rotation = place.rotation.inverse();
+        Isometry { translation: rotation * -place.translation, rotation }
     };
     rebase(body, clip, &dense_times(root.key_times()), inverse);
 }
@@ -110,9 +110,9 @@ fn rebase(body: &Body, clip: &mut Clip, base_times: &[f64], base: impl Fn(f64) -
         let own_times = clip.tracks_of(node).into_iter().flat_map(|tracks| tracks.key_times());
         let (playback, times) = (Playback::new(body, clip), dense_times(own_times.chain([base_times])));
         let places = sampled(&times, |time| base(time).inverse_transform_point(playback.local(node, time).translation));
-        let turns = sampled(&times, |time| base(time).rotation.inverse() * playback.local(node, time).rotation);
+        let rotations = sampled(&times, |time| base(time).rotation.inverse() * playback.local(node, time).rotation);
         let tracks = clip.tracks_mut(node);
-        (tracks.translation, tracks.rotation) = (Some(places), Some(turns));
+        (tracks.translation, tracks.rotation) = (Some(places), Some(rotations));
     }
 }
 

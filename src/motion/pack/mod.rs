@@ -46,7 +46,7 @@ pub struct Pack {
     pub warnings: Vec<Warning>,
 }
 
-/// The figures of one clip in a pack.
+/// The measurements of one clip in a pack.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct PackedClip {
@@ -123,7 +123,7 @@ fn pack_clip(from: Playback, skeleton: &Body, tolerance: f64) -> Result<(Clip, f
 /// The 21 slots, and the extras that some clip turns.
 fn skeleton(sources: &[Character]) -> Character {
     let (mut places, bodies) = (PerSlot::<Option<DVec3>>::default(), sources.iter().map(Body::of).collect::<Vec<_>>());
-    for slot in Slot::all().filter(|&slot| !slot.is_extra() || sources.iter().any(|source| turns(source, slot))) {
+    for slot in Slot::all().filter(|&slot| !slot.is_extra() || sources.iter().any(|source| rotates(source, slot))) {
         let parent = slot.ancestors().find(|&above| places[above].is_some());
         let offset =
             |body: &Body| (body.rest(slot) - parent.map_or(DVec3::ZERO, |parent| body.rest(parent))) / body.stature();
@@ -136,7 +136,7 @@ fn skeleton(sources: &[Character]) -> Character {
     Character::skeleton("pack", &places)
 }
 
-fn turns(body: &Character, slot: Slot) -> bool {
+fn rotates(body: &Character, slot: Slot) -> bool {
     let tracks = body.scene.clips.iter().filter_map(|clip| rotation_of(clip, body.joints[slot]?));
     tracks.into_iter().any(|track| !track.stays_at(&DQuat::IDENTITY, 1e-4))
 }

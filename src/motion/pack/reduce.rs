@@ -26,11 +26,11 @@ pub(super) fn reduce(skeleton: &Body, clip: &mut Clip, tolerance: f64) -> f64 {
         let mut wanted = sampled(&times, |time| track.sample(time));
         // Fingers are seen against their hand.
         if let Some(parent) = slot.parent().filter(|_| !slot.is_extra()) {
-            wanted.values.iter_mut().zip(&errors[parent]).for_each(|(turn, error)| *turn = *error * *turn);
+            wanted.values.iter_mut().zip(&errors[parent]).for_each(|(rotation, error)| *rotation = *error * *rotation);
         }
         let kept = smallest(&wanted, (share(slot) * tolerance - ROUNDING).max(1e-6), ROTATION_BYTES);
         errors[slot] =
-            times.iter().zip(&wanted.values).map(|(&time, turn)| kept.sample(time).inverse() * *turn).collect();
+            times.iter().zip(&wanted.values).map(|(&time, rotation)| kept.sample(time).inverse() * *rotation).collect();
         clip.tracks_mut(joint).rotation = Some(kept);
     }
     for tracks in &mut clip.nodes {

@@ -58,11 +58,11 @@ impl<'a> MatchingBones<'a> {
             let Some(source) = from.clip.tracks_of(outer) else { continue };
             let (from_rest, to_rest) = (from.body.scene.node(outer).rest, self.to.scene.node(pair.to).rest);
             let axes = pair.from_axes_from_to;
-            if let Some(turns) = &source.rotation {
+            if let Some(rotations) = &source.rotation {
                 let inner = rotation_of(from.clip, pair.from).filter(|_| outer != pair.from);
-                let turns = &inner.map_or_else(|| turns.clone(), |inner| product(turns, inner));
+                let rotations = &inner.map_or_else(|| rotations.clone(), |inner| product(rotations, inner));
                 let before = to_rest.rotation * axes.inverse() * from_rest.rotation.inverse();
-                clip.tracks_mut(pair.to).rotation = Some(mapped(turns, |turn| before * *turn * axes));
+                clip.tracks_mut(pair.to).rotation = Some(mapped(rotations, |rotation| before * *rotation * axes));
             }
             if let Some(places) = &source.translation {
                 let moved = |at: &_| pair.to_parent_from_parent.transform_vector3(*at - from_rest.translation) * size;

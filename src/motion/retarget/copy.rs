@@ -25,10 +25,10 @@ pub(super) fn copy(from: Playback, to: &Body, scaling: Scaling) -> Clip {
 fn change_axes(from: &Body, to: &Body, clip: &mut Clip) {
     let change = |slot: Slot| bone_axes(from, slot) * bone_axes(to, slot).inverse();
     for (slot, joint) in to.joints.set() {
-        let Some(turns) = rotation_of(clip, joint) else { continue };
+        let Some(rotations) = rotation_of(clip, joint) else { continue };
         let parents = slot.ancestors().find(|&above| to.is_mapped(above)).map_or(DQuat::IDENTITY, change);
         let own = change(slot);
-        clip.tracks_mut(joint).rotation = Some(mapped(turns, |turn| parents.inverse() * *turn * own));
+        clip.tracks_mut(joint).rotation = Some(mapped(rotations, |rotation| parents.inverse() * *rotation * own));
     }
 }
 
@@ -50,9 +50,9 @@ fn bound_turn(body: &Body, slot: Slot) -> DQuat {
 
 /// Where the two rigs are not the same.
 pub(super) fn differences(from: &Body, to: &Body) -> Vec<Warning> {
-    let widest = |what: &str, turn: fn(&Body, Slot) -> DQuat| {
+    let widest = |what: &str, rotation: fn(&Body, Slot) -> DQuat| {
         let shared = Slot::core().iter().filter(|&&slot| from.is_mapped(slot) && to.is_mapped(slot));
-        let gaps = shared.map(|&slot| (slot, turn(from, slot).angle_between(turn(to, slot)).to_degrees()));
+        let gaps = shared.map(|&slot| (slot, rotation(from, slot).angle_between(rotation(to, slot)).to_degrees()));
         let (slot, degrees) = gaps.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|gap| gap.1 > SAME_DEGREES)?;
         let message = format!(
             "the {what} of {} and {} differ, by {degrees:.0}° at {slot}; if copied keys look wrong, use --mode pose",

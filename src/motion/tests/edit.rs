@@ -14,9 +14,9 @@ fn turning_walk() -> Character {
     let (hips, duration) = (walk.joint(Slot::Hips), walk.scene.clips[0].duration);
     let tracks = walk.scene.clips[0].tracks_mut(hips);
     let yaw = |time: &f64| DQuat::from_rotation_y(time / duration * std::f64::consts::FRAC_PI_2);
-    let (places, turns) = (tracks.translation.as_mut().unwrap(), tracks.rotation.as_mut().unwrap());
+    let (places, rotations) = (tracks.translation.as_mut().unwrap(), tracks.rotation.as_mut().unwrap());
     places.times.iter().zip(&mut places.values).for_each(|(time, at)| *at = yaw(time) * *at);
-    turns.times.iter().zip(&mut turns.values).for_each(|(time, turn)| *turn = yaw(time) * *turn);
+    rotations.times.iter().zip(&mut rotations.values).for_each(|(time, rotation)| *rotation = yaw(time) * *rotation);
     walk
 }
 
@@ -61,11 +61,11 @@ fn root_motion_takes_the_travel_and_the_yaw_and_moves_nothing() {
 #[test]
 fn a_somersault_does_not_spin_the_root() {
     let mut flip = posed(&[]);
-    let turns = (0..=30)
+    let rotations = (0..=30)
         .map(|frame| f64::from(frame) / 30.0)
         .map(|time| (time, DQuat::from_rotation_x(time * std::f64::consts::TAU) * DQuat::from_rotation_z(0.05)));
     let hips = flip.joint(Slot::Hips);
-    flip.scene.clips[0].tracks_mut(hips).rotation = Some(turns.collect());
+    flip.scene.clips[0].tracks_mut(hips).rotation = Some(rotations.collect());
     let rooted = edited(&flip, |options| options.travel = Travel::Root);
     let yaws = rooted.scene.clips[0].nodes[0].rotation.as_ref().unwrap();
     assert!(yaws.stays_at(&DQuat::IDENTITY, 0.01));

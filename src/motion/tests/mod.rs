@@ -22,11 +22,11 @@ fn sample_move(name: &str) -> Character {
 }
 
 /// The skeleton of `moves.fbx`, with a clip of one second that turns these slots from the T-pose.
-fn posed(turns: &[(Slot, DQuat)]) -> Character {
+fn posed(rotations: &[(Slot, DQuat)]) -> Character {
     let mut body = sample("moves.fbx");
     let mut clip = Clip { name: "Pose".into(), duration: 1.0, ..Clip::default() };
-    for &(slot, turn) in turns {
-        clip.tracks_mut(body.joint(slot)).rotation = Some(Track::constant(turn));
+    for &(slot, rotation) in rotations {
+        clip.tracks_mut(body.joint(slot)).rotation = Some(Track::constant(rotation));
     }
     body.scene.clips = vec![clip];
     body

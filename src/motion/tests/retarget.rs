@@ -175,15 +175,16 @@ fn a_middle_spine_takes_half_the_bend_and_twist_bones_their_share_of_the_twist()
     let middle = add_bone(&mut body, "middle", (Slot::Spine, Slot::Chest), 0.5);
     let wrist = add_bone(&mut body, "wrist", (Slot::LeftLowerArm, Slot::LeftHand), 0.75);
     let shoulder = add_bone(&mut body, "shoulder", (Slot::LeftUpperArm, Slot::LeftLowerArm), 0.25);
-    let turn = DQuat::from_rotation_x;
-    let source = posed(&[(Slot::Chest, turn(1.0)), (Slot::LeftHand, turn(2.0)), (Slot::LeftUpperArm, turn(-1.0))]);
+    let rotation = DQuat::from_rotation_x;
+    let source =
+        posed(&[(Slot::Chest, rotation(1.0)), (Slot::LeftHand, rotation(2.0)), (Slot::LeftUpperArm, rotation(-1.0))]);
     let done = baked(&source, &body, Mode::Pose).character;
     let got = last_clip(&done);
     for (bone, radians) in [(middle, 0.5), (wrist, 1.5), (shoulder, 0.75)] {
-        assert!(got.local(bone, 0.0).rotation.angle_between(turn(radians)) < 1e-3, "{radians}");
+        assert!(got.local(bone, 0.0).rotation.angle_between(rotation(radians)) < 1e-3, "{radians}");
     }
     let half = (body.rest(Slot::Chest) - body.rest(Slot::Spine)) / 2.0;
-    assert!(got.local(body.joint(Slot::Chest), 0.0).translation.abs_diff_eq(half + turn(0.5) * half, 1e-9));
+    assert!(got.local(body.joint(Slot::Chest), 0.0).translation.abs_diff_eq(half + rotation(0.5) * half, 1e-9));
 }
 
 #[test]

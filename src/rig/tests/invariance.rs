@@ -31,7 +31,7 @@ fn no_scale_turn_roll_or_name_changes_the_result() {
         rig = rig.bent("LeftArm", DVec3::Z, -70.0 * random.f64()).bent("RightArm", DVec3::Z, 70.0 * random.f64());
         let wanted = convert(&striding(&rig));
 
-        rig.bones.iter_mut().for_each(|bone| bone.turn = any_rotation(&mut random));
+        rig.bones.iter_mut().for_each(|bone| bone.rotation = any_rotation(&mut random));
         let mut scene = striding(&rig);
         if random.bool() {
             scene.rest_at(random.f64());
@@ -44,7 +44,7 @@ fn no_scale_turn_roll_or_name_changes_the_result() {
             .for_each(|node| node.name = respelled(&node.name, style, salt));
         let up = Axis::ALL[random.usize(..6)];
         let forward = up.nearest_across(any_rotation(&mut random) * DVec3::X);
-        scene.nodes[0].rest.rotation = crate::rig::axes::turn(up.vector(), forward.vector());
+        scene.nodes[0].rest.rotation = crate::rig::axes::upright_rotation(up.vector(), forward.vector());
         scene.nodes[0].rest.scale = DVec3::splat(10f64.powi(random.i32(-4..=4)));
 
         let gap = joint_gap(&convert(&scene), &wanted);

@@ -42,14 +42,14 @@ fn a_small_armature_over_large_data_is_measured_after_skinning() {
 
 #[test]
 fn wrong_axes_are_corrected_and_named() {
-    let turns = [
+    let rotations = [
         (DQuat::from_rotation_x(-FRAC_PI_2), "lay on its back"),
         (DQuat::from_rotation_x(FRAC_PI_2), "lay on its face"),
         (DQuat::from_rotation_z(PI), "upside down"),
         (DQuat::from_rotation_y(PI), "faced backwards"),
     ];
-    for (turn, words) in turns {
-        let character = convert(&wrapped(turn, 1.0));
+    for (rotation, words) in rotations {
+        let character = convert(&wrapped(rotation, 1.0));
         assert!(joint_gap(&character, &plain()) < 1e-5);
         assert!(said(character.warnings(), WarningKind::Axes).contains(words), "{words}");
     }

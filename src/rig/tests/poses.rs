@@ -94,7 +94,7 @@ fn a_reference_gives_a_file_with_no_mesh_its_exact_t_pose() {
 fn a_zero_pose_with_every_bone_along_x_takes_its_t_pose_from_the_motion() {
     let mut rig = Rig::human();
     for bone in &mut rig.bones {
-        bone.turn = crate::scene::arc(DVec3::X, bone.tip - bone.at, DVec3::Y);
+        bone.rotation = crate::scene::arc(DVec3::X, bone.tip - bone.at, DVec3::Y);
     }
     let mut scene = rig.bare();
     stride(&mut scene);

@@ -41,7 +41,7 @@ impl Camera {
     }
 
     /// A direction as the viewer has it: rightwards, upwards and towards the viewer.
-    pub fn turn(&self, direction: Vec3) -> Vec3 {
+    pub fn rotate(&self, direction: Vec3) -> Vec3 {
         Vec3::new(direction.dot(self.right.as_vec3()), direction.y, direction.dot(self.back.as_vec3()))
     }
 }

@@ -136,8 +136,8 @@ fn draw_column(canvas: &mut Canvas, mut pointers: Vec<Pointer>, edge: f32, rows:
 
 /// A line that leaves its joint on a slant. Straight ones to the joints of a level arm could not be told apart.
 fn leader(canvas: &mut Canvas, joint: Vec2, end: Vec2, color: Color) {
-    let way = end - joint;
-    let corner = Vec2::new(joint.x + way.y.abs().min(way.x.abs()).copysign(way.x), end.y);
+    let offset = end - joint;
+    let corner = Vec2::new(joint.x + offset.y.abs().min(offset.x.abs()).copysign(offset.x), end.y);
     canvas.line(joint, corner, 1.0, color, 0.55);
     canvas.line(corner, end, 1.0, color, 0.55);
 }

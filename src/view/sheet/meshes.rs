@@ -140,7 +140,7 @@ impl Face<'_> {
             return [flat * flat.z.signum(); 3];
         }
         let side = if self.is_back() { -1.0 } else { 1.0 };
-        self.vertices.map(|vertex| camera.turn(self.piece.normals[vertex]) * side)
+        self.vertices.map(|vertex| camera.rotate(self.piece.normals[vertex]) * side)
     }
 }
 

@@ -115,8 +115,8 @@ pub(super) fn check_names(subjects: &[Subject], names: &[String]) -> Result<()> 
 }
 
 fn times(clip: &Clip, options: &SheetOptions) -> Vec<f64> {
-    let turns = clip.nodes.iter().filter_map(|tracks| tracks.rotation.as_ref());
-    let gap = turns.map(|track| track.sample(0.0).gap(&track.sample(clip.duration))).fold(0.0, f64::max);
+    let rotations = clip.nodes.iter().filter_map(|tracks| tracks.rotation.as_ref());
+    let gap = rotations.map(|track| track.sample(0.0).gap(&track.sample(clip.duration))).fold(0.0, f64::max);
     let mut times: Vec<_> = if options.times.is_empty() {
         let is_loop = gap < LOOP_DEGREES.to_radians();
         clip.moments(options.moments + usize::from(is_loop)).take(options.moments).collect()
