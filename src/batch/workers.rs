@@ -63,6 +63,7 @@ impl<'a> Workers<'a> {
     }
 
     /// Runs something that is parallel in itself on these threads.
+    #[cfg(feature = "pictures")]
     pub fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
         self.pool.install(work)
     }

@@ -1,6 +1,5 @@
 //! Playing a scene: poses, world transforms and skinning.
 
-use super::mesh::normal_matrix;
 use super::{Clip, Influences, Part, Primitive, Scene, Trs};
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 
@@ -97,7 +96,7 @@ impl Primitive {
     pub fn normal(&self, vertex: usize, palette: &[DAffine3], morph_weights: &[f64]) -> Option<DVec3> {
         self.normals.get(vertex)?;
         let normal = morphed(&self.normals, self.targets.iter().map(|target| &target.normals), vertex, morph_weights);
-        (normal_matrix(&self.influences.blend(vertex, palette).matrix3) * normal).try_normalize()
+        (super::mesh::normal_matrix(&self.influences.blend(vertex, palette).matrix3) * normal).try_normalize()
     }
 }
 
