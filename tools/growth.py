@@ -96,9 +96,9 @@ def mesh(buffer: Buffer, bones: list[Bone], triangles: int) -> dict[str, Any]:
     return {"primitives": [{"attributes": attributes, "indices": buffer.add("I", 1, corners)}]}
 
 
-def clip(buffer: Buffer, bones: int, frames: int) -> dict[str, Any]:
+def clip(buffer: Buffer, bones: int, frames: int, rate: float) -> dict[str, Any]:
     """Every bone sways, with a key on every frame."""
-    times, samplers = buffer.add("f", 1, (frame / FRAMES_A_SECOND for frame in range(frames))), []
+    times, samplers = buffer.add("f", 1, (frame / rate for frame in range(frames))), []
     for bone in range(bones):
         halves = (0.05 * math.sin(bone + frame / 7) for frame in range(frames))
         keys = buffer.add(
@@ -109,7 +109,7 @@ def clip(buffer: Buffer, bones: int, frames: int) -> dict[str, Any]:
     return {"samplers": samplers, "channels": channels}
 
 
-def write_model(path: Path, size: Size) -> None:
+def write_model(path: Path, size: Size, rate: float = FRAMES_A_SECOND, image: str | None = None) -> None:
     bones, buffer = skeleton(size.bones), Buffer()
     nodes: list[dict[str, Any]] = [{"name": bone.name, "translation": bone.offset} for bone in bones]
     for index, bone in enumerate(bones[1:], 1):
@@ -120,24 +120,26 @@ def write_model(path: Path, size: Size) -> None:
         "nodes": [*nodes, {"name": "Body", "mesh": 0, "skin": 0}],
         "skins": [{"joints": list(range(len(bones))), "inverseBindMatrices": buffer.add("f", 16, binds)}],
         "meshes": [mesh(buffer, bones, size.triangles)],
-        "animations": [clip(buffer, len(bones), size.frames)],
+        "animations": [clip(buffer, len(bones), size.frames, rate)],
         "accessors": buffer.accessors,
         "bufferViews": buffer.views,
         "buffers": [{"byteLength": len(buffer.data)}],
     }
+    if image:
+        document["images"] = [{"uri": image}]
     text = json.dumps(document).encode()
     text += b" " * (-len(text) % 4)
     head = struct.pack("<4sIII4s", b"glTF", 2, 28 + len(text) + len(buffer.data), len(text), b"JSON")
     path.write_bytes(head + text + struct.pack("<I4s", len(buffer.data), b"BIN\0") + buffer.data)
 
 
-def measure(rigmap: Path, model: Path) -> tuple[float, float]:
+def measure(command: list[str | Path], folder: Path) -> tuple[float, float]:
     """Processor seconds and peak megabytes."""
     quiet = subprocess.DEVNULL
-    run = subprocess.Popen([rigmap, "auto", model, "--remap"], stdout=quiet, stderr=quiet)
+    run = subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet)
     _, run.returncode, usage = os.wait4(run.pid, 0)
     if run.returncode != 0:
-        sys.exit(f"rigmap auto failed on the generated model, with wait status {run.returncode}")
+        sys.exit(f"rigmap {command[1]} failed on the generated files, with wait status {run.returncode}")
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
@@ -154,7 +156,7 @@ def main() -> None:
             writer = multiprocessing.Process(target=write_model, args=(model, size))
             writer.start()
             writer.join()
-            seconds, megabytes = min(measure(rigmap, model) for _ in range(RUNS))
+            seconds, megabytes = min(measure([rigmap, "auto", model, "--remap"], model.parent) for _ in range(RUNS))
         counts = " | ".join(f"{count:,}" for count in size)
         print(f"| {counts} | {seconds:.3f} | {megabytes:.0f} |", flush=True)
 

@@ -11,8 +11,8 @@ fn a_name_alone_gives_no_node_a_role_and_a_stored_file_keeps_the_roles() {
     let rig = Rig::human().chain("Head", &decoys, &[1.7, 1.6, 1.5, 1.4].map(|y| [0.0, y, -0.2]));
     let mut scene = rig.scene();
     scene.swing("wind_shear", DVec3::X, &[0.0, 30.0]);
-    scene.key("LeftForeArm", |tracks| tracks.scale = Some(track([DVec3::ONE, DVec3::new(1.0, 1.5, 1.0)])));
-    scene.swing("LeftHand", DVec3::Y, &[0.0, 50.0]);
+    scene.key("LeftArm", |tracks| tracks.scale = Some(track([DVec3::ONE, DVec3::new(1.5, 0.8, 0.8)])));
+    scene.swing("LeftForeArm", DVec3::Y, &[0.0, 50.0]);
     let made = convert(&scene);
     let options = crate::Options::default();
     let stored = crate::Model::from_bytes("hero.glb", &made.to_glb().unwrap(), &mut (), &options).unwrap();
@@ -22,7 +22,7 @@ fn a_name_alone_gives_no_node_a_role_and_a_stored_file_keeps_the_roles() {
         assert_eq!(decoys.map(role), [Role::Side; 3]);
         assert_eq!(["Root", "Head"].map(role), [Role::Root, Role::Slot(Slot::Head)]);
         assert_eq!(role("LeftLowerArm_stretch"), Role::Stretch(Slot::LeftLowerArm));
-        assert_eq!(role("LeftHand_stretch_shear"), Role::Shear);
+        assert_eq!(role("LeftLowerArm_stretch_shear"), Role::Shear);
     }
 }
 

@@ -52,3 +52,36 @@ fn fetch(path: &Path, resources: &mut Resources) -> Result<Vec<u8>> {
     let refuse = |fault| Error::file(format!("it {fault}")).next("supply it among the side files").in_file(path);
     resources.read(&path.to_string_lossy()).map_err(refuse)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::collections::HashMap;
+
+    #[test]
+    fn side_files_supply_the_avatar_and_a_missing_one_is_named() {
+        let glb = crate::testing::Rig::human().scene().to_glb().unwrap();
+        let options = Options { avatar: Some("edits/hero.yaml".into()), ..Options::default() };
+        let slots = Model::from_bytes("hero.glb", &glb, &mut (), &Options::default()).unwrap().avatar_text(
+            "a".as_ref(),
+            "hero.glb",
+            Some(1.2),
+        );
+        let mut files = HashMap::from([("edits/hero.yaml", slots)]);
+        let hero = Model::from_bytes("hero.glb", &glb, &mut files, &options).unwrap().convert().unwrap();
+        assert!((hero.height() - 1.2).abs() < 1e-3);
+        let missing = Model::from_bytes("hero.glb", &glb, &mut (), &options).err().unwrap();
+        assert_eq!(missing.path(), options.avatar.as_deref());
+    }
+
+    #[cfg(feature = "fbx")]
+    #[test]
+    fn bytes_give_the_glb_that_the_file_gives() {
+        let (path, options) = ("examples/characters/scout.fbx", Options::default());
+        let in_memory =
+            Model::from_bytes(path, include_bytes!("../../examples/characters/scout.fbx"), &mut (), &options);
+        let [a, b] =
+            [in_memory, Model::open(path, &options)].map(|model| model.unwrap().convert().unwrap().to_glb().unwrap());
+        assert!(a == b);
+    }
+}

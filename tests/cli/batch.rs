@@ -1,37 +1,14 @@
 //! `rigmap batch`
 
-use crate::Desk;
+use crate::{Desk, toddlers};
 use serde_json::{Value, json};
 use std::io::{Cursor, Write};
 
 const SCOUT: &str = "characters/scout.fbx";
 const TODDLER: &str = "characters/toddler.glb";
 
-/// With the toddler under each of these names.
-fn toddlers(names: &[&str]) -> Desk {
-    let desk = Desk::with(&[TODDLER]);
-    names.iter().for_each(|name| desk.write(name, desk.read("toddler.glb")));
-    desk
-}
-
 fn column(report: &Value, key: &str) -> Value {
     report["models"].as_array().unwrap().iter().map(|row| row[key].clone()).collect()
-}
-
-fn edit(desk: &Desk, name: &str, old: &str, new: &str) {
-    assert!(desk.text(name).contains(old), "{name} has no {old}");
-    desk.write(name, desk.text(name).replace(old, new));
-}
-
-/// The toddler's file, with its JSON changed.
-fn toddler_with(desk: &Desk, change: impl FnOnce(&mut Value)) -> Vec<u8> {
-    let (old, mut document) = (desk.read("toddler.glb"), desk.document("toddler.glb"));
-    change(&mut document);
-    let mut text = document.to_string().into_bytes();
-    text.resize(text.len().next_multiple_of(4), b' ');
-    let rest = &old[20 + u32::from_le_bytes(old[12..16].try_into().unwrap()) as usize..];
-    let [whole, length] = [20 + text.len() + rest.len(), text.len()].map(|bytes| (bytes as u32).to_le_bytes());
-    [&old[..8], &whole, &length, b"JSON", &text, rest].concat()
 }
 
 fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
@@ -73,16 +50,16 @@ fn only_what_changed_is_converted_again() {
     assert_eq!(converted("", 0), json!(["a", "b"]));
     desk.write("in/a.glb", desk.read("toddler.glb"));
     assert_eq!(converted("--jobs 1", 0), json!([]));
-    desk.write("in/a.glb", toddler_with(&desk, |document| document["animations"][0]["name"] = "Stroll".into()));
+    desk.write("in/a.glb", desk.changed("toddler.glb", |document| document["animations"][0]["name"] = "Stroll".into()));
     assert_eq!(converted("", 0), json!(["a"]));
 
     let good = desk.read("out/b.rig.glb");
-    edit(&desk, "out/b.avatar.yaml", ": LeftForeArm", ": LeftForeArn");
+    desk.edit("out/b.avatar.yaml", ": LeftForeArm", ": LeftForeArn");
     for _ in 0..2 {
         assert!(desk.run("batch in -o out", 1).err.contains("did you mean \"LeftForeArm\""));
     }
     assert!(desk.read("out/b.rig.glb") == good);
-    edit(&desk, "out/b.avatar.yaml", ": LeftForeArn", ": LeftForeArm");
+    desk.edit("out/b.avatar.yaml", ": LeftForeArn", ": LeftForeArm");
     assert_eq!(converted("", 0), json!(["b"]));
 
     std::fs::remove_file(desk.path("out/a.rig.glb")).unwrap();
@@ -96,7 +73,7 @@ fn only_what_changed_is_converted_again() {
 #[test]
 fn a_texture_that_is_found_or_changed_later_counts() {
     let desk = Desk::with(&[TODDLER]);
-    let textured = toddler_with(&desk, |document| {
+    let textured = desk.changed("toddler.glb", |document| {
         document["images"] = json!([{"uri": "skin.png"}]);
         document["textures"] = json!([{"source": 0}]);
     });
@@ -132,13 +109,13 @@ fn one_avatar_serves_every_model_with_its_bones() {
         assert_eq!([0, 1].map(|row| report["models"][row]["chips"]["unset"].clone()), [json!(0), json!(1)]);
         assert_eq!(report["models"][1]["avatar"], "fix/toddler.avatar.yaml");
     }
-    edit(&desk, "fix/toddler.avatar.yaml", ": LeftForeArm", ": LeftForeArn");
+    desk.edit("fix/toddler.avatar.yaml", ": LeftForeArm", ": LeftForeArn");
     assert!(desk.run(line, 1).err.contains("fits no model"));
 }
 
 /// An edit that shows in the report, as one unset chip.
 fn unset_toes(desk: &Desk, avatar: &str) {
-    edit(desk, avatar, "LeftToes: LeftToeBase", "LeftToes:");
+    desk.edit(avatar, "LeftToes: LeftToeBase", "LeftToes:");
 }
 
 fn unset_chips(desk: &Desk, line: &str) -> Value {
@@ -182,7 +159,10 @@ fn an_edit_follows_a_model_that_is_moved_or_renamed_and_one_with_no_model_is_nam
     std::fs::rename(desk.path("in/ann.glb"), desk.path("in/sub/anna.glb")).unwrap();
     assert!(desk.run("batch in -o out", 0).err.contains("need it to say `source: ../in/sub/anna.glb`"));
     assert_eq!(unset_chips(&desk, "batch in -o out"), json!([1, 0]));
-    desk.write("in/sub/anna.glb", toddler_with(&desk, |document| document["asset"]["copyright"] = "again".into()));
+    desk.write(
+        "in/sub/anna.glb",
+        desk.changed("toddler.glb", |document| document["asset"]["copyright"] = "again".into()),
+    );
     assert_eq!(unset_chips(&desk, "batch in -o out"), json!([1, 0]));
     std::fs::remove_file(desk.path("in/sub/anna.glb")).unwrap();
     assert!(desk.run("batch in -o out", 0).err.contains("ann.avatar.yaml is not used, since its source is gone"));
@@ -226,7 +206,7 @@ fn an_edit_that_is_passed_over_is_named() {
 
     let shared = "batch in/b.glb -o out --avatar in/a.avatar.yaml";
     assert_eq!(desk.run(shared, 0).err, "");
-    edit(&desk, "out/b.avatar.yaml", "RightToes: RightToeBase", "RightToes:");
+    desk.edit("out/b.avatar.yaml", "RightToes: RightToeBase", "RightToes:");
     assert!(desk.run(shared, 0).err.contains("b.avatar.yaml is not used"));
 }
 
@@ -239,7 +219,7 @@ fn a_model_and_its_avatar_that_were_renamed_together_need_a_person() {
         std::fs::rename(desk.path(&format!("in/old.{ending}")), desk.path(&format!("in/new.{ending}"))).unwrap();
     }
     assert!(desk.run("batch in -o out", 1).err.contains("correct its `source`"));
-    edit(&desk, "in/new.avatar.yaml", "source: old.glb", "source: new.glb");
+    desk.edit("in/new.avatar.yaml", "source: old.glb", "source: new.glb");
     assert_eq!(unset_chips(&desk, "batch in -o out"), json!([1]));
 }
 
@@ -248,7 +228,7 @@ fn another_models_avatar_with_a_typo_is_neither_read_nor_replaced() {
     let desk = toddlers(&["in/hero.glb"]);
     desk.write("in/hero.fbx", include_bytes!("../../examples/characters/scout.fbx"));
     desk.run("auto in/hero.fbx", 0);
-    edit(&desk, "in/hero.avatar.yaml", "slots:", "slots: [");
+    desk.edit("in/hero.avatar.yaml", "slots:", "slots: [");
     let edited = desk.read("in/hero.avatar.yaml");
     for flags in ["-o out", "-o in --remap"] {
         desk.run(&format!("batch in/hero.glb {flags}"), 0);
@@ -259,7 +239,7 @@ fn another_models_avatar_with_a_typo_is_neither_read_nor_replaced() {
 #[test]
 fn a_renamed_side_bone_is_in_the_report_and_not_in_the_table() {
     let desk = Desk::with(&[TODDLER]);
-    let rooted = toddler_with(&desk, |document| {
+    let rooted = desk.changed("toddler.glb", |document| {
         let nodes = document["nodes"].as_array_mut().unwrap();
         nodes.iter_mut().find(|node| node["name"] == "Spine01").unwrap()["name"] = "Chest".into();
     });
@@ -279,9 +259,9 @@ fn clips_are_baked_as_retarget_bakes_them() {
 #[test]
 fn the_downloads_of_one_body_merge_and_another_colour_does_not() {
     let desk = Desk::with(&[TODDLER]);
-    let named = |clip: &str| toddler_with(&desk, |document| document["animations"][0]["name"] = clip.into());
+    let named = |clip: &str| desk.changed("toddler.glb", |document| document["animations"][0]["name"] = clip.into());
     let (walk, run) = (named("Armature|Walk|baselayer"), named("Armature|Run|baselayer"));
-    let red = toddler_with(&desk, |document| {
+    let red = desk.changed("toddler.glb", |document| {
         document["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] = json!([1, 0, 0, 1]);
     });
     let entries = [("biped/Animation_Run.glb", &run), ("biped/Animation_Walk.glb", &walk), ("biped/Again.glb", &run)];

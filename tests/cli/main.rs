@@ -3,9 +3,12 @@
 mod analyze;
 mod author;
 mod auto;
+mod avatar_lookup;
 mod batch;
 mod inspect;
 mod motion;
+mod overwriting;
+mod round_trips;
 mod sheet;
 
 use serde_json::Value;
@@ -57,6 +60,23 @@ impl Desk {
         serde_json::from_slice(&bytes[20..20 + length]).unwrap()
     }
 
+    #[track_caller]
+    fn edit(&self, name: &str, old: &str, new: &str) {
+        assert!(self.text(name).contains(old), "{name} has no {old}");
+        self.write(name, self.text(name).replace(old, new));
+    }
+
+    /// The bytes of a GLB, with its JSON changed.
+    fn changed(&self, name: &str, change: impl FnOnce(&mut Value)) -> Vec<u8> {
+        let (old, mut document) = (self.read(name), self.document(name));
+        change(&mut document);
+        let mut text = document.to_string().into_bytes();
+        text.resize(text.len().next_multiple_of(4), b' ');
+        let rest = &old[20 + u32::from_le_bytes(old[12..16].try_into().unwrap()) as usize..];
+        let [whole, length] = [20 + text.len() + rest.len(), text.len()].map(|bytes| (bytes as u32).to_le_bytes());
+        [&old[..8], &whole, &length, b"JSON", &text, rest].concat()
+    }
+
     fn command(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rigmap"));
         command.current_dir(self.0.path()).env("NO_COLOR", "1");
@@ -82,4 +102,11 @@ impl Desk {
     fn json(&self, line: &str, code: i32) -> Value {
         serde_json::from_str(&self.run(&format!("{line} --json"), code).out).unwrap()
     }
+}
+
+/// With the toddler under each of these names.
+fn toddlers(names: &[&str]) -> Desk {
+    let desk = Desk::with(&["characters/toddler.glb"]);
+    names.iter().for_each(|name| desk.write(name, desk.read("toddler.glb")));
+    desk
 }
