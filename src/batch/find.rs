@@ -59,7 +59,11 @@ pub(super) fn list(set: &Set, output: &Path, skipped: &[&Path], warnings: &mut V
             listed.add(Input::new(input, Path::new("")));
         } else {
             listed.like_outputs.extend(is_output(input).then(|| (input.clone(), true)));
-            let why = if is_output(input) { "rigmap wrote it" } else { "it is not named as a model or a zip is" };
+            let why = if is_output(input) {
+                "it is named as an output of rigmap is"
+            } else {
+                "it is not named as a model or a zip is"
+            };
             let message = format!("{} is skipped: {why}", input.display());
             warnings.push(Warning::new(WarningKind::Ignored, input.to_string_lossy(), message));
         }

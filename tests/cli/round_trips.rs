@@ -14,7 +14,7 @@ fn place_of(desk: &Desk, file: &str, name: &str) -> usize {
 #[test]
 fn rigmap_knows_its_own_output_under_any_names() {
     let desk = Desk::with(&["characters/scout.fbx"]);
-    desk.write("swapped.yaml", "slots: {Spine: Chest, Chest: Spine, LeftHand: paw, LeftIndex1: claw}");
+    desk.write("swapped.yaml", "slots: {Spine: Chest, Chest: Spine, LeftHand: paw, LeftIndexProximal: claw}");
     desk.run("convert scout.fbx -o plain.glb", 0);
     for names in ["blender", "mixamo", "unreal", "vrm", "swapped.yaml"] {
         desk.run(&format!("convert scout.fbx --names {names} -o named.glb"), 0);
