@@ -8,7 +8,9 @@ use std::collections::HashSet;
 /// Text in any encoding, which a byte order mark or else the content tells. Line ends become `\n`.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
+    // The megabytes of numbers that follow a BVH's names say nothing, and would take longer than its conversion.
+    let telling = bytes.len().min(bytes.iter().rposition(|byte| !byte.is_ascii()).map_or(0, |last| last + 64));
+    detector.feed(&bytes[..telling], telling == bytes.len());
     let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
     // DOS tools end a file with Ctrl-Z, and some exporters pad it with zeros.
     let text = text.trim_end_matches(['\0', '\u{1a}']);

@@ -20,8 +20,10 @@ impl Body<'_> {
     /// its weights or its joint do.
     pub fn heads_tall(&self, height: f64) -> Option<f64> {
         let (surface, joint) = (self.surface(), self.rest(Slot::Head));
-        let of_head = surface.vertices().filter(|vertex| head_share(vertex) >= HEAD_SHARE);
-        let crown = of_head.map(|vertex| vertex.position.y).fold(f64::NEG_INFINITY, f64::max);
+        let higher = |crown: f64, vertex: Vertex| {
+            if vertex.position.y > crown && head_share(&vertex) >= HEAD_SHARE { vertex.position.y } else { crown }
+        };
+        let crown = surface.vertices().fold(f64::NEG_INFINITY, higher);
         let (mut chin, mut throat) = (f64::INFINITY, joint.y);
         for (low, is_underside) in surface.triangles().filter_map(|corners| on_middle_line(corners, joint)) {
             throat = throat.min(low);

@@ -3,6 +3,7 @@
 use super::plan::{Anchor, Branch};
 use super::samples::{Tolerance, samples};
 use super::shear;
+use super::still::still_branches;
 use super::survey::Survey;
 use crate::Result;
 use crate::avatar::{PerSlot, Slot};
@@ -15,9 +16,6 @@ const TRACK_METRES: f64 = 4e-5;
 const SHAPE_METRES: f64 = 2e-4;
 /// A hidden node is played at this scale, so that what hangs from it still has a frame.
 const LEAST_SCALE: f64 = 1e-6;
-
-/// Exporters that key every scale on every frame round it this much, as a share of its size.
-const SCALE_NOISE: f64 = 5e-6;
 
 /// A node of the output, by its place in the list of slots or of branches.
 #[derive(Clone, Copy)]
@@ -75,7 +73,7 @@ impl<'a> Rekeyer<'a> {
     }
 
     pub fn bake(&self, clip: &Clip, is_needed: &[bool]) -> Result<Rekeyed> {
-        let is_still = self.still_branches(clip);
+        let is_still = still_branches(self.scene, self.survey, self.branches, clip);
         let moving: Vec<_> = (0..self.branches.len()).filter(|&index| is_needed[index] && !is_still[index]).collect();
         let sources = moving.iter().map(|&index| self.branches[index].source);
         let watched = self.scene.with_ancestors(sources.chain(self.slots.iter().map(|driven| driven.driver)));
@@ -94,6 +92,13 @@ impl<'a> Rekeyer<'a> {
         let samples = samples(&clip.key_times(), &moving, locals, |joint| self.tolerance(joint))?;
         let mut slots = vec![Track::default(); self.slots.len()];
         let mut branches = vec![Track::default(); self.branches.len()];
+        let for_all = samples.iter().filter(|(_, joints)| joints.len() == moving.len()).count();
+        for &joint in &moving {
+            match joint {
+                Joint::Slot(at) => slots[at].reserve(for_all),
+                Joint::Branch(at) => branches[at].reserve(for_all),
+            }
+        }
         let all_nodes: Vec<_> = self.scene.ids().collect();
         for (index, (time, joints)) in samples.iter().enumerate() {
             // What is still is worked out once.
@@ -126,34 +131,6 @@ impl<'a> Rekeyer<'a> {
     fn kept_parent(&self, branch: &Branch) -> Option<&Branch> {
         let Anchor::Branch(above) = branch.anchor else { return None };
         Some(&self.branches[above]).filter(|above| self.scene.node(branch.source).parent == Some(above.source))
-    }
-
-    /// For each branch, whether the tracks alone show that it never moves in its anchor's frame.
-    fn still_branches(&self, clip: &Clip) -> Vec<bool> {
-        // For each node: the nearest one that moves, from itself up, and whether nothing from there up changes its shape.
-        let mut movers: Vec<(Option<NodeId>, bool)> = Vec::with_capacity(self.scene.nodes.len());
-        for id in self.scene.ids() {
-            let node = self.scene.node(id);
-            let (mover, is_rigid) = node.parent.map_or((None, true), |parent| movers[parent.0]);
-            let scale = clip.tracks_of(id).and_then(|tracks| tracks.scale.as_ref());
-            let first = Trs { scale: scale.map_or(node.rest.scale, |track| track.values[0]), ..node.rest };
-            let is_steady = scale.is_none_or(|track| track.is_constant(SCALE_NOISE * first.scale.length()));
-            movers.push((
-                if clip.holds_still(id) { mover } else { Some(id) },
-                is_rigid && is_steady && first.is_uniform(),
-            ));
-        }
-        let is_still = |branch: &Branch| {
-            let mover = movers[branch.source.0].0;
-            match branch.anchor {
-                Anchor::Root => mover.is_none(),
-                Anchor::Branch(above) => mover == movers[self.branches[above].source.0].0,
-                Anchor::Slot(slot) => self.places[slot].is_some_and(|at| {
-                    mover == movers[self.slots[at].driver.0].0 && mover.is_none_or(|mover| movers[mover.0].1)
-                }),
-            }
-        };
-        self.branches.iter().map(is_still).collect()
     }
 
     fn pose(&self, frame: &mut Frame, clip: &Clip, time: f64, nodes: &[NodeId]) {

@@ -28,6 +28,7 @@ mod samples;
 mod shear;
 mod size;
 mod skin;
+mod still;
 mod survey;
 mod takes;
 #[cfg(test)]

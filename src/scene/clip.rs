@@ -94,6 +94,11 @@ impl<T> FromIterator<(f64, T)> for Track<T> {
 }
 
 impl<T> Track<T> {
+    pub fn reserve(&mut self, keys: usize) {
+        self.times.reserve(keys);
+        self.values.reserve(keys);
+    }
+
     pub fn push(&mut self, time: f64, value: T) {
         self.times.push(time);
         self.values.push(value);
