@@ -156,7 +156,9 @@ def main() -> None:
             writer = multiprocessing.Process(target=write_model, args=(model, size))
             writer.start()
             writer.join()
-            seconds, megabytes = min(measure([rigmap, "auto", model, "--remap"], model.parent) for _ in range(RUNS))
+            seconds, megabytes = min(
+                measure([rigmap, "auto", model, "--remap"], model.parent) for _ in range(RUNS)
+            )
         counts = " | ".join(f"{count:,}" for count in size)
         print(f"| {counts} | {seconds:.3f} | {megabytes:.0f} |", flush=True)
 

@@ -49,7 +49,9 @@ def few_keys_over_an_hour(folder: Path, keys: int) -> None:
 def large_texture(folder: Path, megatexels: int) -> None:
     """The sample FBX, whose embedded PNG is spoilt so that a TGA beside it is looked for."""
     model = (SAMPLES / "scout.fbx").read_bytes()
-    (folder / "scout.fbx").write_bytes(model.replace(b"scout.png", b"scout.tga").replace(b"Content", b"Unknown"))
+    (folder / "scout.fbx").write_bytes(
+        model.replace(b"scout.png", b"scout.tga").replace(b"Content", b"Unknown")
+    )
     head = struct.pack("<3B5x4H2B", 0, 0, 2, 0, 0, 8000, 125 * megatexels, 32, 8)
     (folder / "scout.tga").write_bytes(head + bytes(4_000_000 * megatexels))
 
@@ -84,7 +86,9 @@ def main() -> None:
     parser.add_argument("--rigmap", type=Path, default=Path("target/dist/rigmap"))
     parser.add_argument("--runs", type=int, default=RUNS, help="each result is the least of this many")
     args = parser.parse_args()
-    print("| Command | Size | Seconds | MB | Seconds at 10 times | MB at 10 times |\n|---|---|--:|--:|--:|--:|")
+    print(
+        "| Command | Size | Seconds | MB | Seconds at 10 times | MB at 10 times |\n|---|---|--:|--:|--:|--:|"
+    )
     for job in JOBS:
         cells = [f"`{job.command}`", f"{job.count} {job.unit}"]
         for count in (job.count, 10 * job.count):
@@ -93,7 +97,9 @@ def main() -> None:
                 writer = multiprocessing.Process(target=job.prepare, args=(Path(name), count))
                 writer.start()
                 writer.join()
-                seconds, megabytes = min(run(args.rigmap.resolve(), job, Path(name)) for _ in range(args.runs))
+                seconds, megabytes = min(
+                    run(args.rigmap.resolve(), job, Path(name)) for _ in range(args.runs)
+                )
             cells += [f"{seconds:.2f}", f"{megabytes:.0f}"]
         print(f"| {' | '.join(cells)} |", flush=True)
 
