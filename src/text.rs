@@ -11,7 +11,9 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
     // The megabytes of numbers that follow a BVH's names say nothing, and would take longer than its conversion.
     let telling = bytes.len().min(bytes.iter().rposition(|byte| !byte.is_ascii()).map_or(0, |last| last + 64));
     detector.feed(&bytes[..telling], telling == bytes.len());
-    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    // Stored avatars name bones as Windows-1252 spells them, so among the alphabets that one is preferred.
+    let western = detector.guess(None, Utf8Detection::Allow).is_single_byte().then_some(&b"fr"[..]);
+    let (text, ..) = detector.guess(western, Utf8Detection::Allow).decode(bytes);
     // DOS tools end a file with Ctrl-Z, and some exporters pad it with zeros.
     let text = text.trim_end_matches(['\0', '\u{1a}']);
     if text.contains('\0') {
@@ -118,6 +120,21 @@ impl UniqueNames {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn short_names_in_older_encodings_are_read() {
+        use encoding_rs::{SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+        for (encoding, name) in [
+            (WINDOWS_1252, "Tête"),
+            (WINDOWS_1252, "Fuß"),
+            (SHIFT_JIS, "ヒップ"),
+            (SHIFT_JIS, "右足"),
+            (WINDOWS_1251, "Голова"),
+        ] {
+            let text = format!("JOINT {name}\n{}", "0.5 ".repeat(99));
+            assert_eq!(decode(&encoding.encode(&text).0).unwrap(), text);
+        }
+    }
 
     #[test]
     fn every_common_encoding_gives_the_same_text() {

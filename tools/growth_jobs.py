@@ -19,8 +19,7 @@ TINY = Size(triangles=60, bones=15, frames=4)
 class Job(NamedTuple):
     command: str
     unit: str
-    count: int
-    """The smaller size."""
+    smaller: int
     prepare: Callable[[Path, int], None]
 
 
@@ -90,8 +89,8 @@ def main() -> None:
         "| Command | Size | Seconds | MB | Seconds at 10 times | MB at 10 times |\n|---|---|--:|--:|--:|--:|"
     )
     for job in JOBS:
-        cells = [f"`{job.command}`", f"{job.count} {job.unit}"]
-        for count in (job.count, 10 * job.count):
+        cells = [f"`{job.command}`", f"{job.smaller} {job.unit}"]
+        for count in (job.smaller, 10 * job.smaller):
             with tempfile.TemporaryDirectory() as name:
                 # As in growth.py, this process must stay small.
                 writer = multiprocessing.Process(target=job.prepare, args=(Path(name), count))

@@ -4,6 +4,7 @@ use super::cache::Cache;
 use super::job::Job;
 use super::report::Row;
 use super::stamp::{Stamp, content};
+use crate::files::avatar_file::read_avatar;
 use crate::files::avatar_file::{model_of, named_source, source_text};
 use crate::files::listings::{Depth, Listings};
 use crate::files::lookup::{Choice, Lookup, OutputFolder, are_alike, not_used};
@@ -70,6 +71,11 @@ impl<'a> Avatars<'a> {
         let mut choice = lookup.choose()?;
         choice.warnings.extend(choice.avatar.as_ref().and_then(|avatar| stale_source(avatar, job)));
         Ok(choice)
+    }
+
+    /// The model that the job's avatar takes its bind pose from.
+    pub fn reference(&self, job: &Job) -> Option<PathBuf> {
+        read_avatar(&self.find(job, None, <[_]>::to_vec).ok()?.avatar?).ok()?.reference
     }
 
     /// Names each avatar that has lost its source and serves none of the rows, since it may hold edits.

@@ -13,6 +13,7 @@ use crate::avatar::{Avatar, BoneNames};
 use crate::files::avatar_file::{NewAvatar, read_avatar};
 use crate::files::listings::Memo;
 use crate::files::lookup::{Choice, outranked};
+use crate::files::read::read;
 
 use crate::files::paths::folder_of;
 use crate::files::write::Guard;
@@ -33,8 +34,7 @@ pub(super) struct Converter<'a> {
 }
 
 impl<'a> Converter<'a> {
-    pub fn new(set: &'a Set, settings: &'a Settings, cache: &'a Cache, guard: &'a Guard, jobs: &[Job]) -> Self {
-        let avatars = Avatars::new(cache, &settings.opener.listings, jobs);
+    pub fn new(set: &'a Set, settings: &'a Settings, cache: &'a Cache, guard: &'a Guard, avatars: Avatars<'a>) -> Self {
         Self { set, settings, cache, guard, avatars, images: Memo::default() }
     }
 
@@ -55,6 +55,7 @@ impl<'a> Converter<'a> {
             true => Choice::default(),
             false => self.avatars.find(job, last, |avatars| self.edited(avatars, job))?,
         };
+        let avatar = avatar.map(|avatar| self.out_of_its_zip(avatar, job)).transpose()?;
         // The stamps are taken first, so that a file that is saved meanwhile is converted again next time.
         let mut inputs = self.inputs(job, avatar.as_deref(), old.as_ref().map(|old| &old.inputs));
         let is_current = |old: &Record| {
@@ -73,6 +74,15 @@ impl<'a> Converter<'a> {
         let mut row = record.row;
         row.warnings.extend(warnings);
         Ok(row)
+    }
+
+    /// An avatar that came in a zip is copied to the output folder, since an edit to the unpacked one would not last.
+    fn out_of_its_zip(&self, avatar: PathBuf, job: &Job) -> Result<PathBuf> {
+        let is_unpacked = avatar.starts_with(self.cache.unpacked());
+        match is_unpacked.then(|| NewAvatar::copy_of(&avatar, &job.avatar(), &job.sources[0].path)).flatten() {
+            Some(copy) if copy.save(self.guard)? => Ok(job.avatar()),
+            _ => Ok(avatar),
+        }
     }
 
     /// Those that are not the guess, and so are a person's work.
@@ -122,7 +132,7 @@ impl<'a> Converter<'a> {
     /// Adds to `inputs` the side files, and the avatar if it writes one.
     fn convert(&self, job: &Job, avatar: Option<PathBuf>, inputs: &mut Stamps) -> Result<Row> {
         let stamp = |file: &Path| Stamp::new(self.cache.folder, file, []);
-        self.guard.check(&job.output()).map_err(|error| error.next("move that file, or give -o another folder"))?;
+
         let mut model = self.open(job, avatar)?;
         if model.report.avatar.is_none() {
             let avatar = NewAvatar::of(&mut model, &job.avatar(), None);
@@ -142,7 +152,12 @@ impl<'a> Converter<'a> {
             character = baked.character;
             character.warnings.extend(baked.warnings);
         }
-        character.write(job.output())?;
+        match self.guard.check(&job.output()) {
+            Ok(_) => character.write(job.output())?,
+            // A shell's `*.glb` names what `auto` wrote too.
+            Err(_) if read(&job.output()).is_ok_and(|old| character.to_glb().is_ok_and(|new| old == new)) => {}
+            Err(error) => return Err(error.next("move that file, or give -o another folder")),
+        }
         Ok(row.converted(&character))
     }
 

@@ -8,8 +8,8 @@ use super::set::Set;
 use super::stamp::written;
 use super::workers::{Workers, contained};
 use crate::files::avatar_file::{model_of, read_avatar};
-use crate::files::names::{AVATAR_ENDING, OUTPUT_ENDING, case_key, is_model, is_yaml, named};
-use crate::files::paths::{folder_of, same_file};
+use crate::files::names::{OUTPUT_ENDING, case_key, is_model, is_yaml};
+use crate::files::paths::same_file;
 use crate::files::read::{read, unreadable};
 use crate::formats::is_from_another_tool;
 use crate::{Error, Result, Warning, WarningKind};
@@ -35,6 +35,11 @@ fn is_output(path: &Path) -> bool {
 /// Whether another tool wrote it, whatever it is called.
 fn is_foreign(path: &Path) -> bool {
     read(path).is_ok_and(|bytes| is_from_another_tool(&bytes))
+}
+
+/// Whether it is anything but an output of rigmap's.
+pub(super) fn is_original(path: &Path) -> bool {
+    !is_output(path) || is_foreign(path)
 }
 
 /// The models and zips in the inputs' order, but for the `skipped` files.
@@ -83,15 +88,9 @@ pub(super) fn no_model(set: &Set) -> Error {
 impl Listed {
     /// The files among the inputs that no output may replace.
     pub fn files_to_spare(&self, cache: &Cache) -> Vec<PathBuf> {
-        // A shell's `*.glb` names the outputs of the last run too, which have their avatar or a record.
-        let is_from_a_run = |file: &Path| {
-            let stem = Path::new(file.file_stem().unwrap_or_default()).file_stem().unwrap_or_default();
-            cache.record(file).is_some() || named(folder_of(file), stem, AVATAR_ENDING).exists()
-        };
+        // A shell's `*.glb` names the outputs of the last run too.
         let is_as_written = |file: &Path| cache.record(file).is_some_and(|record| record.output == written(file));
-        let is_input = |(file, is_named): &&(PathBuf, bool)| {
-            !is_as_written(file) && (*is_named && !is_from_a_run(file) || is_foreign(file))
-        };
+        let is_input = |(file, is_named): &&(PathBuf, bool)| !is_as_written(file) && (*is_named || is_foreign(file));
         let like_outputs = self.like_outputs.iter().filter(is_input).map(|(file, _)| file);
         self.sources.iter().map(|source| &source.path).chain(like_outputs).cloned().collect()
     }

@@ -38,13 +38,15 @@ pub use report::{BatchReport, Chips, Problem, Row, Verdict};
 pub use set::{Set, Target};
 pub use workers::Progress;
 
+use crate::files::names::REPORT_FILE;
 use crate::files::paths::reachable;
 use crate::files::write::Guard;
 use crate::{Error, Result, Warning, WarningKind};
+use avatars::Avatars;
 use cache::{Cache, write_if_changed};
 use convert::Converter;
-use report::REPORT_FILE;
 use settings::Settings;
+use std::collections::BTreeSet;
 use std::path::Path;
 use workers::Workers;
 
@@ -65,14 +67,20 @@ pub fn run(set: &Set, progress: impl Fn(Progress) + Sync) -> Result<BatchReport>
     let listed = find::list(set, folder, &settings.clips_alone(), &mut warnings)?;
     let cache = Cache::open(folder)?;
     let clip_files = settings.clips.iter().flat_map(|clips| &clips.inputs);
-    let guard = Guard::new(listed.files_to_spare(&cache).iter().chain(clip_files).chain(&set.file));
+    let mut spared = listed.files_to_spare(&cache);
     let (sources, mut models) = find::unpack(listed, &cache, &workers, &mut warnings);
     if sources.is_empty() && models.is_empty() {
         return Err(find::no_model(set));
     }
     let jobs = plan::jobs(sources, models.is_empty(), set, &settings.opener, &cache, &workers)?;
     cache.remove_partial_files(jobs.iter().map(|job| job.folder.as_path()));
-    let converter = Converter::new(set, &settings, &cache, &guard, &jobs);
+    let avatars = Avatars::new(&cache, &settings.opener.listings, &jobs);
+    let shared_reference = settings.avatar.as_ref().and_then(|(_, avatar)| avatar.reference.clone());
+    let references: BTreeSet<_> =
+        jobs.iter().filter_map(|job| avatars.reference(job)).chain(shared_reference).collect();
+    spared.extend(references.into_iter().filter(|file| find::is_original(file)));
+    let guard = Guard::new(spared.iter().chain(clip_files).chain(&set.file).chain(&set.options.profiles));
+    let converter = Converter::new(set, &settings, &cache, &guard, avatars);
     models.splice(..0, workers.each("converting", &jobs, |job| job.bytes, |job| converter.row(job)));
     warnings.extend(converter.unused_avatars(&models));
     let mut report =

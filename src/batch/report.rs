@@ -3,13 +3,13 @@
 use super::job::Job;
 use crate::body::Body;
 use crate::model::report::{as_text, as_text_or_null};
+use crate::scene::rounded;
 use crate::{Character, Error, Model, Status, Warning, WarningKind};
 use serde::{Deserialize, Serialize, Serializer};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-pub(super) const REPORT_FILE: &str = "report.json";
 pub(super) const SHEET_FILE: &str = "sheet.png";
 
 /// What a run found. It serialises as `report.json`, which is the same whether a model was converted now or before.
@@ -144,10 +144,6 @@ fn as_texts<S: Serializer>(paths: &[PathBuf], out: S) -> Result<S::Ok, S::Error>
     out.collect_seq(paths.iter().map(|path| path.to_string_lossy()))
 }
 
-fn rounded(number: f64, per_unit: f64) -> f64 {
-    (number * per_unit).round() / per_unit
-}
-
 impl Row {
     pub(super) fn failed(error: &Error) -> Self {
         Self { status: Verdict::Failed, problems: vec![error.into()], ..Self::default() }
@@ -186,8 +182,8 @@ impl Row {
         let body = Body::of(character);
         let height = body.height();
         Self {
-            height: Some(rounded(height, 10_000.0)),
-            heads_tall: body.heads_tall(height).map(|heads| rounded(heads, 100.0)),
+            height: Some(rounded(height, 4)),
+            heads_tall: body.heads_tall(height).map(|heads| rounded(heads, 2)),
             triangles: Some(character.scene.triangles()),
             clips: character.scene.clips.iter().map(|clip| clip.name.clone()).collect(),
             warnings: character.warnings.clone(),

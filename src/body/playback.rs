@@ -34,8 +34,8 @@ impl<'a> Playback<'a> {
 
     /// `ancestor_from_node`. The node may be the ancestor itself.
     pub fn under(&self, ancestor: NodeId, node: NodeId, time: f64) -> DAffine3 {
-        let way_up = std::iter::once(node).chain(self.body.scene.ancestors(node)).take_while(|&id| id != ancestor);
-        way_up.fold(DAffine3::IDENTITY, |below, id| self.local(id, time).affine() * below)
+        let chain = std::iter::once(node).chain(self.body.scene.ancestors(node)).take_while(|&id| id != ancestor);
+        chain.fold(DAffine3::IDENTITY, |below, id| self.local(id, time).affine() * below)
     }
 
     /// Whether the clip has a channel on `Root` or on a slot.

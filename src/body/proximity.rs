@@ -2,13 +2,13 @@
 //!
 //! Characters are open at the neck and the cuffs, and wear one mesh over another, so a ray or a normal cannot tell inside
 //! from outside. The generalised winding number can (Jacobson and others, 2013), and far triangles are summed by the
-//! branch (Barill and others, 2018).
+//! subtree (Barill and others, 2018).
 
-use crate::scene::{BoxTree, Branch};
+use crate::scene::{BoxTree, Subtree};
 use glam::{DVec3, Vec3};
 use std::f64::consts::PI;
 
-/// From this many of its own radii away, a branch counts as one small patch.
+/// From this many of its own radii away, a subtree counts as one small patch.
 const FAR_RADII: f64 = 2.5;
 
 /// Its corners, and the caller's label.
@@ -17,7 +17,7 @@ type Triangle<L> = ([Vec3; 3], L);
 #[derive(Debug)]
 pub(super) struct Proximity<L> {
     tree: BoxTree<Triangle<L>>,
-    /// One for each branch.
+    /// One for each subtree.
     patches: Vec<Patch>,
 }
 
@@ -48,16 +48,16 @@ fn corners<L>(triangle: &Triangle<L>) -> [DVec3; 3] {
 
 impl<L: Copy> Proximity<L> {
     pub fn new(triangles: Vec<Triangle<L>>) -> Self {
-        fn sum<L>(branch: Branch<Triangle<L>>, patches: &mut [Patch]) -> Patch {
-            let patch = match branch.children() {
+        fn sum<L>(subtree: Subtree<Triangle<L>>, patches: &mut [Patch]) -> Patch {
+            let patch = match subtree.children() {
                 Some([low, high]) => sum(low, patches).with(sum(high, patches)),
-                None => branch.items.iter().map(corners).map(Patch::of).fold(Patch::default(), Patch::with),
+                None => subtree.items.iter().map(corners).map(Patch::of).fold(Patch::default(), Patch::with),
             };
-            patches[branch.index] = patch;
+            patches[subtree.index] = patch;
             patch
         }
         let tree = BoxTree::new(triangles, |&([a, b, c], _)| [a.min(b).min(c), a.max(b).max(c)]);
-        let mut patches = vec![Patch::default(); tree.branches()];
+        let mut patches = vec![Patch::default(); tree.subtrees()];
         sum(tree.root(), &mut patches);
         Self { tree, patches }
     }
@@ -74,17 +74,17 @@ impl<L: Copy> Proximity<L> {
         self.solid_angle(self.tree.root(), point) / (4.0 * PI)
     }
 
-    fn solid_angle(&self, branch: Branch<Triangle<L>>, point: DVec3) -> f64 {
-        let Patch { area, moment, normal } = self.patches[branch.index];
+    fn solid_angle(&self, subtree: Subtree<Triangle<L>>, point: DVec3) -> f64 {
+        let Patch { area, moment, normal } = self.patches[subtree.index];
         if area == 0.0 {
             return 0.0;
         }
-        let (centre, [low, high]) = (moment / area, self.tree.bounds(&branch).map(|corner| corner.as_dvec3()));
+        let (centre, [low, high]) = (moment / area, self.tree.bounds(&subtree).map(|corner| corner.as_dvec3()));
         let (offset, radius) = (centre - point, (centre - low).max(high - centre).length());
-        match branch.children() {
+        match subtree.children() {
             _ if offset.length() > FAR_RADII * radius => offset.dot(normal) / offset.length().powi(3),
             Some(children) => children.into_iter().map(|child| self.solid_angle(child, point)).sum(),
-            None => branch.items.iter().map(|triangle| solid_angle(corners(triangle).map(|it| it - point))).sum(),
+            None => subtree.items.iter().map(|triangle| solid_angle(corners(triangle).map(|it| it - point))).sum(),
         }
     }
 }

@@ -36,6 +36,12 @@ impl<'a> SampledClip<'a> {
         Self { playback, times, root, slots, new_translations, new_rotations }
     }
 
+    /// The clip a stretch at a time, for a measure that need not hold a long one whole.
+    pub fn blocks(playback: Playback<'a>, times: &'a [f64]) -> impl Iterator<Item = Self> {
+        const FRAMES: usize = 1024;
+        times.chunks(FRAMES).map(move |times| Self::new(playback, times))
+    }
+
     pub fn body(&self) -> &'a Body<'a> {
         self.playback.body
     }

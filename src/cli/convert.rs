@@ -17,7 +17,7 @@ pub struct Args {
     /// An FBX, glTF, VRM or BVH file, or its avatar
     file: PathBuf,
     /// The .glb or .gltf file to write
-    #[arg(short, long, value_name = "OUT", value_parser = gltf_path)]
+    #[arg(short, long, value_name = "OUT", value_parser = gltf_path())]
     output: PathBuf,
     /// Keep the source's bones and fix size and axes only: for props, animals and existing game code
     #[arg(long, conflicts_with_all = ["names", "bind"])]

@@ -1,7 +1,7 @@
 //! `rigmap figure`
 
 use super::console::cell;
-use super::shared::{gltf_path, height};
+use super::shared::{GLTF_ENDINGS, ending_in, height};
 use super::{Console, Outcome};
 use rigmap::author::{Figure, open_cast};
 use rigmap::{Error, ErrorKind, Result, refuse_overwrite};
@@ -56,7 +56,7 @@ pub fn run(args: Args, console: &mut Console) -> Result<Outcome> {
 /// Each figure with its file.
 fn plan(args: &Args) -> Result<Vec<(Figure, PathBuf)>> {
     let output = &args.output;
-    let as_file = gltf_path(&output.to_string_lossy());
+    let as_file = ending_in(output, GLTF_ENDINGS);
     let Some(cast) = &args.cast else {
         as_file.map_err(|next| misnamed(output, "one figure is written to a file", &next))?;
         let name = output.file_stem().unwrap_or_default().to_string_lossy();

@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     grips: PathBuf,
     /// The .glb or .gltf to write
-    #[arg(short, long, value_name = "OUT", value_parser = gltf_path)]
+    #[arg(short, long, value_name = "OUT", value_parser = gltf_path())]
     output: PathBuf,
     /// Write an empty socket in place of each prop
     #[arg(long)]

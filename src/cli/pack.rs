@@ -2,7 +2,7 @@
 
 use super::console::{Cell, cell};
 use super::retarget::clips::{SkeletonArgs, table};
-use super::shared::gltf_path;
+use super::shared::{GLTF_ENDINGS, ending_in};
 use super::{Console, Outcome};
 use rigmap::motion::{self, PackOptions, PackedClip};
 use rigmap::{Error, ErrorKind};
@@ -36,7 +36,7 @@ pub struct Args {
 
 pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     let SkeletonArgs { clips, read, .. } = &args.skeleton;
-    let pack_file = match gltf_path(&args.output.to_string_lossy()) {
+    let pack_file = match ending_in(&args.output, GLTF_ENDINGS) {
         Ok(_) => Some(args.output.as_path()),
         Err(_) if args.vrma => None,
         Err(next) => {

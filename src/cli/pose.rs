@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(value_name = "POSES")]
     file: PathBuf,
     /// The .glb or .gltf to write
-    #[arg(short, long, value_name = "OUT", value_parser = gltf_path)]
+    #[arg(short, long, value_name = "OUT", value_parser = gltf_path())]
     output: PathBuf,
 }
 

@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", num_args = 1..)]
     clips: Vec<PathBuf>,
     /// The page to write
-    #[arg(short, long, value_name = "OUT.html", value_parser = html_path)]
+    #[arg(short, long, value_name = "OUT.html", value_parser = super::shared::path_ending_in(&[".html", ".htm"]))]
     output: PathBuf,
     /// Put the three.js of this folder in the page [default: that of a node_modules nearby, else a CDN's]
     #[arg(long, value_name = "DIR")]
@@ -36,11 +36,6 @@ pub struct Args {
     rates: RateArgs,
     #[command(flatten)]
     read: ReadArgs,
-}
-
-fn html_path(text: &str) -> Result<PathBuf, &'static str> {
-    let is_html = [".html", ".htm"].iter().any(|ending| text.to_lowercase().ends_with(ending));
-    is_html.then(|| text.into()).ok_or("give a file name that ends in .html")
 }
 
 impl Args {

@@ -28,7 +28,7 @@ pub struct Args {
     #[arg(long, value_name = "CHARACTER")]
     to: PathBuf,
     /// The .glb or .gltf file to write
-    #[arg(short, long, value_name = "OUT", value_parser = gltf_path)]
+    #[arg(short, long, value_name = "OUT", value_parser = gltf_path())]
     output: PathBuf,
     /// How the clips are carried over
     #[arg(long, value_enum, default_value = "ik", ignore_case = true)]

@@ -2,6 +2,7 @@
 
 use super::Console;
 use clap::ValueEnum;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use rigmap::motion::{ClipOptions, Selection};
 use rigmap::{BindPose, Character, Names, Opener, Options, Scene};
 use serde_json::json;
@@ -101,10 +102,20 @@ pub fn height(text: &str) -> Result<f64, String> {
         .ok_or_else(|| "give metres from 0.01 to 50, like 1.75".into())
 }
 
-/// Parses the `-o` of a command that writes glTF.
-pub fn gltf_path(text: &str) -> Result<PathBuf, String> {
-    let is_gltf = [".glb", ".gltf"].iter().any(|ending| text.to_lowercase().ends_with(ending));
-    is_gltf.then(|| text.into()).ok_or_else(|| "give a file name that ends in .glb or .gltf".into())
+pub const GLTF_ENDINGS: &[&str] = &[".glb", ".gltf"];
+
+pub fn gltf_path() -> impl TypedValueParser<Value = PathBuf> {
+    path_ending_in(GLTF_ENDINGS)
+}
+
+pub fn path_ending_in(endings: &'static [&str]) -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| ending_in(&path, endings))
+}
+
+pub fn ending_in(path: &Path, endings: &[&str]) -> Result<PathBuf, String> {
+    let name = path.to_string_lossy().to_lowercase();
+    let fits = endings.iter().any(|ending| name.ends_with(ending));
+    fits.then(|| path.into()).ok_or_else(|| format!("give a file name that ends in {}", endings.join(" or ")))
 }
 
 /// Says that a model was written, and what is in it.

@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// The picture to write
-    #[arg(short, long, value_name = "OUT.png", value_parser = png_path)]
+    #[arg(short, long, value_name = "OUT.png", value_parser = super::shared::path_ending_in(&[".png"]))]
     output: PathBuf,
     /// Play the clips of these files on each character, in place of its own
     #[arg(long, value_name = "FILES", num_args = 1.., conflicts_with_all = ["rest", "keep_skeleton"])]
@@ -88,10 +88,6 @@ impl View {
             Self::Right => 270.0,
         }
     }
-}
-
-fn png_path(text: &str) -> Result<PathBuf, String> {
-    text.to_lowercase().ends_with(".png").then(|| text.into()).ok_or("give a file name that ends in .png".into())
 }
 
 impl Args {

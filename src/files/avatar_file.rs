@@ -8,6 +8,7 @@ use super::yaml_kind::YamlKind;
 use crate::avatar::Avatar;
 use crate::limits::YAML_BYTES;
 use crate::{Error, Model, Result, text, yaml};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 pub(crate) fn read_avatar(path: &Path) -> Result<Avatar> {
@@ -24,18 +25,17 @@ pub(crate) fn named_source(path: &Path) -> Option<PathBuf> {
     let text = text::decode(&read_at_most(path, YAML_BYTES.most).ok()?).ok()?;
     let source_in = |text: &str| yaml::parse(text).ok()?.entry("source")?.path(folder_of(path)).ok();
     let lines: Vec<_> = text.lines().collect();
-    let first = lines.iter().position(|line| {
-        line.split_once(':').is_some_and(|(key, _)| text::fold(key) == "source" && !key.contains('#'))
-    });
-    // The value may go on, or start, on the lines below, which are indented further.
-    let entry = first.and_then(|first| {
-        let indent = |line: &str| line.len() - line.trim_start().len();
-        let goes_on =
-            |line: &&&str| indent(line) > indent(lines[first]) || line.trim().is_empty() || line.starts_with('#');
-        let last = first + lines[first + 1..].iter().take_while(goes_on).count();
-        source_in(&lines[first..=last].join("\n")).or_else(|| source_in(lines[first]))
-    });
+    let entry = entry_lines(&lines, "source")
+        .and_then(|entry| source_in(&lines[entry.clone()].join("\n")).or_else(|| source_in(lines[entry.start])));
     entry.or_else(|| source_in(&text)).map(unescaped)
+}
+
+/// The lines of a key and its value, which may go on, or start, on lines that are indented further.
+fn entry_lines(lines: &[&str], key: &str) -> Option<Range<usize>> {
+    let has_key = |line: &&str| line.split_once(':').is_some_and(|(it, _)| text::fold(it) == key && !it.contains('#'));
+    let (first, indent) = (lines.iter().position(has_key)?, |line: &str| line.len() - line.trim_start().len());
+    let goes_on = |line: &&&str| indent(line) > indent(lines[first]) || line.trim().is_empty() || line.starts_with('#');
+    Some(first..first + 1 + lines[first + 1..].iter().take_while(goes_on).count())
 }
 
 /// Whether an avatar's `source` is the model. A source of the model's name that is gone is the model, moved.
@@ -111,6 +111,24 @@ impl NewAvatar {
             text,
             existing: if model.options.remap { Existing::Replace } else { Existing::Keep },
         }
+    }
+
+    /// The avatar at `from`, with its paths made relative to `path`. `None` if it cannot be read, or rewritten by the line.
+    #[cfg(feature = "batch")]
+    pub fn copy_of(from: &Path, path: &Path, model: &Path) -> Option<Self> {
+        let (avatar, mut text) =
+            (read_avatar(from).ok()?, text::decode(&read_at_most(from, YAML_BYTES.most).ok()?).ok()?);
+        for (key, file) in
+            [("source", model)].into_iter().chain(avatar.reference.as_deref().map(|it| ("reference", it)))
+        {
+            let (mut lines, entry): (Vec<_>, _) =
+                (text.lines().collect(), format!("{key}: {}", yaml::quote(&source_text(path, file))));
+            lines.splice(entry_lines(&lines, key).unwrap_or(lines.len()..lines.len()), [&*entry]);
+            text = lines.join("\n") + "\n";
+        }
+        let copy = yaml::parse(&text).and_then(|top| Avatar::from_yaml(&top, folder_of(path))).ok()?;
+        let is_whole = avatar.gives_the_same_as(&Avatar { reference: avatar.reference.clone(), ..copy });
+        is_whole.then(|| Self { path: path.to_owned(), text, existing: Existing::Keep })
     }
 
     /// `false` if someone has saved an avatar there since it was looked for. Theirs stays.

@@ -1,7 +1,8 @@
 //! What is in folders. Each is listed once, however many models are opened from it.
 
 use super::avatar_file::named_source;
-use super::names::{BATCH_FOLDER, case_key, is_named_avatar};
+use super::names::{BATCH_FOLDER, REPORT_FILE, case_key, is_named_avatar};
+use super::read::read_at_most;
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
@@ -18,6 +19,7 @@ const BATCH_ENTRIES: usize = 200_000;
 #[derive(Debug, Default)]
 pub(crate) struct Listings {
     files: Memo<PathBuf, FilesByName>,
+    avatars_by_name: Memo<PathBuf, FilesByName>,
     avatars: Memo<(PathBuf, Depth), AvatarListing>,
 }
 
@@ -31,9 +33,22 @@ pub(crate) enum Depth {
     Batch,
 }
 
+impl Depth {
+    /// A batch's folder has its hidden folder or, where that was deleted or never checked in, its report.
+    pub fn of(folder: &Path) -> Self {
+        let is_report = |head: Vec<u8>| {
+            head.trim_ascii_start()
+                .strip_prefix(b"{")
+                .is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\"models\""))
+        };
+        let is_a_batch =
+            folder.join(BATCH_FOLDER).is_dir() || read_at_most(&folder.join(REPORT_FILE), 64).is_ok_and(is_report);
+        if is_a_batch { Self::Batch } else { Self::Folder }
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct AvatarListing {
-    pub by_name: FilesByName,
     /// By the real path of their source.
     pub by_source: HashMap<PathBuf, Vec<PathBuf>>,
     /// Those whose source is gone.
@@ -44,14 +59,16 @@ impl Listings {
     /// The files in and a little below a folder, among which side files are looked for.
     pub fn files(&self, folder: &Path) -> Arc<FilesByName> {
         self.files.get(folder.to_owned(), || {
-            let mut by_name = FilesByName::new();
-            for file in files_below(folder, SIDE_FILE_LEVELS, SIDE_FILE_ENTRIES, |name| name != BATCH_FOLDER) {
-                by_name.entry(case_key(file.file_name().unwrap_or_default())).or_default().push(file);
-            }
-            by_name
+            by_name(files_below(folder, SIDE_FILE_LEVELS, SIDE_FILE_ENTRIES, |name| name != BATCH_FOLDER))
         })
     }
 
+    pub fn avatars_by_name(&self, folder: &Path) -> Arc<FilesByName> {
+        let avatars = || files_below(folder, 0, 0, |_| false).into_iter().filter(|file| is_named_avatar(file));
+        self.avatars_by_name.get(folder.to_owned(), || by_name(avatars()))
+    }
+
+    /// It reads each of them.
     pub fn avatars(&self, folder: &Path, depth: Depth) -> Arc<AvatarListing> {
         self.avatars.get((folder.to_owned(), depth), || {
             let levels = if depth == Depth::Batch { BATCH_LEVELS } else { 0 };
@@ -59,15 +76,22 @@ impl Listings {
             let mut listing = AvatarListing::default();
             for file in files.into_iter().filter(|file| is_named_avatar(file)) {
                 match named_source(&file).map(|source| source.canonicalize()) {
-                    Some(Ok(source)) => listing.by_source.entry(source).or_default().push(file.clone()),
-                    Some(Err(_)) => listing.orphans.push(file.clone()),
+                    Some(Ok(source)) => listing.by_source.entry(source).or_default().push(file),
+                    Some(Err(_)) => listing.orphans.push(file),
                     None => {}
                 }
-                listing.by_name.entry(case_key(file.file_name().unwrap_or_default())).or_default().push(file);
             }
             listing
         })
     }
+}
+
+fn by_name(files: impl IntoIterator<Item = PathBuf>) -> FilesByName {
+    let mut by_name = FilesByName::new();
+    for file in files {
+        by_name.entry(case_key(file.file_name().unwrap_or_default())).or_default().push(file);
+    }
+    by_name
 }
 
 /// Every file of the folder, and at most `most` of those below it: level by level, and in order. No link is followed.

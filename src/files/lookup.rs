@@ -3,7 +3,7 @@
 use super::avatar_file::{is_source, model_of, named_source, read_avatar, source_gone};
 use super::listings::{Depth, Listings};
 use super::names::{AVATAR_ENDING, avatar_stem, case_key, named, stems};
-use super::paths::{relative_to, same_file};
+use super::paths::{folder_of, relative_to, resolved, same_file};
 use crate::{Result, Warning, WarningKind};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -16,6 +16,8 @@ pub(crate) struct Lookup<'a> {
     /// The model's avatars, the likeliest first.
     pub own: Vec<PathBuf>,
     strangers: Vec<Stranger>,
+    /// Its avatars under other names, which are used only when they are named.
+    variants: Vec<PathBuf>,
 }
 
 /// An avatar that has the model's name and another source.
@@ -43,29 +45,47 @@ pub(crate) struct Choice {
 
 impl<'a> Lookup<'a> {
     pub fn new(listings: &'a Listings, is_claimed: &'a dyn Fn(&Path) -> bool) -> Self {
-        Self { listings, is_claimed, own: Vec::new(), strangers: Vec::new() }
+        Self { listings, is_claimed, own: Vec::new(), strangers: Vec::new(), variants: Vec::new() }
     }
 
-    /// Looks in the output folder and then beside the model: first by the model's name, and then by `source`.
+    /// Looks in the output folder and then beside the model, first under the model's name and then under any other.
     pub fn search(&mut self, model: &Path, output: Option<OutputFolder>) {
-        if let Some(output) = output {
-            self.by_name(output.own, &stems(model), model);
-            self.by_source(output.path, output.depth, model);
+        let (stems, beside) = (stems(model), model.parent().unwrap_or(Path::new("")));
+        // A batch mirrors its inputs' folders, and a set file renames their outputs.
+        let batch = output.filter(|output| output.depth == Depth::Batch);
+        let from_a_batch = batch.map(|batch| self.with_source(batch.path, Depth::Batch, model)).unwrap_or_default();
+        let (mirrored, mut renamed): (Vec<_>, _) =
+            from_a_batch.into_iter().partition(|it| stems.contains(&avatar_stem(it)));
+        output.iter().for_each(|output| self.by_name(output.own, &stems, model));
+        self.take(mirrored);
+        self.by_name(beside, &stems, model);
+        if let Some(real) = model.is_symlink().then(|| resolved(model)) {
+            self.by_name(folder_of(&real), &super::names::stems(&real), model);
         }
-        let beside = model.parent().unwrap_or(Path::new(""));
-        self.by_name(beside, &stems(model), model);
-        // Beside a model that has its avatar, one under another name is a variant that is given by its own name.
-        if self.own.is_empty() {
-            self.by_source(beside, Depth::Folder, model);
+        // Beside a model that has its avatar, one under another name is a variant.
+        renamed.retain(|place| self.own.is_empty() || !same_file(folder_of(place), folder_of(model)));
+        self.take(renamed);
+        for folder in output.map(|output| output.path).into_iter().chain([beside]) {
+            let others = if self.own.is_empty() { self.with_source(folder, Depth::Folder, model) } else { break };
+            match others.is_empty() || Depth::of(folder) == Depth::Batch {
+                true => self.take(others),
+                false => others.into_iter().for_each(|other| self.note_variant(other)),
+            }
+        }
+    }
+
+    fn note_variant(&mut self, place: PathBuf) {
+        if !self.variants.iter().any(|known| same_file(known, &place)) {
+            self.variants.push(place);
         }
     }
 
     /// Takes the avatars that are named after one of the stems, in any case.
     pub fn by_name(&mut self, folder: &Path, stems: &[&OsStr], model: &Path) {
-        let listing = self.listings.avatars(folder, Depth::Folder);
+        let listing = self.listings.avatars_by_name(folder);
         for exact in [AVATAR_ENDING, ".avatar.yml"].iter().flat_map(|end| stems.iter().map(|it| named(folder, it, end)))
         {
-            let alike = listing.by_name.get(&case_key(exact.file_name().unwrap_or_default())).into_iter().flatten();
+            let alike = listing.get(&case_key(exact.file_name().unwrap_or_default())).into_iter().flatten();
             for place in [&exact].into_iter().filter(|place| place.exists()).chain(alike) {
                 if self.is_new(place) {
                     self.consider(place, *place == exact, model);
@@ -87,12 +107,15 @@ impl<'a> Lookup<'a> {
         }
     }
 
-    /// A set file renames a model's outputs, and a batch mirrors its folders.
-    fn by_source(&mut self, folder: &Path, depth: Depth, model: &Path) {
+    fn with_source(&self, folder: &Path, depth: Depth, model: &Path) -> Vec<PathBuf> {
         let listing = self.listings.avatars(folder, depth);
-        for place in model.canonicalize().iter().filter_map(|real| listing.by_source.get(real)).flatten() {
-            if self.is_new(place) {
-                self.own.push(place.clone());
+        model.canonicalize().ok().and_then(|real| listing.by_source.get(&real).cloned()).unwrap_or_default()
+    }
+
+    fn take(&mut self, places: Vec<PathBuf>) {
+        for place in places {
+            if self.is_new(&place) {
+                self.own.push(place);
             }
         }
     }
@@ -125,6 +148,8 @@ impl<'a> Lookup<'a> {
             not_used(avatar, &format!("it belongs to another model, {}", relative_to(Path::new("."), source).display()))
         };
         let mut warnings: Vec<_> = self.strangers.iter().map(of_another).collect();
+        let why = "it is not named after the model; to use it, give it in the model's place";
+        warnings.extend(self.variants.iter().map(|variant| not_used(variant, why)));
         if let Some((first, others)) = self.own.split_first() {
             warnings
                 .extend(others.iter().filter(|other| !are_alike(first, other)).map(|other| outranked(other, first)));

@@ -40,5 +40,15 @@ pub(crate) fn avatar_stem(path: &Path) -> &OsStr {
 
 /// Names with one key are one file on Windows and macOS.
 pub(crate) fn case_key(name: impl AsRef<OsStr>) -> String {
-    name.as_ref().to_string_lossy().to_lowercase()
+    let chunks = name.as_ref().as_encoded_bytes().utf8_chunks();
+    // Bytes that are not UTF-8 stay distinct. No name has a NUL.
+    chunks
+        .map(|chunk| match chunk.invalid() {
+            [] => chunk.valid().to_lowercase(),
+            bytes => format!("{}\0{bytes:x?}", chunk.valid().to_lowercase()),
+        })
+        .collect()
 }
+
+/// What a batch writes in its output folder about the whole set.
+pub(crate) const REPORT_FILE: &str = "report.json";

@@ -3,7 +3,7 @@
 use super::avatar_file::{model_of, named_source, read_avatar};
 use super::listings::{Depth, Listings};
 use super::lookup::{Choice, Lookup, OutputFolder};
-use super::names::{BATCH_FOLDER, is_yaml};
+use super::names::is_yaml;
 use super::paths::reachable;
 use super::read::{read, read_at_most, read_yaml};
 use super::side_files::FolderFiles;
@@ -37,8 +37,7 @@ impl Opener {
     pub fn new(options: &Options) -> Self {
         Profile::prepare();
         let output_folder = options.output_folder.as_deref().map(reachable);
-        let is_a_batch = output_folder.as_ref().is_some_and(|folder| folder.join(BATCH_FOLDER).is_dir());
-        let depth = if is_a_batch { Depth::Batch } else { Depth::Folder };
+        let depth = output_folder.as_deref().map_or(Depth::Folder, Depth::of);
         Self { options: Options { output_folder, ..options.clone() }, listings: Arc::default(), depth }
     }
 

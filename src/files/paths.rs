@@ -49,7 +49,9 @@ pub(crate) fn reachable(folder: &Path) -> PathBuf {
     } else if folder.is_absolute() {
         resolved(folder)
     } else {
-        Some(relative_to(Path::new("."), &resolved(folder))).filter(|way| way != Path::new("")).unwrap_or(".".into())
+        Some(relative_to(Path::new("."), &resolved(folder)))
+            .filter(|relative| relative != Path::new(""))
+            .unwrap_or(".".into())
     }
 }
 
@@ -72,8 +74,8 @@ mod tests {
     #[test]
     fn a_path_is_found_from_a_folder_that_does_not_exist_yet() {
         let top = tempfile::tempdir().unwrap();
-        let way = relative_to(&top.path().join("build/../out/deep"), &top.path().join("in/hero.fbx"));
-        assert_eq!(way, Path::new("../../in/hero.fbx"));
+        let relative = relative_to(&top.path().join("build/../out/deep"), &top.path().join("in/hero.fbx"));
+        assert_eq!(relative, Path::new("../../in/hero.fbx"));
     }
 
     #[cfg(unix)]

@@ -66,8 +66,8 @@ impl Guard {
         // Renaming over a link would replace the link and leave its file as it was.
         let real = self.check(path)?;
         let write = || -> io::Result<bool> {
-            if real.exists() && !real.is_file() {
-                return fill(&mut fs::OpenOptions::new().write(true).open(&real)?).map(|()| true);
+            if let Some(device) = [path, &real].into_iter().find(|it| it.exists() && !it.is_file()) {
+                return fill(&mut fs::OpenOptions::new().write(true).open(device)?).map(|()| true);
             }
             fs::create_dir_all(folder_of(path))?;
             let mut partial = Partial::new(folder_of(&real))?;

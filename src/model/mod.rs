@@ -168,7 +168,8 @@ impl Model {
     /// Fixes size and axes only, and names the clips. Every node keeps its name and its index.
     pub fn keep_skeleton(self) -> Result<(Scene, Vec<Warning>)> {
         let name = self.name();
-        let Self { mut scene, bind, report, options, survey, .. } = self;
+        let Self { mut scene, bind, report, options, survey, avatar, .. } = self;
+        rig::offsets::update(&mut scene, &avatar.offsets);
         let is_about_slots =
             |kind| matches!(kind, WarningKind::NotHumanoid | WarningKind::WeakGuess | WarningKind::NoBindPose);
         let mut warnings: Vec<_> =

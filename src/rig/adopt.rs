@@ -1,7 +1,7 @@
 //! Recognising a file that is on the shared skeleton already, under any names, and taking it as it is.
 
 use super::character::{Character, Helper, Origin};
-use super::names::SLOT_MARK;
+use super::names::{Names, SLOT_MARK};
 use crate::avatar::{BoneMap, Slot};
 use crate::scene::{Node, NodeId, Scene, Trs, joint_weights};
 use crate::text::UniqueNames;
@@ -10,7 +10,7 @@ use glam::{DAffine3, DQuat, DVec3};
 /// The slots' joints, if the scene is on the shared skeleton.
 ///
 /// A joint has its slot's name, or under another name it has a mark. Files of 0.1.0 have no marks, but their 21 slots
-/// follow `Root` in order; `guess` is asked for their fingers, eyes and jaw.
+/// follow `Root` in order; their fingers, eyes and jaw are found by a built-in set of names, or else by `guess`.
 pub(crate) fn shared_joints(scene: &Scene, guess: impl FnOnce() -> BoneMap) -> Option<BoneMap> {
     let is_root = |root: &Node| root.is_shared_root() && is_plain(root) && root.rest.translation == DVec3::ZERO;
     let ([skin], true) = (&scene.skins[..], scene.nodes.first().is_some_and(is_root)) else { return None };
@@ -28,7 +28,8 @@ pub(crate) fn shared_joints(scene: &Scene, guess: impl FnOnce() -> BoneMap) -> O
         |joints: &BoneMap| Slot::all().all(|slot| joints[slot].map_or(slot.is_extra(), |id| fits(joints, slot, id)));
     let in_order = || {
         let mut joints = BoneMap::from_fn(|slot| (!slot.is_extra()).then_some(NodeId(slot as usize + 1)));
-        let guessed = is_whole(&joints).then(guess)?;
+        let guessed =
+            is_whole(&joints).then(|| Names::joints_by_built_in_names(scene, &joints).unwrap_or_else(guess))?;
         for &slot in Slot::extras() {
             let is_free = |&id: &NodeId| joints.set().all(|(_, taken)| taken != id);
             joints[slot] = named[slot].or(guessed[slot]).filter(|&id| fits(&joints, slot, id)).filter(is_free);

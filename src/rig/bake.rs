@@ -1,7 +1,7 @@
 //! Keying a source clip on the new joints, so that every one of them is where its bone was.
 
 use super::plan::{Anchor, Branch};
-use super::samples::{Tolerance, samples};
+use super::samples::{Tolerance, is_long, push_split, samples};
 use super::shear;
 use super::still::still_branches;
 use super::survey::Survey;
@@ -89,7 +89,8 @@ impl<'a> Rekeyer<'a> {
             };
             joints.iter().map(local).collect()
         };
-        let samples = samples(&clip.key_times(), &moving, locals, |joint| self.tolerance(joint))?;
+        let keys = clip.key_times();
+        let samples = samples(&keys, &moving, locals, |joint| self.tolerance(joint))?;
         let mut slots = vec![Track::default(); self.slots.len()];
         let mut branches = vec![Track::default(); self.branches.len()];
         let for_all = samples.iter().filter(|(_, joints)| joints.len() == moving.len()).count();
@@ -116,9 +117,16 @@ impl<'a> Rekeyer<'a> {
             let Track { times, values } = std::mem::take(&mut slots[at]);
             Some(self.slot_tracks(&self.slots[at], clip, &times, &values))
         });
-        let keyed = self.branches.iter().zip(branches);
-        let (branches, inner) =
-            keyed.map(|(branch, locals)| self.branch_tracks(branch, clip, &locals.times, &locals.values)).unzip();
+        let is_long = is_long(&keys);
+        let keyed = branches.into_iter().enumerate().map(|(index, locals)| {
+            let branch = &self.branches[index];
+            let local = |time| {
+                self.pose(&mut frame, clip, time, &watched);
+                self.branch_local(branch, &frame)
+            };
+            self.branch_tracks(index, clip, &locals, Some(local).filter(|_| is_long && locals.times.len() > 1))
+        });
+        let (branches, inner) = keyed.collect::<Result<_>>()?;
         Ok(Rekeyed { slots, branches, inner })
     }
 
@@ -188,32 +196,43 @@ impl<'a> Rekeyer<'a> {
         tracks
     }
 
+    /// `probe` gives the branch's local transform at any time, if the clip is long and the branch moves.
     fn branch_tracks(
         &self,
-        branch: &Branch,
+        index: usize,
         clip: &Clip,
-        times: &[f64],
-        locals: &[DAffine3],
-    ) -> (NodeTracks, Option<Track<DQuat>>) {
+        locals: &Track<DAffine3>,
+        probe: Option<impl FnMut(f64) -> DAffine3>,
+    ) -> Result<(NodeTracks, Option<Track<DQuat>>)> {
+        let branch = &self.branches[index];
         let allowed = SHAPE_METRES * self.size / branch.reach;
         let (rest, own) = (branch.rest.affine(), clip.tracks_of(branch.source));
-        if branch.slot.is_some() && locals.iter().all(|local| local.matrix3.abs_diff_eq(rest.matrix3, allowed / 2.0)) {
-            return (NodeTracks::new(NodeId(0)), None);
+        if branch.slot.is_some() && locals.values.iter().all(|it| it.matrix3.abs_diff_eq(rest.matrix3, allowed / 2.0)) {
+            return Ok((NodeTracks::new(NodeId(0)), None));
         }
-        let mut outer: Vec<_> = locals.iter().map(Trs::from_affine).collect();
+        let mut outer =
+            Track { times: locals.times.clone(), values: locals.values.iter().map(Trs::from_affine).collect() };
         let mut inner = None;
-        if locals.iter().zip(&outer).any(|(local, nearest)| shear::loss(local, nearest) > allowed) {
-            let (mut last, mut track) = (DQuat::IDENTITY, Track::default());
-            for ((local, outer), &time) in locals.iter().zip(&mut outer).zip(times) {
-                (*outer, last) = shear::split(local, last);
-                track.push(time, last);
+        if locals.values.iter().zip(&outer.values).any(|(local, nearest)| shear::loss(local, nearest) > allowed) {
+            let (mut keys, mut last) = (Vec::new(), DQuat::IDENTITY);
+            if let Some(mut probe) = probe {
+                let tolerance = self.tolerance(Joint::Branch(index));
+                locals.times.iter().try_for_each(|&time| push_split(&mut keys, time, &mut probe, tolerance))?;
+            } else {
+                for (local, &time) in locals.values.iter().zip(&locals.times) {
+                    let (outer, inner) = shear::split(local, last);
+                    keys.push((time, outer, inner));
+                    last = inner;
+                }
             }
-            inner = Some(track.reduced(TRACK_METRES * self.size / branch.reach, |_| false));
+            outer = keys.iter().map(|key| (key.0, key.1)).collect();
+            let rotations: Track<_> = keys.iter().map(|key| (key.0, key.2)).collect();
+            inner = Some(rotations.reduced(TRACK_METRES * self.size / branch.reach, |_| false));
         }
-        for local in &mut outer {
+        for local in &mut outer.values {
             local.scale = local.scale.map(|factor| if factor.abs() < 10.0 * LEAST_SCALE { 0.0 } else { factor });
         }
-        (self.tracks(times, &outer, &branch.rest, own, branch.reach), inner)
+        Ok((self.tracks(&outer.times, &outer.values, &branch.rest, own, branch.reach), inner))
     }
 
     /// The channels that leave `rest`, with the keys that the source's `own` have and those that the tolerance needs.

@@ -61,6 +61,13 @@ impl Names {
         Ok(names)
     }
 
+    /// Each slot's node by its name, in the built-in set that gives the 21 `joints` the names that they have.
+    pub(super) fn joints_by_built_in_names(scene: &Scene, joints: &BoneMap) -> Option<BoneMap> {
+        let sets = BUILT_IN.iter().map(|set| set.0).chain(["vrm"]).flat_map(Self::built_in);
+        let nodes = |set: Self| BoneMap::from_fn(|slot| scene.find(set.slots[slot].as_deref().unwrap_or(slot.name())));
+        sets.map(nodes).find(|found| Slot::core().iter().all(|&slot| found[slot] == joints[slot]))
+    }
+
     /// The scene with these names. Any other node that has one of them gets a suffix.
     pub(crate) fn apply<'a>(&self, scene: &'a Scene, joints: &BoneMap) -> Cow<'a, Scene> {
         if *self == Self::default() {

@@ -19,14 +19,26 @@ pub(crate) fn stored(scene: &Scene) -> PerSlot<DVec3> {
 /// Each slot gets the avatar's offset, or with none the stored one.
 pub(crate) fn set(character: &mut Character, given: &PerSlot<Option<DVec3>>, stored: &PerSlot<DVec3>) {
     let offsets = PerSlot::from_fn(|slot| given[slot].unwrap_or(stored[slot]));
+    store(&mut character.scene, &offsets);
+    character.offsets = offsets;
+}
+
+/// The same for a scene that keeps its skeleton, if that is the shared one.
+pub(crate) fn update(scene: &mut Scene, given: &PerSlot<Option<DVec3>>) {
+    if scene.nodes.first().is_some_and(|root| root.is_shared_root()) && given.set().next().is_some() {
+        let stored = stored(scene);
+        store(scene, &PerSlot::from_fn(|slot| given[slot].unwrap_or(stored[slot])));
+    }
+}
+
+fn store(scene: &mut Scene, offsets: &PerSlot<DVec3>) {
     let turned = Slot::all().filter(|&slot| offsets[slot] != DVec3::ZERO);
     let listed: Map<_, _> = turned.map(|slot| (slot.name().into(), json!(offsets[slot].to_array()))).collect();
-    if let Some(Value::Object(extras)) = &mut character.scene.nodes[Character::ROOT.0].extras {
+    if let Some(Value::Object(extras)) = &mut scene.nodes[Character::ROOT.0].extras {
         if listed.is_empty() {
             extras.shift_remove(KEY)
         } else {
             extras.insert(KEY.into(), listed.into())
         };
     }
-    character.offsets = offsets;
 }

@@ -6,7 +6,7 @@ use super::shear;
 use crate::Result;
 use crate::limits::KEYS;
 use crate::scene::{Interpolate, Trs};
-use glam::DAffine3;
+use glam::{DAffine3, DQuat};
 use std::borrow::Cow;
 
 /// Closer than this, a time on the grid is a key's time.
@@ -26,6 +26,19 @@ pub(super) struct Tolerance {
     pub reach: f64,
 }
 
+impl Tolerance {
+    /// Half of it is left for what lies between the probes.
+    fn misses(self, wanted: &DAffine3, keyed: &Trs) -> bool {
+        keyed.translation.distance(wanted.translation).max(shear::loss(wanted, keyed) * self.reach) > self.metres / 2.0
+    }
+}
+
+/// Whether its long gaps are probed, and not sampled in full.
+pub(super) fn is_long(keys: &[f64]) -> bool {
+    keys.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > LONG_GAP_SECONDS).sum::<f64>()
+        > SHORT_CLIP_SECONDS
+}
+
 /// A time, and the joints to sample at it.
 pub(super) type Sample<'a, J> = (f64, Cow<'a, [J]>);
 
@@ -38,7 +51,7 @@ pub(super) fn samples<'a, J: Copy>(
     tolerance: impl Fn(J) -> Tolerance,
 ) -> Result<Vec<Sample<'a, J>>> {
     let gaps = || keys.windows(2).map(|pair| (pair[0], pair[1], pair[1] - pair[0] > LONG_GAP_SECONDS));
-    let is_short = gaps().filter(|gap| gap.2).map(|gap| gap.1 - gap.0).sum::<f64>() <= SHORT_CLIP_SECONDS;
+    let is_short = !is_long(keys);
     let mut sampler = Sampler { locals, tolerance, samples: Vec::new(), keys: 0 };
     sampler.push(keys[0], joints.into())?;
     for (start, end, is_long) in gaps() {
@@ -96,19 +109,38 @@ impl<'a, J: Copy, L: FnMut(f64, &[J]) -> Vec<DAffine3>, T: Fn(J) -> Tolerance> S
     }
 }
 
-/// Whether keys at the ends miss any of five evenly spaced transforms. Half the tolerance is left for what lies between.
-fn strays(probes: [DAffine3; 5], Tolerance { metres, reach }: Tolerance) -> bool {
-    let (metres, share_of_reach) = (metres / 2.0, metres / 2.0 / reach);
-    let [first, last] = [&probes[0], &probes[4]].map(Trs::from_affine);
-    let keeps_its_axes = probes.iter().all(|it| it.matrix3.abs_diff_eq(probes[0].matrix3, share_of_reach / 3.0));
-    (1..4).any(|at| {
-        let share = at as f64 / 4.0;
-        let keyed = Trs {
-            translation: first.translation.mix(&last.translation, share),
-            rotation: first.rotation.mix(&last.rotation, share),
-            scale: first.scale.mix(&last.scale, share),
-        };
-        keyed.translation.distance(probes[at].translation) > metres
-            || !keeps_its_axes && shear::loss(&probes[at], &keyed) > share_of_reach
-    })
+/// Whether keys at the ends miss any of five evenly spaced transforms, shear aside.
+fn strays(probes: [DAffine3; 5], tolerance: Tolerance) -> bool {
+    let nearest = probes.each_ref().map(Trs::from_affine);
+    (1..4).any(|at| tolerance.misses(&nearest[at].affine(), &nearest[0].mix(&nearest[4], at as f64 / 4.0)))
+}
+
+/// A key of a joint that has shear: its time, the outer node's transform and the inner node's rotation.
+pub(super) type SplitKey = (f64, Trs, DQuat);
+
+/// Adds the key at `time` to a long clip's `keys`, after as many more as the gap needs. The two nodes can stray between
+/// keys where one node would not, so [`samples`] cannot know those.
+pub(super) fn push_split(
+    keys: &mut Vec<SplitKey>,
+    time: f64,
+    local: &mut impl FnMut(f64) -> DAffine3,
+    tolerance: Tolerance,
+) -> Result<()> {
+    let (start, first, first_inner) = keys.last().copied().unwrap_or((time, Trs::IDENTITY, DQuat::IDENTITY));
+    let (whole, under) = (local(time), |whole: DAffine3, inner: DQuat| whole * DAffine3::from_quat(inner.inverse()));
+    // Where there is little shear, the inner rotation that a split gives is noise.
+    let unturned = Trs::from_affine(&under(whole, first_inner));
+    let needs_split = tolerance.misses(&under(whole, first_inner), &unturned);
+    let (last, last_inner) = if needs_split { shear::split(&whole, first_inner) } else { (unturned, first_inner) };
+    let wider = Tolerance { metres: 2.0 * tolerance.metres, ..tolerance };
+    let mut misses = |share: f64| {
+        let outer = under(local(start + (time - start) * share), first_inner.mix(&last_inner, share));
+        wider.misses(&outer, &first.mix(&last, share))
+    };
+    if time - start > 1.0 / FINE_RATE && [0.5, 0.25, 0.75].into_iter().any(&mut misses) {
+        push_split(keys, start.midpoint(time), local, tolerance)?;
+        return push_split(keys, time, local, tolerance);
+    }
+    keys.push((time, last, last_inner));
+    KEYS.check(keys.len())
 }

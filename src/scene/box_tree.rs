@@ -2,24 +2,24 @@
 
 use glam::Vec3;
 
-/// A branch with no more items than this is searched item by item.
+/// A subtree with no more items than this is searched item by item.
 const LEAF_ITEMS: usize = 16;
 
 #[derive(Debug)]
 pub(crate) struct BoxTree<T> {
-    /// The first half of a branch's items belong to its first child.
+    /// The first half of a subtree's items belong to its first child.
     items: Vec<T>,
-    /// The box around each branch. Branch `n` has the children `2n` and `2n + 1`, and the root is 1.
+    /// The box around each subtree. Branch `n` has the children `2n` and `2n + 1`, and the root is 1.
     boxes: Vec<[Vec3; 2]>,
 }
 
-pub(crate) struct Branch<'a, T> {
-    /// Below [`BoxTree::branches`].
+pub(crate) struct Subtree<'a, T> {
+    /// Below [`BoxTree::subtrees`].
     pub index: usize,
     pub items: &'a [T],
 }
 
-impl<T> Branch<'_, T> {
+impl<T> Subtree<'_, T> {
     /// `None` for a leaf.
     pub fn children(&self) -> Option<[Self; 2]> {
         let (low, high) = self.items.split_at(self.items.len() / 2);
@@ -33,7 +33,7 @@ struct Search<'a, T, F> {
     measure: F,
     best: Option<&'a T>,
     distance_squared: f32,
-    branches_left: usize,
+    subtrees_left: usize,
 }
 
 impl<T> BoxTree<T> {
@@ -44,30 +44,30 @@ impl<T> BoxTree<T> {
         Self { items, boxes }
     }
 
-    pub fn root(&self) -> Branch<'_, T> {
-        Branch { index: 1, items: &self.items }
+    pub fn root(&self) -> Subtree<'_, T> {
+        Subtree { index: 1, items: &self.items }
     }
 
-    pub fn branches(&self) -> usize {
+    pub fn subtrees(&self) -> usize {
         self.boxes.len()
     }
 
-    pub fn bounds(&self, branch: &Branch<T>) -> [Vec3; 2] {
-        self.boxes[branch.index]
+    pub fn bounds(&self, subtree: &Subtree<T>) -> [Vec3; 2] {
+        self.boxes[subtree.index]
     }
 
-    /// The item with the least `distance_squared` to `from`, or the best after `most_branches`. `None` if there is none.
-    pub fn nearest(&self, from: Vec3, most_branches: usize, distance_squared: impl Fn(&T) -> f32) -> Option<&T> {
+    /// The item with the least `distance_squared` to `from`, or the best after `most_subtrees`. `None` if there is none.
+    pub fn nearest(&self, from: Vec3, most_subtrees: usize, distance_squared: impl Fn(&T) -> f32) -> Option<&T> {
         let (best, measure) = (self.items.first(), distance_squared);
-        let mut search = Search { from, measure, best, distance_squared: f32::INFINITY, branches_left: most_branches };
+        let mut search = Search { from, measure, best, distance_squared: f32::INFINITY, subtrees_left: most_subtrees };
         self.descend(self.root(), &mut search);
         search.best
     }
 
-    fn descend<'a>(&self, branch: Branch<'a, T>, search: &mut Search<'a, T, impl Fn(&T) -> f32>) {
-        search.branches_left -= 1;
-        let Some(children) = branch.children() else {
-            for item in branch.items {
+    fn descend<'a>(&self, subtree: Subtree<'a, T>, search: &mut Search<'a, T, impl Fn(&T) -> f32>) {
+        search.subtrees_left -= 1;
+        let Some(children) = subtree.children() else {
+            for item in subtree.items {
                 let distance_squared = (search.measure)(item);
                 if distance_squared < search.distance_squared {
                     (search.best, search.distance_squared) = (Some(item), distance_squared);
@@ -83,24 +83,24 @@ impl<T> BoxTree<T> {
             children.swap(0, 1);
         }
         for (distance_squared, child) in children {
-            if distance_squared < search.distance_squared && search.branches_left > 0 {
+            if distance_squared < search.distance_squared && search.subtrees_left > 0 {
                 self.descend(child, search);
             }
         }
     }
 }
 
-fn split<T>(items: &mut [T], branch: usize, boxes: &mut [[Vec3; 2]], bounds: &impl Fn(&T) -> [Vec3; 2]) {
+fn split<T>(items: &mut [T], subtree: usize, boxes: &mut [[Vec3; 2]], bounds: &impl Fn(&T) -> [Vec3; 2]) {
     let widen = |[min, max]: [Vec3; 2], [low, high]: [Vec3; 2]| [min.min(low), max.max(high)];
     let [min, max] = items.iter().map(bounds).fold([Vec3::MAX, Vec3::MIN], widen);
-    boxes[branch] = [min, max];
+    boxes[subtree] = [min, max];
     if items.len() > LEAF_ITEMS {
         let (axis, middle) = ((max - min).max_position(), items.len() / 2);
         let place = |item: &T| bounds(item).iter().map(|corner| corner[axis]).sum::<f32>();
         items.select_nth_unstable_by(middle, |a, b| place(a).total_cmp(&place(b)));
         let (low, high) = items.split_at_mut(middle);
-        split(low, 2 * branch, boxes, bounds);
-        split(high, 2 * branch + 1, boxes, bounds);
+        split(low, 2 * subtree, boxes, bounds);
+        split(high, 2 * subtree + 1, boxes, bounds);
     }
 }
 

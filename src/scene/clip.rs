@@ -208,10 +208,12 @@ impl Clip {
         })
     }
 
-    /// Whether every key but the last is on a frame of this rate.
+    /// Whether the keys between its ends are whole frames of this rate apart. A trim may start between two frames.
     pub fn is_keyed_at(&self, fps: f64) -> bool {
-        let is_on_a_frame = |&time: &f64| (time * fps - (time * fps).round()).abs() < 0.05 || time >= self.duration;
-        self.channels().flatten().all(is_on_a_frame)
+        let inner = self.channels().flatten().filter(|&&time| time > 0.0 && time < self.duration);
+        let mut frames = inner.map(|time| time * fps);
+        let first = frames.next().unwrap_or(0.0);
+        frames.all(|frame| (frame - first - (frame - first).round()).abs() < 0.05)
     }
 
     /// Whether any node moves in the course of it.

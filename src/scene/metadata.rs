@@ -31,7 +31,7 @@ pub(crate) struct ClipMetadata {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ClipEvent {
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
+    pub name: Option<Value>,
     pub time: f64,
     /// What a game has added.
     #[serde(flatten)]
@@ -113,7 +113,7 @@ impl ClipMetadata {
             ignored.push("fps".into());
         }
         Self {
-            events: take(extras, "events", &ignored),
+            events: take_events(extras),
             looped: take(extras, "loop", &ignored),
             speed_removed: take(extras, "speed_removed", &ignored),
             clamp_up: take(extras, "clamp_up", &ignored).unwrap_or(false),
@@ -141,6 +141,16 @@ impl ClipMetadata {
     }
 }
 
+/// Those that have a time. Any others stay.
+fn take_events(extras: &mut Json) -> Option<Vec<ClipEvent>> {
+    let (list, mut events) = (extras.get_mut("events")?.as_array_mut()?, Vec::new());
+    list.retain(|item| ClipEvent::deserialize(item).map(|event| events.push(event)).is_err());
+    if list.is_empty() {
+        extras.shift_remove("events");
+    }
+    Some(events)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -152,10 +162,21 @@ mod tests {
         let mut extras = theirs.as_object().unwrap().clone();
         for is_rigmaps in [false, true, true] {
             let metadata = ClipMetadata::take_from(&mut extras, is_rigmaps, |_| true);
-            assert_eq!(metadata, ClipMetadata { looped: Some(true), ..ClipMetadata::default() });
+            assert_eq!(
+                metadata,
+                ClipMetadata { looped: Some(true), events: Some(Vec::new()), ..ClipMetadata::default() }
+            );
             extras = metadata.added_to(&extras);
             assert!(theirs.as_object().unwrap().iter().all(|(key, value)| extras[key] == *value));
         }
+    }
+
+    #[test]
+    fn an_event_with_no_time_does_not_hide_the_others() {
+        let mut extras = json!({"events": [{"name": "note"}, {"name": 7, "time": 0.5}]}).as_object().unwrap().clone();
+        let mut metadata = ClipMetadata::take_from(&mut extras, false, |_| true);
+        metadata.events.as_mut().unwrap()[0].time = 0.25;
+        assert_eq!(metadata.added_to(&extras)["events"], json!([{"name": "note"}, {"name": 7, "time": 0.25}]));
     }
 
     #[test]

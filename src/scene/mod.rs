@@ -14,7 +14,7 @@ mod transform;
 mod validate;
 
 pub(crate) use bind::{Bind, joint_weights, mean_scale, visible};
-pub(crate) use box_tree::{BoxTree, Branch};
+pub(crate) use box_tree::{BoxTree, Subtree};
 pub(crate) use clip::{Clip, Interpolate, MorphTrack, NodeTracks, STEP_SECONDS, Track};
 pub(crate) use materials::{Image, Materials};
 pub(crate) use mesh::{Attribute, Influences, Mesh, MorphTarget, Primitive, Topology};

@@ -31,6 +31,15 @@ impl Trs {
         scale.max_element() - scale.min_element() <= 1e-6 * scale.max_element()
     }
 
+    /// As tracks interpolate it.
+    pub fn mix(&self, other: &Self, share: f64) -> Self {
+        Self {
+            translation: self.translation.lerp(other.translation, share),
+            rotation: self.rotation.slerp(other.rotation, share),
+            scale: self.scale.lerp(other.scale, share),
+        }
+    }
+
     pub fn affine(&self) -> DAffine3 {
         DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }

@@ -77,4 +77,37 @@ fn a_file_name_that_is_not_utf8_finds_its_own_avatar() {
         let printed = String::from_utf8(done.stdout).unwrap();
         assert!(done.status.success() && done.stderr.is_empty() && printed.contains(said), "{printed}");
     }
+    let mut convert = desk.command();
+    assert!(convert.args(["convert", "toddler.glb", "-o"]).arg(model).output().unwrap().status.success());
+}
+
+#[test]
+fn a_variant_under_another_name_is_named_and_not_used() {
+    let desk = toddlers(&[]);
+    desk.run("auto toddler.glb", 0);
+    std::fs::rename(desk.path("toddler.avatar.yaml"), desk.path("giant.avatar.yaml")).unwrap();
+    spoil(&desk, "giant.avatar.yaml");
+    assert!(desk.run("auto toddler.glb", 0).err.contains("giant.avatar.yaml is not used"));
+    for line in ["convert toddler.glb -o a.glb", "batch toddler.glb -o .", "convert toddler.glb -o a.glb"] {
+        assert!(!desk.run(line, 0).err.contains("giant"), "{line}");
+    }
+}
+
+#[test]
+fn a_batch_folder_is_known_without_its_hidden_folder() {
+    let desk = toddlers(&["in/kids/hero.glb"]);
+    desk.run("batch in -o out", 0);
+    spoil(&desk, "out/kids/hero.avatar.yaml");
+    std::fs::remove_dir_all(desk.path("out/.rigmap")).unwrap();
+    assert_all_read_it(&desk, "in/kids/hero.glb");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_model_finds_the_avatar_beside_the_model() {
+    let desk = toddlers(&["in/hero.glb"]);
+    desk.run("auto in/hero.glb", 0);
+    spoil(&desk, "in/hero.avatar.yaml");
+    std::os::unix::fs::symlink("in/hero.glb", desk.path("link.glb")).unwrap();
+    assert_all_read_it(&desk, "link.glb");
 }

@@ -339,3 +339,19 @@ fn a_run_that_cannot_start_says_why() {
     lock.lock().unwrap();
     assert!(desk.run("batch toddler.glb -o out", 2).err.contains("another batch"));
 }
+
+#[test]
+fn an_edit_to_the_avatar_of_a_zip_outlasts_a_new_zip() {
+    let desk = toddlers(&[]);
+    desk.run("auto toddler.glb", 0);
+    desk.edit("toddler.avatar.yaml", "Head: Head", "Head: typo");
+    let (model, avatar) = (desk.read("toddler.glb"), desk.read("toddler.avatar.yaml"));
+    let files = [("toddler.glb", &model[..]), ("toddler.avatar.yaml", &avatar), ("readme.txt", b"new")];
+    desk.write("kid.zip", zipped(&files[..2]));
+    let report = desk.json("batch kid.zip -o out", 1);
+    let to_edit = report["models"][0]["problems"][0]["file"].as_str().unwrap();
+    desk.edit(to_edit, "Head: typo", "Head: Head");
+    desk.write("kid.zip", zipped(&files));
+    desk.run("batch kid.zip -o out", 0);
+    desk.run(&format!("check {to_edit}"), 0);
+}

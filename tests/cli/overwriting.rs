@@ -86,3 +86,24 @@ fn a_run_that_is_killed_while_it_writes_leaves_nothing_for_ever() {
     desk.run("convert toddler.glb -o out/b.glb", 0);
     assert_eq!(std::fs::read_dir(desk.path("out")).unwrap().count(), 1);
 }
+
+#[test]
+fn a_batch_spares_a_named_output_of_another_model_and_takes_its_own() {
+    let desk = Desk::with(&["characters/toddler.glb", "characters/knight.glb"]);
+    desk.run("auto toddler.glb", 0);
+    desk.run("batch toddler.glb toddler.rig.glb -o .", 0);
+    desk.run("convert knight.glb -o toddler.rig.glb", 0);
+    let knight = desk.read("toddler.rig.glb");
+    desk.run("batch toddler.glb toddler.rig.glb -o .", 1);
+    assert!(desk.read("toddler.rig.glb") == knight);
+}
+
+#[test]
+fn a_batch_spares_the_reference_of_another_models_avatar() {
+    let desk = toddlers(&["toddler.rig.glb"]);
+    desk.run("extract toddler.glb --keep-skeleton --rename walk", 0);
+    desk.run("auto walk.glb", 0);
+    desk.write("walk.avatar.yaml", desk.text("walk.avatar.yaml") + "reference: toddler.rig.glb\n");
+    desk.run("batch toddler.glb walk.glb -o .", 1);
+    assert!(desk.read("toddler.rig.glb") == desk.read("toddler.glb"));
+}

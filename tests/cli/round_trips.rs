@@ -26,9 +26,9 @@ fn rigmap_knows_its_own_output_under_any_names() {
 
 #[test]
 fn an_output_of_0_1_0_under_other_names_is_known_without_its_marks() {
-    let desk = toddlers(&[]);
-    desk.run("convert toddler.glb -o plain.glb", 0);
-    desk.run("convert toddler.glb --names blender -o named.glb", 0);
+    let desk = Desk::with(&["characters/scout.fbx"]);
+    desk.run("convert scout.fbx -o plain.glb", 0);
+    desk.run("convert scout.fbx --names blender -o named.glb", 0);
     let unmark = |node: &mut Value| drop(node["extras"].as_object_mut().map(|it| it.remove("rigmap_slot")));
     desk.write(
         "named.glb",
@@ -112,6 +112,8 @@ fn an_offset_of_zero_clears_a_stored_one_and_no_offset_keeps_it() {
     desk.write("stored.glb", desk.read("out.glb"));
     assert!(converted_with("stored", ""));
     assert!(!converted_with("stored", "offsets: {LeftUpperArm: [0, 0, 0]}"));
+    desk.run("convert stored.glb --keep-skeleton -o kept.glb", 0);
+    assert!(!desk.document("kept.glb").to_string().contains("offset"));
 }
 
 #[test]
@@ -161,4 +163,14 @@ fn a_tab_that_breaks_a_file_is_named_with_its_line() {
         let refusal = desk.run(command, 2).err;
         assert!(refusal.contains(&format!("line {line} is indented with a tab")), "{refusal}");
     }
+}
+
+#[test]
+fn a_frame_rate_that_was_asked_for_outlasts_a_trim_between_frames() {
+    let desk = Desk::with(&["characters/toddler.glb", "characters/moves.fbx"]);
+    desk.run("pack moves.fbx --clip Jump --fps 24 -o a.glb", 0);
+    desk.run("pack a.glb --trim 0.13: -o b.glb", 0);
+    desk.run("retarget b.glb --to toddler.glb --no-mesh -o c.glb", 0);
+    let extras = &desk.document("c.glb")["animations"][0]["extras"];
+    assert_eq!((extras["fps"].as_f64(), extras.get("rigmap_ignores")), (Some(24.0), None));
 }

@@ -1,6 +1,7 @@
 //! Where the hips and feet are in the world, on each frame of a clip.
 
 use crate::avatar::{Side, Slot};
+use crate::body::playback::Playback;
 use crate::body::sampled::SampledClip;
 use crate::body::smooth::fade;
 use glam::DVec3;
@@ -57,6 +58,18 @@ impl Trace {
             hips_height,
             toes_heights: Side::BOTH.map(|side| poses.body().rest(side.leg()[3]).y),
         }
+    }
+
+    /// The same for a clip that is needed for nothing else, which is never held whole.
+    pub fn of_clip(playback: Playback, times: &[f64]) -> Self {
+        let mut blocks = SampledClip::blocks(playback, times).map(|poses| Self::of(&poses));
+        let mut trace = blocks.next().expect("a clip has a frame");
+        for Self { feet: [left, right], hips, .. } in blocks {
+            trace.feet[0].extend(left);
+            trace.feet[1].extend(right);
+            trace.hips.extend(hips);
+        }
+        trace
     }
 
     /// How many steps there are, which is the index of the last frame.

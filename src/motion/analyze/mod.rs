@@ -14,7 +14,7 @@ pub use seam::{Seam, SeamKind};
 pub(crate) use summary::motion_summary;
 pub use windows::Window;
 
-use crate::body::{Body, Playback, SampledClip, Trace};
+use crate::body::{Body, Playback, Trace};
 use crate::scene::{Footsteps, Push, rounded};
 use crate::{Character, Slot};
 use glam::DVec3;
@@ -100,7 +100,7 @@ fn trace(playback: Playback) -> Trace {
     /// Twice the usual frame rate, so that a sprinter's three frames of stance are several samples.
     const SAMPLES_A_SECOND: f64 = 60.0;
     let steps = ((playback.clip.duration * SAMPLES_A_SECOND).round() as usize).max(1);
-    Trace::of(&SampledClip::new(playback, &playback.clip.moments(steps + 1).collect::<Vec<_>>()))
+    Trace::of_clip(playback, &playback.clip.moments(steps + 1).collect::<Vec<_>>())
 }
 
 fn lies_at_an_end(playback: Playback) -> bool {

@@ -102,7 +102,7 @@ impl Window {
     fn move_events(&self, clip: &mut Clip) -> Option<Warning> {
         let (events, inside) = (clip.metadata.events.as_mut()?, self.start - SAME_SECONDS..=self.end + SAME_SECONDS);
         let outside = events.extract_if(.., |event| !inside.contains(&event.time));
-        let lost: Vec<_> = outside.map(|event| format!("{:?}", event.name.unwrap_or_default())).collect();
+        let lost: Vec<_> = outside.map(|event| event.name.unwrap_or_else(|| "".into()).to_string()).collect();
         events.iter_mut().for_each(|event| event.time = rounded(event.time - self.start, 4));
         let message = format!("the trim of clip {:?} leaves out these events: {}", clip.name, lost.join(", "));
         (!lost.is_empty()).then(|| Warning::new(WarningKind::Dropped, &clip.name, message))

@@ -135,8 +135,8 @@ struct Recording {
 impl Recording {
     fn push(&mut self, frame: usize, local: Trs) {
         fn push<T: Interpolate>(values: &mut Vec<T>, frame: usize, value: T) {
-            /// Rounding alone changes a still channel by less.
-            const UNCHANGED: f64 = 1e-9;
+            /// The file's own rounding changes a still channel by less.
+            const UNCHANGED: f64 = 1e-6;
             match &values[..] {
                 [only] if only.gap(&value) < UNCHANGED => return,
                 [only] => values.resize(frame, only.clone()),

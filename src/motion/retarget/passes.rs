@@ -68,10 +68,10 @@ impl<'a> Retargeter<'a> {
         }
         let palms = palms.filter(|_| clip.covers(Some(Slot::Chest)));
         let hands_meet = palms.is_some_and(|palms| palms.join(&source, &mut poses, &mut warnings));
-        drop(footing);
+        drop((footing, source));
 
         self.key(poses.into_tracks(), &mut clip);
-        let report = ClipReport::of(&source, Playback::new(body, &clip), scaling.stride);
+        let report = ClipReport::of(from, Playback::new(body, &clip), &times, scaling.stride);
         Ok(RetargetedClip { clip, report, warnings, hands_meet })
     }
 

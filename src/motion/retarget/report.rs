@@ -28,7 +28,8 @@ pub struct ClipReport {
 
 impl ClipReport {
     /// `stride` is the factor by which the clip's travel was scaled.
-    pub(super) fn of(from: &SampledClip, baked: Playback, stride: f64) -> Self {
+    pub(super) fn of(from: Playback, baked: Playback, times: &[f64], stride: f64) -> Self {
+        let blocks = SampledClip::blocks(from, times).zip(SampledClip::blocks(baked, times));
         let slide = |playback: Playback, factor: f64| {
             baked.clip.covers(None).then(|| Some(rounded(foot_slide(playback)? * factor, 4)))?
         };
@@ -36,9 +37,9 @@ impl ClipReport {
             name: baked.clip.name.clone(),
             seconds: rounded(baked.clip.duration, 4),
             channels: baked.clip.channels().count(),
-            limb_error: rounded(limb_error(from, &SampledClip::new(baked, from.times)), 4),
+            limb_error: rounded(blocks.map(|(from, baked)| limb_error(&from, &baked)).fold(0.0, f64::max), 4),
             foot_slide: slide(baked, 1.0),
-            source_foot_slide: slide(from.playback, stride),
+            source_foot_slide: slide(from, stride),
         }
     }
 }

@@ -87,7 +87,9 @@ fn an_hour_with_few_keys_is_sampled_only_where_joints_drift_apart() {
     let mut rig = Rig::human();
     rig.bone("LeftHand").parent = "Spine1".into();
     let mut scene = striding(&rig);
-    scene.key("RightHand", |tracks| tracks.scale = Some(track([DVec3::ONE, DVec3::new(1.5, 0.8, 0.8)])));
+    scene.key("RightArm", |tracks| {
+        tracks.scale = Some(track([DVec3::ONE, DVec3::new(1.0, 1.0 + 1e-6, 1.0), DVec3::new(1.5, 0.8, 0.8)]))
+    });
     let model = model(&slowed(scene, 3600.0));
     let (source, world_from_file) = (model.scene.clone(), model.placement().world_from_file);
     let made = model.convert().unwrap();
