@@ -3,13 +3,7 @@
 use crate::Result;
 use crate::text::{did_you_mean, nearest};
 use crate::yaml::Yaml;
-use glam::{DQuat, DVec3, EulerRot};
-
-/// The rotation of XYZ Euler degrees: about Z first, then Y, then X, all three axes being the parent's.
-pub(super) fn rotation(degrees: DVec3) -> DQuat {
-    let radians = degrees.map(f64::to_radians);
-    DQuat::from_euler(EulerRot::XYZ, radians.x, radians.y, radians.z)
-}
+use glam::DVec3;
 
 /// The next step for a name that is none of the `known` ones.
 pub(super) fn suggestion(typed: &str, known: &[&str], otherwise: &str) -> String {

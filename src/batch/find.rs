@@ -60,7 +60,7 @@ pub(super) fn list(set: &Set, output: &Path, skipped: &[&Path], warnings: &mut V
                 .in_file(input));
         } else if is_yaml(input) {
             listed.add_avatar(input);
-        } else if is_zip(input) || is_model(input) && (!is_output(input) || is_foreign(input)) {
+        } else if is_zip(input) || is_model(input) && is_original(input) {
             listed.add(Input::new(input, Path::new("")));
         } else {
             listed.like_outputs.extend(is_output(input).then(|| (input.clone(), true)));

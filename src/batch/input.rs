@@ -1,5 +1,6 @@
 //! One input file of a batch.
 
+use crate::files::names::has_extension;
 use std::path::{Path, PathBuf};
 
 /// A model's file, or a zip that is yet to be unpacked.
@@ -35,5 +36,5 @@ pub(super) fn is_hidden(name: &str) -> bool {
 }
 
 pub(super) fn is_zip(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+    has_extension(path, &["zip"])
 }

@@ -21,7 +21,7 @@ impl Body<'_> {
     pub fn heads_tall(&self, height: f64) -> Option<f64> {
         let (surface, joint) = (self.surface(), self.rest(Slot::Head));
         let higher = |crown: f64, vertex: Vertex| {
-            if vertex.position.y > crown && head_share(&vertex) >= HEAD_SHARE { vertex.position.y } else { crown }
+            if vertex.position().y > crown && head_share(&vertex) >= HEAD_SHARE { vertex.position().y } else { crown }
         };
         let crown = surface.vertices().fold(f64::NEG_INFINITY, higher);
         let (mut chin, mut throat) = (f64::INFINITY, joint.y);
@@ -45,14 +45,19 @@ fn on_middle_line([a, b, c]: [Vertex; 3], joint: DVec3) -> Option<(f64, bool)> {
     const OFF_MIDDLE_METRES: f64 = 1e-4;
     let middle = joint.x + OFF_MIDDLE_METRES;
     let crossing = |(from, to): (Vertex, Vertex)| {
-        let share = ((from.position.x > middle) != (to.position.x > middle))
-            .then(|| (middle - from.position.x) / (to.position.x - from.position.x))?;
-        let (at, on_head) =
-            (from.position.lerp(to.position, share), head_share(&from) + (head_share(&to) - head_share(&from)) * share);
+        let share = ((from.position().x > middle) != (to.position().x > middle))
+            .then(|| (middle - from.position().x) / (to.position().x - from.position().x))?;
+        let (at, on_head) = (
+            from.position().lerp(to.position(), share),
+            head_share(&from) + (head_share(&to) - head_share(&from)) * share,
+        );
         (on_head >= HEAD_SHARE && at.z >= joint.z).then_some(at.y)
     };
     let lowest = [(a, b), (b, c), (c, a)].into_iter().filter_map(crossing).reduce(f64::min)?;
-    Some((lowest, (b.position - a.position).cross(c.position - a.position).normalize_or_zero().y <= -LEAST_DOWNWARD))
+    Some((
+        lowest,
+        (b.position() - a.position()).cross(c.position() - a.position()).normalize_or_zero().y <= -LEAST_DOWNWARD,
+    ))
 }
 
 #[cfg(test)]

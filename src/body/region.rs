@@ -29,7 +29,7 @@ impl Surface {
     fn region(&self, slots: &[Slot], takes_part: impl Fn(usize) -> bool) -> Region {
         let follows = |corner: &Vertex| corner.slot().is_some_and(|slot| slots.contains(&slot));
         let triangles = self.triangles().filter(|corners| takes_part(corners[0].part()) && corners.iter().any(follows));
-        Region(triangles.map(|corners| corners.map(|corner| corner.position)).collect())
+        Region(triangles.map(|corners| corners.map(|corner| corner.position())).collect())
     }
 }
 

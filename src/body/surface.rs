@@ -52,26 +52,38 @@ struct Piece {
     nodes: Arc<[NodeId]>,
     /// For each of them, `world_from_mesh`.
     palette: Arc<[DAffine3]>,
-    positions: Vec<DVec3>,
+    morph_weights: Vec<f64>,
+    /// Skinned when first asked for, since the height that every conversion reports needs none of them.
+    positions: OnceLock<Vec<DVec3>>,
     /// A mirror has turned the winding of its faces.
     is_mirrored: bool,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Vertex<'a> {
-    pub position: DVec3,
     index: usize,
     piece: &'a Piece,
     slots: &'a [Option<Slot>],
 }
 
 impl Piece {
+    fn positions(&self) -> &[DVec3] {
+        let own = self.primitive();
+        self.positions.get_or_init(|| {
+            (0..own.positions.len()).map(|at| own.position(at, &self.palette, &self.morph_weights)).collect()
+        })
+    }
+
     fn primitive(&self) -> &Primitive {
         &self.mesh.primitives[self.primitive]
     }
 }
 
 impl<'a> Vertex<'a> {
+    pub fn position(&self) -> DVec3 {
+        self.piece.positions()[self.index]
+    }
+
     /// The index of its part.
     pub fn part(&self) -> usize {
         self.piece.part
@@ -123,17 +135,26 @@ impl Surface {
             let nodes: Arc<[_]> =
                 part.skin.map_or(std::slice::from_ref(&part.node), |it| &scene.skins[it].joints).into();
             let is_mirrored = part.skin.is_none() && palette[0].matrix3.determinant() < 0.0;
-            for (primitive, own) in part.mesh.primitives.iter().enumerate() {
-                let positions = (0..own.positions.len()).map(|at| own.position(at, &palette, morph_weights)).collect();
+            for primitive in 0..part.mesh.primitives.len() {
+                let (morph_weights, positions) = (morph_weights.clone(), OnceLock::new());
                 let (mesh, nodes, palette) = (part.mesh.clone(), nodes.clone(), palette.clone());
-                pieces.push(Piece { part: index, mesh, primitive, nodes, palette, positions, is_mirrored });
+                pieces.push(Piece {
+                    part: index,
+                    mesh,
+                    primitive,
+                    nodes,
+                    palette,
+                    morph_weights,
+                    positions,
+                    is_mirrored,
+                });
             }
         }
         Self { pieces, slots, moments: OnceLock::new(), proximity: OnceLock::new() }
     }
 
     fn vertex<'a>(&'a self, piece: &'a Piece, index: usize) -> Vertex<'a> {
-        Vertex { position: piece.positions[index], index, piece, slots: &self.slots }
+        Vertex { index, piece, slots: &self.slots }
     }
 
     fn triangle<'a>(&'a self, piece: &'a Piece, index: usize) -> [Vertex<'a>; 3] {
@@ -142,7 +163,9 @@ impl Surface {
     }
 
     pub(crate) fn vertices(&self) -> impl Iterator<Item = Vertex<'_>> {
-        self.pieces.iter().flat_map(move |piece| (0..piece.positions.len()).map(move |at| self.vertex(piece, at)))
+        self.pieces
+            .iter()
+            .flat_map(move |piece| (0..piece.primitive().positions.len()).map(move |at| self.vertex(piece, at)))
     }
 
     /// Part by part. Seen from outside, the corners run anticlockwise.
@@ -176,7 +199,7 @@ impl Surface {
     fn proximity(&self) -> &Proximity<(u32, u32)> {
         self.proximity.get_or_init(|| {
             let labelled = self.pieces.iter().zip(0..).flat_map(|(piece, label)| {
-                let corners = move |index| self.triangle(piece, index).map(|corner| corner.position.as_vec3());
+                let corners = move |index| self.triangle(piece, index).map(|corner| corner.position().as_vec3());
                 (0..piece.primitive().triangles().len()).map(move |index| (corners(index), (label, index as u32)))
             });
             Proximity::new(labelled.collect())
@@ -188,7 +211,7 @@ impl Surface {
         let from = Some(DVec3::from(point)).filter(|from| from.is_finite())?;
         let ((piece, index), shares) = self.proximity().nearest(from)?;
         let corners = self.triangle(&self.pieces[piece as usize], index as usize).into_iter().zip(shares);
-        let position: DVec3 = corners.clone().map(|(corner, share)| corner.position * share).sum();
+        let position: DVec3 = corners.clone().map(|(corner, share)| corner.position() * share).sum();
         let mut slot_weights: Vec<(Slot, f64)> = Vec::new();
         for (corner, share) in corners.filter(|(_, share)| *share > 0.0) {
             for (slot, weight) in corner.slot_weights() {

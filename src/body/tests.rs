@@ -60,8 +60,8 @@ fn the_nearest_point_is_the_nearest_of_all_and_its_weights_sum_to_one() {
     for _ in 0..30 {
         let point = DVec3::from_array([(); 3].map(|()| 1.5 * random.f64() - 0.5));
         let found = surface.nearest(point.into()).unwrap();
-        let centres = surface.triangles().map(|corners| corners.iter().map(|it| it.position / 3.0).sum());
-        let least = surface.vertices().map(|it| it.position).chain(centres).map(|it| it.distance(point));
+        let centres = surface.triangles().map(|corners| corners.iter().map(|it| it.position() / 3.0).sum());
+        let least = surface.vertices().map(|it| it.position()).chain(centres).map(|it| it.distance(point));
         let least = least.fold(f64::MAX, f64::min);
         assert!((least - 0.03..least + 1e-6).contains(&found.distance), "{} and {least}", found.distance);
         assert!(surface.nearest(found.position).unwrap().distance < 1e-6);

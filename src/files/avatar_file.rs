@@ -20,9 +20,13 @@ pub(crate) fn read_avatar(path: &Path) -> Result<Avatar> {
     Ok(Avatar { source: avatar.source.map(unescaped), ..avatar })
 }
 
+fn read_text(path: &Path) -> Option<String> {
+    text::decode(&read_at_most(path, YAML_BYTES.most).ok()?).ok()
+}
+
 /// The `source` of an avatar that may have a mistake on any other line.
 pub(crate) fn named_source(path: &Path) -> Option<PathBuf> {
-    let text = text::decode(&read_at_most(path, YAML_BYTES.most).ok()?).ok()?;
+    let text = read_text(path)?;
     let source_in = |text: &str| yaml::parse(text).ok()?.entry("source")?.path(folder_of(path)).ok();
     let lines: Vec<_> = text.lines().collect();
     let entry = entry_lines(&lines, "source")
@@ -116,8 +120,7 @@ impl NewAvatar {
     /// The avatar at `from`, with its paths made relative to `path`. `None` if it cannot be read, or rewritten by the line.
     #[cfg(feature = "batch")]
     pub fn copy_of(from: &Path, path: &Path, model: &Path) -> Option<Self> {
-        let (avatar, mut text) =
-            (read_avatar(from).ok()?, text::decode(&read_at_most(from, YAML_BYTES.most).ok()?).ok()?);
+        let (avatar, mut text) = (read_avatar(from).ok()?, read_text(from)?);
         for (key, file) in
             [("source", model)].into_iter().chain(avatar.reference.as_deref().map(|it| ("reference", it)))
         {

@@ -1,5 +1,6 @@
 //! Writing scenes, characters and packs.
 
+use super::names::has_extension;
 use super::write::{Existing, Guard};
 use crate::formats::{Encoder, WriteOptions};
 use crate::motion::Pack;
@@ -11,13 +12,9 @@ impl Guard {
     /// Writes glTF: text if `path` ends in `.gltf`, else binary. The result is as for [`Self::write_with`].
     pub fn write_scene(&self, scene: &Scene, path: &Path, options: &WriteOptions, existing: Existing) -> Result<bool> {
         let encoder = Encoder::new(scene, options).map_err(|error| error.in_file(path))?;
-        let as_text = has_extension(path, "gltf");
+        let as_text = has_extension(path, &["gltf"]);
         self.write_with(path, existing, |out| if as_text { encoder.write_gltf(out) } else { encoder.write_glb(out) })
     }
-}
-
-fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 impl Scene {
@@ -58,7 +55,7 @@ impl Pack {
 
     fn vrma_paths(&self, place: &Path) -> Result<Vec<PathBuf>> {
         let clips = &self.character.scene.clips;
-        if !has_extension(place, "vrma") {
+        if !has_extension(place, &["vrma"]) {
             let mut stems = UniqueNames::new(str::to_lowercase);
             Ok(clips.iter().map(|clip| place.join(stems.claim(&file_stem(&clip.name)) + ".vrma")).collect())
         } else if clips.len() == 1 {

@@ -65,7 +65,8 @@ impl<'a> Lookup<'a> {
         // Beside a model that has its avatar, one under another name is a variant.
         renamed.retain(|place| self.own.is_empty() || !same_file(folder_of(place), folder_of(model)));
         self.take(renamed);
-        for folder in output.map(|output| output.path).into_iter().chain([beside]) {
+        let not_yet_read = output.filter(|_| batch.is_none()).map(|output| output.path);
+        for folder in not_yet_read.into_iter().chain([beside]) {
             let others = if self.own.is_empty() { self.with_source(folder, Depth::Folder, model) } else { break };
             match others.is_empty() || Depth::of(folder) == Depth::Batch {
                 true => self.take(others),

@@ -5,12 +5,19 @@ use std::path::{Path, PathBuf};
 
 /// The folder in a batch's output that holds what a run remembers.
 pub(crate) const BATCH_FOLDER: &str = ".rigmap";
+/// What a batch writes in its output folder about the whole set.
+pub(crate) const REPORT_FILE: &str = "report.json";
 pub(crate) const MODEL_EXTENSIONS: [&str; 6] = ["fbx", "glb", "gltf", "vrm", "vrma", "bvh"];
 pub(crate) const AVATAR_ENDING: &str = ".avatar.yaml";
 pub(crate) const OUTPUT_ENDING: &str = ".rig.glb";
 
+/// In any case.
+pub(crate) fn has_extension(path: &Path, any_of: &[&str]) -> bool {
+    path.extension().is_some_and(|extension| any_of.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
 pub(crate) fn is_yaml(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| ["yaml", "yml"].iter().any(|yaml| extension.eq_ignore_ascii_case(yaml)))
+    has_extension(path, &["yaml", "yml"])
 }
 
 /// As `hero.avatar.yaml` is.
@@ -19,7 +26,7 @@ pub(crate) fn is_named_avatar(path: &Path) -> bool {
 }
 
 pub(crate) fn is_model(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| MODEL_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+    has_extension(path, &MODEL_EXTENSIONS)
 }
 
 /// What a model's outputs are named after: `hero`, or `hero.glb` where `hero` is another model's.
@@ -34,7 +41,7 @@ pub(crate) fn named(folder: &Path, stem: &OsStr, ending: &str) -> PathBuf {
 /// The name of an avatar file, less its ending.
 pub(crate) fn avatar_stem(path: &Path) -> &OsStr {
     let stem = Path::new(path.file_stem().unwrap_or_default());
-    let is_marked = stem.extension().is_some_and(|mark| mark.eq_ignore_ascii_case("avatar"));
+    let is_marked = has_extension(stem, &["avatar"]);
     stem.file_stem().filter(|_| is_marked).unwrap_or(stem.as_os_str())
 }
 
@@ -49,6 +56,3 @@ pub(crate) fn case_key(name: impl AsRef<OsStr>) -> String {
         })
         .collect()
 }
-
-/// What a batch writes in its output folder about the whole set.
-pub(crate) const REPORT_FILE: &str = "report.json";

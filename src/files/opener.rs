@@ -53,8 +53,10 @@ impl Opener {
         let (source, Choice { avatar, warnings }) = match &options.avatar {
             _ if is_yaml(path) && options.remap => (model_of(path, named_source(path).as_deref())?, Choice::default()),
             _ if is_yaml(path) => {
-                let source = model_of(path, read_avatar(path)?.source.as_deref())?;
-                (source, Choice { avatar: Some(path.to_owned()), ..Choice::default() })
+                let avatar = read_avatar(path)?;
+                let source = model_of(path, avatar.source.as_deref())?;
+                let companions = Companions { avatar: Some((path.to_owned(), avatar)), ..Companions::of(&source) };
+                return self.map(self.load(&source)?, companions);
             }
             None if !options.remap && path.exists() => (path.to_owned(), self.find_avatar(path)?),
             given => (path.to_owned(), Choice { avatar: given.clone(), ..Choice::default() }),

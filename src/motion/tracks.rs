@@ -100,3 +100,9 @@ impl Rekey for CollapseConstants {
         if track.is_constant(UNCHANGED) { Track::constant(track.values[0].clone()) } else { track.clone() }
     }
 }
+
+/// The times at which to key a clip again: its own if a rate was asked for, and else [`dense_times`].
+pub(super) fn rekey_times(clip: &Clip) -> Vec<f64> {
+    let keys = clip.key_times();
+    if clip.metadata.fps.is_some() { keys } else { dense_times([&keys[..]]) }
+}

@@ -18,7 +18,7 @@ pub(crate) fn stored(scene: &Scene) -> PerSlot<DVec3> {
 
 /// Each slot gets the avatar's offset, or with none the stored one.
 pub(crate) fn set(character: &mut Character, given: &PerSlot<Option<DVec3>>, stored: &PerSlot<DVec3>) {
-    let offsets = PerSlot::from_fn(|slot| given[slot].unwrap_or(stored[slot]));
+    let offsets = overlaid(given, stored);
     store(&mut character.scene, &offsets);
     character.offsets = offsets;
 }
@@ -26,9 +26,13 @@ pub(crate) fn set(character: &mut Character, given: &PerSlot<Option<DVec3>>, sto
 /// The same for a scene that keeps its skeleton, if that is the shared one.
 pub(crate) fn update(scene: &mut Scene, given: &PerSlot<Option<DVec3>>) {
     if scene.nodes.first().is_some_and(|root| root.is_shared_root()) && given.set().next().is_some() {
-        let stored = stored(scene);
-        store(scene, &PerSlot::from_fn(|slot| given[slot].unwrap_or(stored[slot])));
+        let stored = &stored(scene);
+        store(scene, &overlaid(given, stored));
     }
+}
+
+fn overlaid(given: &PerSlot<Option<DVec3>>, stored: &PerSlot<DVec3>) -> PerSlot<DVec3> {
+    PerSlot::from_fn(|slot| given[slot].unwrap_or(stored[slot]))
 }
 
 fn store(scene: &mut Scene, offsets: &PerSlot<DVec3>) {

@@ -9,7 +9,7 @@ const LEAF_ITEMS: usize = 16;
 pub(crate) struct BoxTree<T> {
     /// The first half of a subtree's items belong to its first child.
     items: Vec<T>,
-    /// The box around each subtree. Branch `n` has the children `2n` and `2n + 1`, and the root is 1.
+    /// The box around each subtree. Subtree `n` has the children `2n` and `2n + 1`, and the root is 1.
     boxes: Vec<[Vec3; 2]>,
 }
 

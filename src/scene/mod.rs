@@ -21,7 +21,7 @@ pub(crate) use mesh::{Attribute, Influences, Mesh, MorphTarget, Primitive, Topol
 pub(crate) use metadata::{ClipEvent, ClipMetadata, MotionSummary, Push};
 pub use metadata::{Footsteps, Mask};
 pub(crate) use play::Pose;
-pub(crate) use transform::{Axis, Isometry, Trs, arc, polar, rounded};
+pub(crate) use transform::{Axis, Isometry, Trs, arc, from_degrees, polar, rounded};
 
 use glam::{DAffine3, DQuat, DVec3};
 use std::sync::Arc;

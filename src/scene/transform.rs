@@ -191,6 +191,12 @@ impl FromStr for Axis {
     }
 }
 
+/// From XYZ Euler degrees, as avatars, poses and grips give them: Z is applied first.
+pub(crate) fn from_degrees(degrees: DVec3) -> DQuat {
+    let radians = degrees.map(f64::to_radians);
+    DQuat::from_euler(glam::EulerRot::XYZ, radians.x, radians.y, radians.z)
+}
+
 /// To so many decimal places, and never -0.
 pub(crate) fn rounded(number: f64, places: i32) -> f64 {
     (number * 10f64.powi(places)).round() / 10f64.powi(places) + 0.0

@@ -23,8 +23,7 @@ pub(super) fn steps(count: usize) -> impl DoubleEndedIterator<Item = f64> + Clon
 
 /// From 0 at `start` to 1 at `end`, with no corner.
 pub(super) fn ramp(start: f64, end: f64, at: f64) -> f64 {
-    let share = ((at - start) / (end - start)).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
+    crate::body::fade(at, end, start)
 }
 
 impl Shape {

@@ -13,10 +13,10 @@ mod warnings;
 
 pub(crate) use file::read_grips;
 
-use crate::author::values::rotation;
 use crate::avatar::Slot;
 use crate::body::Body;
 use crate::rig::mark_mount;
+use crate::scene::from_degrees;
 use crate::scene::{Node, NodeId, Trs};
 use crate::text::UniqueNames;
 use crate::{Character, Model, Result, Warning, WarningKind};
@@ -135,7 +135,7 @@ impl Grips {
 fn mount_rest(grip: &Grip, frame: &Frame, height: f64) -> Trs {
     // In the mount's own terms, so that one grip means the same on the left and on the right.
     let directions = DMat3::from_cols(frame.edge, frame.axis, frame.face);
-    let extra = directions * DMat3::from_quat(rotation(grip.turn_degrees)) * directions.transpose();
+    let extra = directions * DMat3::from_quat(from_degrees(grip.turn_degrees)) * directions.transpose();
     let translation = frame.origin + directions * grip.shift * height;
     Trs { rotation: DQuat::from_mat3(&extra) * frame.rotation(), ..Trs::at(translation) }
 }

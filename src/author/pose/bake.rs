@@ -3,9 +3,9 @@
 use super::curve::{Curve, Ease, Knot};
 use super::file::{Key, Posture, SAME_SECONDS, Script};
 use super::skeleton::{BALL, HEEL, TIP};
-use crate::author::values::rotation;
 use crate::avatar::{Side, Slot};
 use crate::body::{Body, Playback};
+use crate::scene::from_degrees;
 use crate::scene::{Clip, ClipEvent, ClipMetadata, Interpolate, Mask, NodeTracks, STEP_SECONDS, Track};
 use crate::{Character, Warning, WarningKind};
 use glam::{DQuat, DVec3};
@@ -90,7 +90,7 @@ fn is_upper(slot: Slot) -> bool {
 /// A slot's rotation on the shared skeleton, for angles that start from hanging arms.
 fn from_t_pose(slot: Slot, degrees: DVec3) -> DQuat {
     let parent = slot.parent().map_or(DQuat::IDENTITY, hanging);
-    parent.inverse() * rotation(degrees) * hanging(slot)
+    parent.inverse() * from_degrees(degrees) * hanging(slot)
 }
 
 /// How a slot is turned in the world when the arms hang.
@@ -132,7 +132,7 @@ pub(super) fn warnings(script: &Script) -> Vec<Warning> {
         warnings.push(Warning::new(WarningKind::Ignored, name, message));
     }
     let jumps = |&slot: &Slot| {
-        let [start, end] = [0, keys.len() - 1].map(|key| rotation(keys[key].posture.degrees(slot)));
+        let [start, end] = [0, keys.len() - 1].map(|key| from_degrees(keys[key].posture.degrees(slot)));
         (!script.upper_only || is_upper(slot)) && start.gap(&end).to_degrees() > SEAM_DEGREES
     };
     if let Some(slot) = Slot::all().find(jumps).filter(|_| script.loops && is_closed(script)) {

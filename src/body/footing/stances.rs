@@ -12,8 +12,7 @@ const NEAR_FLOOR: f64 = 0.07;
 const STILL_SPEED: f64 = 0.35;
 /// A foot that stays this near to where it left the ground has taken no step.
 const SHORTEST_STEP: f64 = 0.12;
-/// A foot that is up for less time than this has taken no step.
-const SHORTEST_SWING_SECONDS: f64 = 0.12;
+
 /// A foot that stays down this long shows where the floor is. In the air, a foot only passes through its lowest point.
 const FIRM_SECONDS: f64 = 0.06;
 
@@ -28,7 +27,8 @@ pub(crate) struct Stances {
 }
 
 impl Stances {
-    pub const SHORTEST_SWING_SECONDS: f64 = SHORTEST_SWING_SECONDS;
+    /// A foot that is up for less time than this has taken no step.
+    pub const SHORTEST_SWING_SECONDS: f64 = 0.12;
 
     pub fn of(trace: &Trace, loops: bool) -> Self {
         let soles = ground::feet(trace);
@@ -73,7 +73,7 @@ fn runs(trace: &Trace, spans: &[Feet], side: usize, belt: DVec2, course: DVec2) 
     let is_step = |from: usize, to: usize| {
         let on_belt = |i: usize| trace.sole(side, i).map(|point| point - belt * (i as f64 * trace.step_seconds));
         let gone = |i: usize| on_belt(i)[0].distance(on_belt(from)[0]).min(on_belt(i)[1].distance(on_belt(from)[1]));
-        let is_long = (to - from) as f64 * trace.step_seconds >= SHORTEST_SWING_SECONDS;
+        let is_long = (to - from) as f64 * trace.step_seconds >= Stances::SHORTEST_SWING_SECONDS;
         is_long && (from..=to).any(|i| gone(i) > SHORTEST_STEP.max(0.2 * speed))
     };
     let mut runs: Vec<Range<usize>> = Vec::new();

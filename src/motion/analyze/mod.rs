@@ -15,7 +15,7 @@ pub(crate) use summary::motion_summary;
 pub use windows::Window;
 
 use crate::body::{Body, Playback, Trace};
-use crate::scene::{Footsteps, Push, rounded};
+use crate::scene::{Clip, Footsteps, Push, rounded};
 use crate::{Character, Slot};
 use glam::DVec3;
 use rayon::prelude::*;
@@ -88,12 +88,14 @@ pub(crate) fn slide_window(playback: Playback) -> Option<(f64, f64)> {
 
 /// [`Analysis::foot_slide`], not rounded.
 pub(super) fn foot_slide(playback: Playback) -> Option<f64> {
-    Some(Walk::of(&trace(playback), loops(playback)).slide? * playback.body.hips_height())
+    Some(
+        Walk::of(&trace(playback), loops(playback.clip, &Seam::of(playback, 1.0))).slide? * playback.body.hips_height(),
+    )
 }
 
 /// As the clip says, or else as its seam shows.
-fn loops(playback: Playback) -> bool {
-    playback.clip.metadata.looped.unwrap_or_else(|| Seam::of(playback, 1.0).kind != SeamKind::Open)
+fn loops(clip: &Clip, seam: &Seam) -> bool {
+    clip.metadata.looped.unwrap_or(seam.kind != SeamKind::Open)
 }
 
 fn trace(playback: Playback) -> Trace {
@@ -113,7 +115,8 @@ fn lies_at_an_end(playback: Playback) -> bool {
 /// `unit` is the length that one hips height is given as.
 fn measure(playback: Playback, unit: f64) -> Analysis {
     let length = |hips_heights: f64| rounded(hips_heights * unit, 4);
-    let (clip, seam, loops) = (playback.clip, Seam::of(playback, unit), loops(playback));
+    let (clip, seam) = (playback.clip, Seam::of(playback, unit));
+    let loops = loops(clip, &seam);
     let trace = &trace(playback);
     let walk = Walk::of(trace, loops);
     let scaled =

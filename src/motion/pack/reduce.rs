@@ -2,7 +2,7 @@
 
 use crate::avatar::{PerSlot, Slot};
 use crate::body::{Body, Playback};
-use crate::motion::tracks::{dense_times, rotation_of, sampled};
+use crate::motion::tracks::{rekey_times, rotation_of, sampled};
 use crate::scene::{Clip, Interpolate, Mask, Track};
 use glam::DQuat;
 
@@ -15,8 +15,7 @@ const ROUNDING: f64 = 7.0 * 2.0 / 32767.0;
 ///
 /// Joints are reduced parents first, and each is keyed to make up for its parent's error, so errors do not add up.
 pub(super) fn reduce(skeleton: &Body, clip: &mut Clip, tolerance: f64) -> f64 {
-    let keys = clip.key_times();
-    let times = if clip.metadata.fps.is_some() { keys } else { dense_times([&keys[..]]) };
+    let times = rekey_times(clip);
     let exact = clip.clone();
     let exact = Playback::new(skeleton, &exact);
     // For each slot and time: its exact rotation in the world, seen from its reduced one.

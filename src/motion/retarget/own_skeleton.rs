@@ -4,7 +4,7 @@ use crate::avatar::Slot;
 use crate::body::{Body, Playback};
 
 use crate::Character;
-use crate::motion::tracks::{CollapseConstants, Rekey, dense_times};
+use crate::motion::tracks::{CollapseConstants, Rekey, rekey_times};
 use crate::rig::Origin;
 use crate::scene::{Clip, Interpolate, MorphTrack, NodeId, NodeTracks, Scene, Track, Trs, mean_scale};
 use glam::{DAffine3, DQuat, DVec3};
@@ -34,8 +34,7 @@ impl<'a> BoneBaker<'a> {
     }
 
     pub fn bake(&self, clip: &Clip) -> Clip {
-        let keys = clip.key_times();
-        let times = if clip.metadata.fps.is_some() { keys } else { dense_times([&keys[..]]) };
+        let times = rekey_times(clip);
         let (moving, joints) = self.moving_nodes(clip);
         let (playback, all): (_, Vec<_>) = (Playback::new(self.body, clip), self.scene.ids().collect());
         let all_joints: Vec<_> = self.body.scene.ids().collect();

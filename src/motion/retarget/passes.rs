@@ -16,9 +16,10 @@ use crate::motion::in_between::InBetweens;
 use crate::motion::sources::require_motion;
 use crate::motion::tracks::{CollapseConstants, Rekey, frame_times, mapped, resample, rotation_of};
 use crate::motion::transfer::{Scaling, at_true_size, transfer};
+use crate::scene::from_degrees;
 use crate::scene::{Clip, NodeId, NodeTracks};
 use crate::{Result, Warning};
-use glam::{DQuat, DVec3, EulerRot};
+use glam::DVec3;
 
 /// The body that clips are baked onto, with what every clip needs to know of it.
 pub(super) struct Retargeter<'a> {
@@ -88,8 +89,7 @@ impl<'a> Retargeter<'a> {
         for (slot, joint) in self.body.joints.set() {
             let degrees = self.body.offsets[slot];
             let Some(track) = rotation_of(clip, joint).filter(|_| degrees != DVec3::ZERO) else { continue };
-            let [x, y, z] = degrees.to_array().map(f64::to_radians);
-            let offset = DQuat::from_euler(EulerRot::XYZ, x, y, z);
+            let offset = from_degrees(degrees);
             clip.tracks_mut(joint).rotation = Some(mapped(track, |rotation| offset * *rotation));
         }
     }

@@ -136,14 +136,14 @@ struct Nearest<T>(BoxTree<(Vec3, T)>);
 
 impl<T: Copy> Nearest<T> {
     /// Only a query that is about as far from very many points, such as the middle of a ball, searches this many
-    /// branches, and there one point is as good as another.
-    const MOST_BRANCHES: usize = 256;
+    /// subtrees, and there one point is as good as another.
+    const MOST_SUBTREES: usize = 256;
 
     fn new(points: Vec<(Vec3, T)>) -> Self {
         Self(BoxTree::new(points, |point| [point.0; 2]))
     }
 
     fn to(&self, from: Vec3) -> Option<T> {
-        self.0.nearest(from, Self::MOST_BRANCHES, |point| point.0.distance_squared(from)).map(|point| point.1)
+        self.0.nearest(from, Self::MOST_SUBTREES, |point| point.0.distance_squared(from)).map(|point| point.1)
     }
 }
