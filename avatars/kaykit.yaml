@@ -10,7 +10,7 @@ slots:
   Head: head
   UpperArm: "upperarm.{side}"
   LowerArm: "lowerarm.{side}"
-  Hand: ["wrist.{side}", "hand.{side}"]
+  Hand: ["hand.{side}", "wrist.{side}"]
   UpperLeg: "upperleg.{side}"
   LowerLeg: "lowerleg.{side}"
   Foot: "foot.{side}"

@@ -39,6 +39,9 @@ mod avatar;
 #[cfg(feature = "batch")]
 pub mod batch;
 mod body;
+#[cfg(any(test, feature = "derive"))]
+#[doc(hidden)]
+pub mod derive;
 mod error;
 mod files;
 mod formats;
@@ -62,7 +65,7 @@ pub use files::auto::{Auto, auto};
 pub use files::opener::Opener;
 pub use files::write::refuse_overwrite;
 pub use formats::SideFiles;
-pub use model::{Model, Options, Report};
+pub use model::{Model, Options, Report, RigVerdict};
 pub use rig::{BindPose, Character, Names};
 pub use scene::Scene;
 pub use text::printable;

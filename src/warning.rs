@@ -44,6 +44,8 @@ pub enum WarningKind {
     OutOfRange,
     /// The output needs the network to work.
     NeedsNetwork,
+    /// A part follows no bone, so it stays where it is while the body moves.
+    LeftBehind,
 }
 
 /// One thing that was lost, guessed or corrected.
@@ -61,6 +63,12 @@ pub struct Warning {
 impl Warning {
     pub(crate) fn new(kind: WarningKind, subject: impl Into<String>, message: impl Into<String>) -> Self {
         Self { kind, subject: subject.into(), message: message.into() }
+    }
+
+    /// Whether it keeps a model from being green.
+    pub(crate) fn lowers_the_verdict(&self) -> bool {
+        use WarningKind::{FaultyRig, LeftBehind, NotHumanoid, WeakGuess};
+        matches!(self.kind, NotHumanoid | WeakGuess | FaultyRig | LeftBehind)
     }
 }
 

@@ -10,7 +10,7 @@ const TABLE: [&[&str]; 11] = [
     &["cli"],
     &["batch", "view"],
     &["files"],
-    &["author", "inspect"],
+    &["author", "derive", "inspect"],
     &["motion"],
     &["body"],
     &["model"],

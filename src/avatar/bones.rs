@@ -1,20 +1,31 @@
 //! A survey of a scene's nodes, for everything that judges bones by place, weight and kinship.
 
-use super::Slot;
-use crate::scene::{Bind, NodeId, Scene};
-use glam::DVec3;
+use super::skeletons::Skeletons;
+use super::{BoneMap, Side, Slot};
+use crate::scene::{Bind, NodeId, Scene, visible};
+use glam::{DAffine3, DVec3};
 use std::cell::OnceCell;
 
 /// With fewer bones than hips, head and four limbs, plain nodes must be the skeleton.
 const FEWEST_BONES: usize = 6;
+/// Enough vertices to show the shape of a foot.
+const SAMPLE: usize = 4000;
+/// The clips that are looked at, and the moments that are taken from all of them.
+const MOST_CLIPS: usize = 8;
+const MOMENTS: usize = 32;
+/// A bone that turns less than this is only keyed.
+const STILL_DEGREES: f64 = 0.5;
 
 pub(crate) struct Bones<'a> {
     pub scene: &'a Scene,
     /// In the bind pose, or with no skin in whatever pose the file offers.
     pub at: Vec<DVec3>,
+    pub bind_from_node: Vec<DAffine3>,
     /// Whether `at` is a bind pose, so that limbs neither cross nor fold.
     pub is_bind_pose: bool,
     pub children: Vec<Vec<NodeId>>,
+    /// Whether the file marks any node as a bone.
+    pub has_bones: bool,
     /// The nodes that may fill a slot.
     pub usable: Vec<bool>,
     /// Each bone's share of the mesh, rigid parts that hang from it included.
@@ -23,9 +34,13 @@ pub(crate) struct Bones<'a> {
     pub carried: Vec<f64>,
     /// The middle of the vertices that follow it most.
     pub centre: Vec<Option<DVec3>>,
+    /// How far those vertices are from their middle, as a root mean square.
+    pub radius: Vec<f64>,
+    /// Some of the vertices, evenly taken, each with the bone that it follows most. Empty unless `is_weighted`.
+    pub sample: Vec<(DVec3, NodeId)>,
     /// Whether the mesh is spread over the skeleton, so that a bone with no weight is telling.
     pub is_weighted: bool,
-    /// The diagonal of the box around the usable bones; never zero.
+    /// The diagonal of the box around the body's own bones; never zero.
     pub size: f64,
     /// Where the file has several bodies, the top bone of each. Only the first one's bones are usable.
     pub bodies: Vec<NodeId>,
@@ -33,31 +48,30 @@ pub(crate) struct Bones<'a> {
     pub body_of: Vec<Option<usize>>,
     /// For each node, whether it is bound with a negative scale.
     pub is_mirrored: Vec<bool>,
-    moments: OnceCell<Vec<Vec<DVec3>>>,
+    /// For each node of a second copy of the skeleton, the bone that it repeats.
+    pub original: Vec<Option<NodeId>>,
+    moments: OnceCell<Vec<Vec<DAffine3>>>,
     /// The first and last place of each node's subtree in a depth-first walk.
     spans: Vec<(usize, usize)>,
 }
 
 impl<'a> Bones<'a> {
     pub fn new(scene: &'a Scene, bind: &Bind) -> Self {
-        let (bodies, body_of) = super::skeletons::find(scene, bind);
+        let Skeletons { bodies, body_of, original } = Skeletons::of(scene, bind);
         let mut usable = usable(scene);
         usable.iter_mut().zip(&body_of).for_each(|(usable, body)| *usable &= body.is_none_or(|body| body == 0));
+        usable.iter_mut().zip(&original).for_each(|(usable, original)| *usable &= original.is_none());
         let mut owner: Vec<usize> = Vec::with_capacity(usable.len());
         for id in scene.ids() {
-            owner.push(
-                scene
-                    .node(id)
-                    .parent
-                    .filter(|_| !usable[id.0] && body_of[id.0].is_none_or(|body| body == 0))
-                    .map_or(id.0, |parent| owner[parent.0]),
-            );
+            let is_carried = !usable[id.0] && body_of[id.0].is_none_or(|body| body == 0);
+            let holder = scene.node(id).parent.filter(|_| is_carried).map_or(id.0, |parent| owner[parent.0]);
+            owner.push(original[id.0].map_or(holder, |original| original.0));
         }
-        let (mut mass, mut sums) = (vec![0.0; owner.len()], vec![(DVec3::ZERO, 0.0); owner.len()]);
+        let (mut mass, mut sums) = (vec![0.0; owner.len()], vec![(DVec3::ZERO, 0.0, 0.0); owner.len()]);
         bind.mass.iter().zip(&owner).for_each(|(share, &owner)| mass[owner] += share);
         for (point, node) in bind.points() {
-            let sum = &mut sums[owner[node.0]];
-            *sum = (sum.0 + point, sum.1 + 1.0);
+            let (sum, offset) = (&mut sums[owner[node.0]], point - bind.at(NodeId(owner[node.0])));
+            *sum = (sum.0 + offset, sum.1 + offset.length_squared(), sum.2 + 1.0);
         }
         let mut carried = mass.clone();
         for id in scene.ids().rev() {
@@ -67,55 +81,78 @@ impl<'a> Bones<'a> {
         }
         let weighted = scene.ids().filter(|id| usable[id.0] && mass[id.0] > 0.0).count();
         let is_weighted = weighted >= FEWEST_BONES - 1;
+        let has_vertices = |id: NodeId| is_weighted && sums[id.0].2 > 0.0;
+        let mean = |id: NodeId| has_vertices(id).then(|| sums[id.0].0 / sums[id.0].2);
+        let radius = |id: NodeId| Some((sums[id.0].1 / sums[id.0].2 - mean(id)?.length_squared()).max(0.0).sqrt());
+        let sample = bind.points().step_by(bind.cloud.len().div_ceil(SAMPLE).max(1));
+        let sample = sample.map(|(point, node)| (point, NodeId(owner[node.0])));
         let mut bones = Self {
+            sample: sample.filter(|entry| is_weighted && usable[entry.1.0]).collect(),
+            radius: scene.ids().map(|id| radius(id).unwrap_or(0.0)).collect(),
+            original,
             scene,
-            at: Vec::new(),
+            at: scene.ids().map(|id| bind.at(id)).collect(),
             is_bind_pose: bind.has_skin(),
             children: scene.children(),
+            has_bones: scene.nodes.iter().any(|node| node.is_bone),
             usable,
             mass,
             carried,
-            centre: sums.into_iter().map(|(sum, count)| (count > 0.0 && is_weighted).then(|| sum / count)).collect(),
+            centre: scene.ids().map(|id| Some(bind.at(id) + mean(id)?)).collect(),
             is_weighted,
             size: 1.0,
             bodies,
             body_of,
+            bind_from_node: bind.bind_from_node.clone(),
             is_mirrored: bind.bind_from_node.iter().map(|bone| bone.matrix3.determinant() < 0.0).collect(),
             moments: OnceCell::new(),
             spans: spans(scene),
         };
-        bones.pose(scene.ids().map(|id| bind.at(id)).collect());
+        bones.size = bones.measure();
         bones
     }
 
-    fn pose(&mut self, at: Vec<DVec3>) {
-        self.at = at;
-        let live = || self.ids().filter(|&id| self.is_live(id)).map(|id| self.at[id.0]);
-        let size =
-            live().reduce(DVec3::max).unwrap_or_default().distance(live().reduce(DVec3::min).unwrap_or_default());
-        self.size = if size > 0.0 { size } else { 1.0 };
+    /// The nodes around a skeleton may be far from it, and so may a root that it has walked away from.
+    fn measure(&self) -> f64 {
+        let has_bones = self.has_bones;
+        let is_in_body = |&id: &NodeId| match self.is_weighted {
+            true => self.mass[id.0] > 0.0,
+            false => self.parent(id).is_some_and(|parent| self.scene.node(parent).is_bone || !has_bones),
+        };
+        let own = || self.ids().filter(|&id| self.scene.node(id).is_bone || !has_bones).filter(is_in_body);
+        let places = || own().flat_map(|id| [Some(self.at[id.0]), self.centre[id.0]]).flatten();
+        let corners = places().reduce(DVec3::min).zip(places().reduce(DVec3::max));
+        corners.map(|(low, high)| low.distance(high)).filter(|&size| size > 0.0).unwrap_or(1.0)
     }
 
-    /// Where every node is at some moments of the clips that move.
-    pub fn moments(&self) -> &[Vec<DVec3>] {
+    /// Every node's place in the file's world, at some moments of the clips that move.
+    pub fn moments(&self) -> &[Vec<DAffine3>] {
         self.moments.get_or_init(|| {
-            let clips: Vec<_> = self.scene.clips.iter().filter(|clip| clip.moves()).take(8).collect();
-            let poses = clips
-                .iter()
-                .flat_map(|clip| clip.moments((24 / clips.len()).max(6)).map(|time| self.scene.pose(clip, time)));
-            poses.map(|pose| pose.world_from_node.iter().map(|world| world.translation).collect()).collect()
+            let clips: Vec<_> = self.scene.clips.iter().filter(|clip| clip.moves()).collect();
+            let clips: Vec<_> = clips.iter().step_by(clips.len().div_ceil(MOST_CLIPS).max(1)).collect();
+            let times = clips.iter().flat_map(|clip| clip.moments(MOMENTS / clips.len()).map(move |time| (clip, time)));
+            times
+                .map(|(clip, time)| self.scene.worlds(self.scene.locals(clip, time).into_iter().map(visible)))
+                .collect()
         })
     }
 
-    /// How much a run of joints bends in the clips: the change in its span, as a share of its length.
-    pub fn bend(&self, run: &[NodeId]) -> f64 {
-        let straightness = |at: &Vec<DVec3>| {
-            let length: f64 = run.windows(2).map(|pair| at[pair[0].0].distance(at[pair[1].0])).sum();
-            Some(at[run.first()?.0].distance(at[run.last()?.0]) / length).filter(|share| share.is_finite())
+    /// Whether some clip turns it in its parent; `None` if no clip moves anything.
+    pub fn turns(&self, id: NodeId) -> Option<bool> {
+        let mut tracks = self.scene.clips.iter().filter_map(|clip| clip.tracks_of(id)?.rotation.as_ref());
+        (!self.moments().is_empty()).then(|| tracks.any(|track| !track.is_constant(STILL_DEGREES.to_radians())))
+    }
+
+    /// The most that the clips swing a bone away from how it lies on `above` in the bind pose, in degrees. `end` is
+    /// where it points. A twist about its length does not count.
+    pub fn swing(&self, above: NodeId, bone: NodeId, end: DVec3) -> f64 {
+        let along = self.bind_from_node[bone.0].matrix3.inverse() * (end - self.at[bone.0]);
+        let bind_from_above = self.bind_from_node[above.0].matrix3;
+        let swing = |pose: &Vec<DAffine3>| {
+            let posed = bind_from_above * pose[above.0].matrix3.inverse() * pose[bone.0].matrix3 * along;
+            posed.angle_between(end - self.at[bone.0]).to_degrees()
         };
-        let shares = self.moments().iter().filter_map(straightness);
-        let (least, most) = shares.fold((1f64, 0f64), |span, share| (span.0.min(share), span.1.max(share)));
-        (most - least).max(0.0)
+        self.moments().iter().map(swing).fold(0.0, f64::max)
     }
 
     /// The usable nodes, parents first.
@@ -161,6 +198,13 @@ impl<'a> Bones<'a> {
             (_, true) => Slot::TRUNK.contains(&slot) && lead > 0.0,
             _ => inner != outer && (lead > -slack || !self.is_bind_pose && lead > -0.1),
         }
+    }
+
+    /// The last bone of a leg that has no foot, and where it ends.
+    pub fn leg_end(&self, map: &BoneMap, side: Side) -> Option<(NodeId, DVec3)> {
+        let [thigh, shin, foot, _] = side.leg();
+        let last = map.first([shin, thigh]).filter(|_| map[foot].is_none())?;
+        Some((last, self.tip(last)?))
     }
 
     /// Where the bone ends: at its farthest child, or as far beyond its vertices' middle as its joint is before it.

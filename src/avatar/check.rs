@@ -1,6 +1,6 @@
 //! Validating an avatar against its model, slot by slot.
 
-use super::stance::{faces_backwards, feet_agreement};
+use super::front::{self, faces_backwards};
 use super::{Avatar, BoneMap, Bones, PerSlot, Side, Slot, Stance};
 use crate::scene::{NodeId, Scene};
 use crate::text::{did_you_mean, fold, nearest};
@@ -143,16 +143,20 @@ pub(crate) fn check(bones: &Bones, avatar: &Avatar, model_name: &str) -> (PerSlo
         }
         chip
     });
-    let mut sound = map.clone();
-    let checks: [fn(&Bones, &BoneMap) -> Vec<Fault>; 4] = [used_twice, wrong_sides, wrong_limbs, out_of_order];
-    for check in checks {
-        for (slot, cause, next) in check(bones, &sound) {
-            if sound[slot].take().is_some() {
-                chips[slot].turn_red(Status::Invalid, cause, next.into());
-            }
-        }
+    for (slot, cause, next) in faults(bones, &map) {
+        chips[slot].turn_red(Status::Invalid, cause, next.into());
     }
     (chips, map)
+}
+
+/// The first fault of each slot that has one.
+pub(super) fn faults(bones: &Bones, map: &BoneMap) -> Vec<Fault> {
+    let (mut sound, mut found) = (map.clone(), Vec::new());
+    let checks: [fn(&Bones, &BoneMap) -> Vec<Fault>; 4] = [used_twice, wrong_sides, wrong_limbs, out_of_order];
+    for check in checks {
+        found.extend(check(bones, &sound).into_iter().filter(|fault| sound[fault.0].take().is_some()));
+    }
+    found
 }
 
 /// Sides that are all swapped agree with each other, so only the feet show it.
@@ -177,7 +181,7 @@ impl Chip {
 }
 
 /// A slot, the cause and the next step.
-type Fault = (Slot, String, &'static str);
+pub(super) type Fault = (Slot, String, &'static str);
 
 fn used_twice(bones: &Bones, map: &BoneMap) -> Vec<Fault> {
     let fault = |(slot, bone)| {
@@ -203,7 +207,7 @@ fn wrong_sides(bones: &Bones, map: &BoneMap) -> Vec<Fault> {
     };
     // Most pairs decide which way is left, and the feet break a tie between the arms and the legs.
     let votes = limb_pairs().map(|pair| pair.dot(line).signum()).sum::<f64>()
-        + 2.0 * feet_agreement(bones, map, line.cross(stance.up));
+        + 2.0 * front::toes(bones, map, line.cross(stance.up));
     let left = line * votes.signum();
     let fault = |(slot, bone): (Slot, NodeId)| {
         let side = slot.side()?;

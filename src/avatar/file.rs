@@ -10,8 +10,21 @@ use std::fmt::Write;
 
 use std::path::{Path, PathBuf};
 
-pub(super) const KEYS: &[&str] =
-    &["source", "rig", "scale", "height", "up", "forward", "reference", "slots", "extras", "offsets"];
+pub(super) const KEYS: &[&str] = &[
+    "source",
+    "rig",
+    "scale",
+    "height",
+    "up",
+    "forward",
+    "reference",
+    "slots",
+    "extras",
+    "offsets",
+    "rest",
+    "legs",
+    "reviewed",
+];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Avatar {
@@ -23,6 +36,11 @@ pub(crate) struct Avatar {
     pub forward: Option<Axis>,
     /// A skinned model with the same bones, whose bind pose stands in for this file's.
     pub reference: Option<PathBuf>,
+    pub rest: Rest,
+    /// Retargeted clips keep the bend that the legs were modelled with.
+    pub has_bent_legs: Option<bool>,
+    /// A person has looked at the result, so doubts no longer count against the verdict.
+    pub is_reviewed: bool,
     pub slots: PerSlot<Entry>,
     /// XYZ Euler degrees that a retargeted clip adds to each slot. A slot with none keeps what a converted file stores.
     pub offsets: PerSlot<Option<DVec3>>,
@@ -39,6 +57,15 @@ pub(crate) enum Size {
 impl Size {
     /// Beyond this, a height is in another unit than metres.
     pub const HEIGHTS: std::ops::RangeInclusive<f64> = 0.01..=50.0;
+}
+
+/// The pose that the body's shape is taken from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Rest {
+    #[default]
+    Auto,
+    Bind,
+    Nodes,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -66,6 +93,7 @@ impl Avatar {
         let bones = |avatar: &Self| PerSlot::from_fn(|slot| avatar.slots[slot].bone.clone());
         (self.size, self.up, self.forward, &self.offsets, bones(self))
             == (other.size, other.up, other.forward, &other.offsets, bones(other))
+            && (self.rest, self.has_bent_legs) == (other.rest, other.has_bent_legs)
             && self.reference.is_some() == other.reference.is_some()
     }
 
@@ -97,6 +125,13 @@ impl Avatar {
             up: axis("up")?,
             forward: axis("forward")?,
             reference: fields.read("reference", |value| value.path(folder))?,
+            rest: fields
+                .read("rest", |value| {
+                    value.choice(&[("auto", Rest::Auto), ("bind", Rest::Bind), ("nodes", Rest::Nodes)])
+                })?
+                .unwrap_or_default(),
+            has_bent_legs: fields.read("legs", |value| value.choice(&[("straight", false), ("bent", true)]))?,
+            is_reviewed: fields.read("reviewed", Yaml::flag)?.unwrap_or(false),
             ..Self::default()
         };
         if let (Some(up), Some(forward), Some(line)) = (avatar.up, avatar.forward, fields.get("forward"))

@@ -34,7 +34,10 @@ pub(super) fn read(bones: &Bones) -> Vec<Name> {
     let prefix = shared_prefix(&sample.iter().map(|id| tokens[id.0].as_slice()).collect::<Vec<_>>());
     let name = |(id, tokens): (NodeId, &Vec<String>)| {
         let own = tokens.strip_prefix(prefix).unwrap_or(tokens);
-        Name { plain: plain(id).to_lowercase(), keys: [tokens.concat(), own.concat()], meaning: words::read(own) }
+        let mut meaning = words::read(own);
+        // Blender's BVH export puts `__Name` before a bone that does not start at its parent's end.
+        meaning.is_helper |= plain(id).starts_with("__");
+        Name { plain: plain(id).to_lowercase(), keys: [tokens.concat(), own.concat()], meaning }
     };
     bones.scene.ids().zip(&tokens).map(name).collect()
 }

@@ -135,6 +135,12 @@ impl Slot {
         self as usize >= CORE_COUNT
     }
 
+    /// Whether it is the hips, the head or one of a limb's three main joints, where a wrong bone is plain to see.
+    pub(crate) fn is_main(self) -> bool {
+        !self.is_extra()
+            && !matches!(self.on_left(), Self::Spine | Self::Chest | Self::Neck | Self::LeftShoulder | Self::LeftToes)
+    }
+
     /// Whether it is a shoulder or hangs from one.
     pub(crate) fn is_in_arm(self) -> bool {
         self.ancestors().chain([self]).any(|slot| matches!(slot, Self::LeftShoulder | Self::RightShoulder))

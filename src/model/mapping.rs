@@ -1,6 +1,6 @@
 //! The bone map in use: the avatar file's, or else a guess, with a chip for each slot.
 
-use super::{Companions, Model, Report};
+use super::{Companions, Model, Report, RigVerdict};
 use crate::avatar::{self, Avatar, BoneMap, BoneNames, Bones, Chip, Entry, Guess, PerSlot, Size, Slot, Status};
 use crate::rig::{is_filler, shared_joints};
 use crate::{Error, Warning, WarningKind, yaml};
@@ -18,13 +18,13 @@ pub(super) struct Mapping {
 impl Mapping {
     pub fn new(bones: &Bones, companions: Companions) -> Self {
         let Companions { source, avatar, profiles, mut warnings, .. } = companions;
-        let joints = shared_joints(bones.scene, || avatar::guess(bones, &profiles).map);
+        let joints = shared_joints(bones.scene, || avatar::guesses(bones, &profiles).0.map);
         let guess = match &joints {
             Some(joints) => {
                 let map = PerSlot::from_fn(|slot| joints[slot].filter(|&joint| !is_filler(bones.scene.node(joint))));
                 Guess::given(bones, map, "rigmap", "it is on the shared skeleton already")
             }
-            None => avatar::guess(bones, &profiles),
+            None => super::trial::best_guess(bones, &profiles),
         };
         let (path, avatar) = avatar
             .map_or_else(|| (None, guessed_avatar(bones, &guess, &source)), |(path, avatar)| (Some(path), avatar));
@@ -47,7 +47,8 @@ impl Mapping {
             );
             warnings.push(Warning::new(WarningKind::Ignored, "profile", message));
         }
-        let weak: Vec<_> = chips.iter().filter(|(_, chip)| chip.weak).map(|(slot, _)| slot.name()).collect();
+        let weak: Vec<_> =
+            chips.iter().filter(|(_, chip)| chip.weak && humanoid).map(|(slot, _)| slot.name()).collect();
         if !weak.is_empty() {
             let message =
                 format!("these slots are weak guesses: {}; `rigmap sheet --bones` shows them", weak.join(", "));
@@ -63,6 +64,7 @@ impl Mapping {
             avatar: path,
             source,
             humanoid,
+            verdict: RigVerdict::Red,
             warnings,
         };
         Self { converted: joints.filter(|_| map == guess.map), avatar, map, guess, report }
@@ -82,6 +84,9 @@ fn explain(chip: &mut Chip, is_as_guessed: bool, guess: &Guess) {
         (Status::Ok, _) if !is_as_guessed => chip.reason = "set in the avatar".into(),
         (Status::Ok, None) => chip.reason.clone_from(&guess.reasons[chip.slot]),
         (Status::Ok, Some(weakness)) => (chip.reason, chip.weak) = (format!("weak guess: {weakness}"), true),
+        (Status::Unset, Some(weakness)) if is_as_guessed => {
+            (chip.reason, chip.weak) = (format!("weak guess: {weakness}"), true)
+        }
         (Status::Unset, _) => chip.reason = "no bone, so this joint stays rigid".into(),
         _ => {}
     }

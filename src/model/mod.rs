@@ -4,9 +4,10 @@ mod bytes;
 mod mapping;
 mod options;
 pub(crate) mod report;
+mod trial;
 
 pub use options::Options;
-pub use report::Report;
+pub use report::{Report, RigVerdict};
 
 pub(crate) use crate::rig::Placement;
 
@@ -102,6 +103,7 @@ impl Model {
             let message = "the file has no bind pose, so the T-pose is estimated from its joints and their motion; for an exact one, add `reference: FILE` to the avatar, naming a skinned model with the same bones";
             report.warnings.push(Warning::new(WarningKind::NoBindPose, "reference", message));
         }
+        report.verdict = report.find_verdict(avatar.is_reviewed);
         let (controls, options) = (guess.controls.clone(), options.clone());
         Ok(Self { scene, bind, map, controls, avatar, report, inputs, options, guess, survey, converted })
     }
@@ -130,6 +132,12 @@ impl Model {
         let told = Some(&avatar).filter(|avatar| self.converted.is_none() || !is_as_found(avatar));
         let map = measured_map(&self.map, &self.guess, &self.report);
         survey(&Bones::new(&self.scene, &self.bind), &self.bind, &map, &self.guess, told).placement.found
+    }
+
+    /// The slot that a node moves with.
+    #[cfg(any(test, feature = "derive"))]
+    pub(crate) fn followed_slot(&self, node: crate::scene::NodeId) -> Option<crate::Slot> {
+        self.survey.followed.get(node.0).copied().flatten()
     }
 
     fn name(&self) -> String {

@@ -1,7 +1,7 @@
 //! The verdict on a model's map.
 
 use crate::{Chip, Error, Slot, Warning};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use std::path::{Path, PathBuf};
 
 /// How a model's bones are mapped. It serialises as the JSON of `rigmap check`.
@@ -18,6 +18,8 @@ pub struct Report {
     pub rig: String,
     /// Whether it is a humanoid, by its shape or because its avatar maps it as one.
     pub humanoid: bool,
+    /// Whether it can be trusted without a look.
+    pub verdict: RigVerdict,
     /// How tall it is once converted, in metres; `None` for a file with nothing to measure.
     pub height: Option<f64>,
     /// The axis of the file that is up, such as `+Y`.
@@ -34,7 +36,28 @@ pub struct Report {
     pub warnings: Vec<Warning>,
 }
 
+/// The one verdict on a rig and its map, which every command gives. In JSON it is the name in lower case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum RigVerdict {
+    /// The map was tried and holds, or the avatar says that a person has reviewed it.
+    Green,
+    /// It converts, but a guess is weak, the rig has a fault or a part is left behind. A warning says which.
+    Weak,
+    /// A slot is red or the body is no humanoid, so it does not convert.
+    Red,
+}
+
 impl Report {
+    pub(super) fn find_verdict(&self, is_reviewed: bool) -> RigVerdict {
+        match self.needs_person() {
+            true => RigVerdict::Red,
+            false if !is_reviewed && self.warnings.iter().any(Warning::lowers_the_verdict) => RigVerdict::Weak,
+            false => RigVerdict::Green,
+        }
+    }
+
     /// Whether a slot is red or the body is no humanoid. Nothing is converted then.
     pub fn needs_person(&self) -> bool {
         !self.humanoid || self.red().next().is_some()

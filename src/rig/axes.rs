@@ -1,6 +1,6 @@
 //! Which way is up and which is forward, from the body, because headers lie.
 
-use super::poses::{MappedScene, SlotPose, SourcePoses};
+use super::poses::{MappedScene, Shape, SlotPose, SourcePoses};
 use crate::avatar::{Side, Slot};
 use crate::scene::{Axis, Header};
 use crate::{Warning, WarningKind};
@@ -30,7 +30,10 @@ impl SlotPose {
     /// The height of the lowest of these joints, in lengths of the body.
     fn lowest(&self, slots: impl Iterator<Item = Slot>, up: Axis) -> f64 {
         let length = self.stance.map_or(f64::NAN, |stance| stance.length);
-        slots.filter_map(|slot| self.at[slot]).map(|at| at.dot(up.vector()) / length).fold(f64::INFINITY, f64::min)
+        slots
+            .filter_map(|slot| self.grounded[slot])
+            .map(|at| at.dot(up.vector()) / length)
+            .fold(f64::INFINITY, f64::min)
     }
 
     fn stands_on_floor(&self, up: Axis) -> bool {
@@ -85,7 +88,7 @@ pub(super) fn find_forward(body: &SourcePoses, up: Axis) -> Axis {
 pub(super) fn upright_from_bind(body: &SourcePoses, world_from_file: DQuat) -> DQuat {
     let MappedScene { avatar, stands, bind, .. } = body.source;
     let is_told = avatar.up.is_some() || !stands;
-    let Some(stance) = body.bound.stance.filter(|_| body.has_shape && !(is_told && bind.is_rest)) else {
+    let Some(stance) = body.bound.stance.filter(|_| body.shape == Shape::Bound && !(is_told && bind.is_rest)) else {
         return world_from_file;
     };
     let off_axis = |direction: DVec3| direction.angle_between(Axis::nearest(direction).vector()).to_degrees();

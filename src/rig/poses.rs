@@ -1,7 +1,7 @@
 //! A mapped body in its three kinds of pose: bound, at rest, and in its clips.
 
-use crate::avatar::{Avatar, BoneMap, PerSlot, Side, Slot, Stance};
-use crate::scene::{Bind, Scene, polar, visible};
+use crate::avatar::{Avatar, BoneMap, Bones, PerSlot, Rest, Side, Slot, Stance};
+use crate::scene::{Bind, NodeId, Scene, polar, visible};
 use glam::{DAffine3, DQuat, DVec3};
 
 /// More clips than this say nothing new about size and axes.
@@ -12,6 +12,8 @@ const MOST_ASYMMETRY: f64 = 0.02;
 const MOST_PIVOT_ASYMMETRY: f64 = 0.12;
 /// A pose made for rigging may have its knees bent a little, for IK.
 const MOST_KNEE_DEGREES: f64 = 25.0;
+/// Ankles this share of a leg's length out of line were bound in a frame of a clip. Auto-riggers err by less.
+const STRIDE_SHARE: f64 = 0.35;
 
 /// What a conversion starts from.
 #[derive(Clone, Copy)]
@@ -26,28 +28,39 @@ pub(crate) struct MappedScene<'a> {
     pub stands: bool,
 }
 
+/// Where each leg that has no foot ends, in its last bone's frame.
+type LegEnds = [Option<DVec3>; 2];
+
 /// The slots' bones at one moment.
 #[derive(Clone)]
 pub(super) struct SlotPose {
     pub at: PerSlot<Option<DVec3>>,
+    /// The same, with the end of a leg that has no foot as its foot.
+    pub grounded: PerSlot<Option<DVec3>>,
     pub world_from_bone: PerSlot<Option<DAffine3>>,
+    leg_ends: LegEnds,
     pub stance: Option<Stance>,
     pub starts_clip: bool,
 }
 
 impl SlotPose {
     pub fn new(drivers: &BoneMap, world_from_node: &[DAffine3]) -> Self {
-        Self::from_bones(PerSlot::from_fn(|slot| drivers[slot].map(|bone| world_from_node[bone.0])))
+        Self::from_bones(PerSlot::from_fn(|slot| drivers[slot].map(|bone| world_from_node[bone.0])), [None; 2])
     }
 
-    fn from_bones(world_from_bone: PerSlot<Option<DAffine3>>) -> Self {
+    fn from_bones(world_from_bone: PerSlot<Option<DAffine3>>, leg_ends: LegEnds) -> Self {
         let at = PerSlot::from_fn(|slot| world_from_bone[slot].map(|bone| bone.translation));
-        Self { stance: Stance::from_places(&at), at, world_from_bone, starts_clip: false }
+        let mut grounded = at.clone();
+        for (side, end) in Side::BOTH.into_iter().zip(leg_ends) {
+            let [thigh, shin, foot, _] = side.leg();
+            grounded[foot] = at[foot].or_else(|| Some(world_from_bone.first([shin, thigh])?.transform_point3(end?)));
+        }
+        Self { stance: Stance::from_places(&grounded), at, grounded, world_from_bone, leg_ends, starts_clip: false }
     }
 
     pub fn turned(&self, rotation: DQuat) -> Self {
         let rotation = DAffine3::from_quat(rotation);
-        Self::from_bones(PerSlot::from_fn(|slot| self.world_from_bone[slot].map(|bone| rotation * bone)))
+        Self::from_bones(PerSlot::from_fn(|slot| self.world_from_bone[slot].map(|bone| rotation * bone)), self.leg_ends)
     }
 
     pub fn rotation(&self, slot: Slot) -> DQuat {
@@ -58,6 +71,15 @@ impl SlotPose {
     pub fn span(&self) -> f64 {
         let length = |slot: Slot| Some(self.at[slot]?.distance(self.at.first(slot.ancestors())?));
         Slot::core().iter().filter_map(|&slot| length(slot)).sum()
+    }
+
+    /// Whether one ankle or knee is far ahead of the other, or above it.
+    fn is_in_stride(&self) -> bool {
+        let apart = |slot: Slot| Some(self.at[slot]? - self.at[slot.mirrored()]?);
+        let [thigh, knee, ankle, _] = Side::Left.leg();
+        let leg = || Some(self.at[thigh]?.distance(self.at[knee]?) + self.at[knee]?.distance(self.at[ankle]?));
+        let ahead = |slot| Some(apart(slot)?.reject_from_normalized(self.stance?.left).length() / leg()?);
+        ahead(ankle) > Some(STRIDE_SHARE) && ahead(knee) > Some(STRIDE_SHARE / 2.0)
     }
 
     /// Whether it looks like a pose made for rigging: the same on both sides, and upright on straight legs.
@@ -84,21 +106,47 @@ pub(super) struct SourcePoses<'a> {
     pub rest: SlotPose,
     /// Moments of the clips, in file space.
     pub moments: Vec<SlotPose>,
-    /// Whether `bound` shows the body's own shape, as a bind pose does and a frame of a clip does not.
-    pub has_shape: bool,
+    pub shape: Shape,
+    /// Whether `bound` is a skin's bind pose, and not only the nodes' default pose.
+    pub is_bound: bool,
+}
+
+/// The pose that shows the body's own shape, as one made for rigging does and a frame of a clip does not.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Shape {
+    Bound,
+    Nodes,
+    /// None does, so each joint's rest is estimated from all the poses that there are.
+    Estimated,
 }
 
 impl<'a> SourcePoses<'a> {
     /// `None` if no slot has a bone.
-    pub fn new(source: MappedScene<'a>) -> Option<Self> {
+    pub fn new(source: MappedScene<'a>, bones: &Bones) -> Option<Self> {
         let MappedScene { scene, bind, map, .. } = source;
         let mut drivers = map.clone();
         drivers[Slot::Hips] = Some(map.first(Slot::all())?);
-        let bound = SlotPose::new(&drivers, &bind.bind_from_node);
+        let leg_end = |(bone, end): (NodeId, DVec3)| bind.bind_from_node[bone.0].inverse().transform_point3(end);
+        let leg_ends = Side::BOTH.map(|side| bones.leg_end(map, side).map(leg_end));
+        let pose = |worlds: &[DAffine3]| {
+            SlotPose::from_bones(PerSlot::from_fn(|slot| Some(worlds[drivers[slot]?.0])), leg_ends)
+        };
+        let bound = pose(&bind.bind_from_node);
+        let rest = match bind.has_skin() {
+            true => pose(&scene.worlds(scene.nodes.iter().map(|node| visible(node.rest)))),
+            false => bound.clone(),
+        };
         // With no mesh, a skin that only repeats the default pose says nothing more than that pose.
         let is_bound = bind.has_skin() && (!bind.is_rest || scene.parts.iter().any(|part| part.skin.is_some()));
-        let has_shape =
-            is_bound || bound.is_neutral(if scene.parts.is_empty() { MOST_ASYMMETRY } else { MOST_PIVOT_ASYMMETRY });
+        let is_neutral = bound.is_neutral(if scene.parts.is_empty() { MOST_ASYMMETRY } else { MOST_PIVOT_ASYMMETRY });
+        let shape = match source.avatar.rest {
+            Rest::Bind => Shape::Bound,
+            Rest::Nodes => Shape::Nodes,
+            Rest::Auto if is_neutral || is_bound && !bound.is_in_stride() => Shape::Bound,
+            Rest::Auto if is_bound && rest.is_neutral(MOST_ASYMMETRY) => Shape::Nodes,
+            Rest::Auto => Shape::Estimated,
+        };
+        let has_shape = shape != Shape::Estimated;
         // A still clip is often an exporter's leftover, in other units and axes than the rest.
         let clips: Vec<_> = scene.clips.iter().filter(|clip| clip.moves()).take(MOST_CLIPS).collect();
         // With no bind pose, the clips are all that shows how the joints bend.
@@ -107,19 +155,16 @@ impl<'a> SourcePoses<'a> {
         for clip in clips {
             for (index, time) in clip.moments(count).enumerate() {
                 let worlds = scene.worlds(scene.locals(clip, time).into_iter().map(visible));
-                moments.push(SlotPose { starts_clip: index == 0, ..SlotPose::new(&drivers, &worlds) });
+                moments.push(SlotPose { starts_clip: index == 0, ..pose(&worlds) });
             }
         }
-        let rest = match bind.has_skin() {
-            true => SlotPose::new(&drivers, &scene.worlds(scene.nodes.iter().map(|node| visible(node.rest)))),
-            false => bound.clone(),
-        };
-        Some(Self { source, drivers, bound, rest, moments, has_shape })
+
+        Some(Self { source, drivers, bound, rest, moments, shape, is_bound })
     }
 
     /// Whether the nodes' default pose is the one that the body was made in.
     pub fn rests_as_bound(&self) -> bool {
-        self.has_shape && self.source.bind.is_rest
+        self.shape == Shape::Nodes || self.shape == Shape::Bound && self.source.bind.is_rest
     }
 
     /// How much larger the body is in its clips than it is bound. Some exporters key the unit's 100x on the armature.

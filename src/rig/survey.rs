@@ -1,6 +1,6 @@
 //! Measuring a body: its axes, its T-pose, its soles and its size.
 
-use super::poses::{MappedScene, SlotPose, SourcePoses};
+use super::poses::{MappedScene, Shape, SlotPose, SourcePoses};
 use super::tpose::{bone_from_slot, t_pose_direction};
 use super::{axes, fillers, follow, size};
 use crate::Warning;
@@ -51,7 +51,7 @@ pub(crate) struct Survey {
     /// Empty for what is no humanoid.
     pub(super) joints: PerSlot<Option<Joint>>,
     /// The slot that each of the source's nodes follows.
-    pub(super) followed: Vec<Option<Slot>>,
+    pub followed: Vec<Option<Slot>>,
     pub height: f64,
     /// The T-pose is an estimate, for want of a bind pose.
     pub is_estimate: bool,
@@ -59,7 +59,7 @@ pub(crate) struct Survey {
 
 impl Survey {
     pub fn of(source: MappedScene, bones: &Bones) -> Self {
-        let Some(body) = SourcePoses::new(source) else { return Self::as_declared(source) };
+        let Some(body) = SourcePoses::new(source, bones) else { return Self::as_declared(source) };
         let (header, avatar) = (&source.scene.header, source.avatar);
         let (up, forward) = told_axes(source, || axes::find_up(&body), |up| axes::find_forward(&body, up));
         let world_turn = axes::upright_rotation(up.vector(), forward.vector());
@@ -85,7 +85,7 @@ impl Survey {
             ),
             joints: standing.joints(&body, scale),
             height: standing.height * scale,
-            is_estimate: !body.has_shape,
+            is_estimate: body.shape == Shape::Estimated,
             followed,
         }
     }
@@ -185,7 +185,8 @@ impl Standing {
         let head = rest.first(Slot::TRUNK.into_iter().rev()).unwrap_or_default().y - floor;
         let height = size::crown(vertices().filter_map(above_floor), joints().filter_map(above_floor), head);
         let hips = upright_from_slot[Slot::Hips].unwrap_or_default().translation;
-        let bound_floor = lowest(&|sole| (upright_from_bind * sole.0).y - clearance).filter(|_| body.has_shape);
+        let bound_floor =
+            lowest(&|sole| (upright_from_bind * sole.0).y - clearance).filter(|_| body.shape == Shape::Bound);
         let reach = |slot: Slot| {
             let (start, direction) = (rest[slot]?, t_pose_direction(slot)?);
             let own = vertices().chain(joints()).filter(|entry| entry.1 == slot);
@@ -229,9 +230,12 @@ fn slot_frames(
         Some(bind.bind_from_node[bone.0].inverse().transform_point3(bones.tip(bone)?))
     });
     let bound = body.bound.turned(upright_from_bind);
-    let poses: Vec<SlotPose> = match body.has_shape || body.moments.is_empty() {
-        true => vec![bound.clone()],
-        false => body.moments.iter().map(|moment| moment.turned(world_turn)).collect(),
+    let poses: Vec<SlotPose> = match body.shape {
+        Shape::Nodes => vec![body.rest.turned(world_turn)],
+        Shape::Estimated if !body.moments.is_empty() => {
+            body.moments.iter().map(|moment| moment.turned(world_turn)).collect()
+        }
+        _ => vec![bound.clone()],
     };
     let rotations = bone_from_slot(body, &poses, &tips);
     PerSlot::from_fn(|slot| {

@@ -4,7 +4,7 @@
 //! frame, and the estimates are averaged, the telling ones counting most: a bent knee, a foot on the floor.
 
 use super::axes::upright_rotation;
-use super::poses::{SlotPose, SourcePoses};
+use super::poses::{Shape, SlotPose, SourcePoses};
 use crate::avatar::{PerSlot, Side, Slot};
 use crate::scene::{Axis, arc};
 use glam::{DQuat, DVec3};
@@ -42,20 +42,20 @@ pub(super) fn bone_from_slot(
     poses: &[SlotPose],
     tips: &PerSlot<Option<DVec3>>,
 ) -> PerSlot<Option<DQuat>> {
-    let mut found = PerSlot::<Option<DQuat>>::default();
+    let (mut found, has_shape) = (PerSlot::<Option<DQuat>>::default(), body.shape != Shape::Estimated);
     let floor = poses.iter().flat_map(|pose| Side::BOTH.map(|side| pose.at[side.leg()[2]])).flatten();
     let floor = floor.map(|ankle| ankle.y).fold(f64::INFINITY, f64::min);
     for (slot, _) in body.drivers.set() {
         let estimate = |pose: &SlotPose| {
-            let moment = Moment { pose, found: &found, tips, is_bind_pose: body.has_shape, floor };
+            let moment = Moment { pose, found: &found, tips, is_bind_pose: has_shape, floor };
             let (rotation, weight) = moment.estimate(slot);
             (pose.rotation(slot).inverse() * rotation, weight)
         };
         let mean = mean(poses.iter().map(estimate).collect());
-        let has_no_landmarks = !body.has_shape && matches!(slot, Slot::Neck | Slot::Head);
+        let has_no_landmarks = !has_shape && matches!(slot, Slot::Neck | Slot::Head);
         found[slot] = Some(if has_no_landmarks { snapped(mean) } else { mean });
     }
-    if body.has_shape {
+    if has_shape {
         Side::BOTH.into_iter().for_each(|side| _ = share_wrist_roll(&poses[0], side, &mut found));
     }
     found

@@ -1,236 +1,287 @@
 //! What speaks for a bone in a slot, before its neighbours are known.
 
-use super::super::names::Name;
-use super::super::{Bones, PerSlot, Profile, Side, Slot};
-use super::limbs::{self, Layout};
+use super::super::words::Appendage;
+use super::super::{Bones, PerSlot, Side, Slot};
+use super::layout::Layout;
+use super::naming::Naming;
+use super::pairs::Pair;
+use super::scores::bone as score;
 use super::tree::Tree;
 use crate::scene::NodeId;
+use glam::DVec3;
+use rustc_hash::FxHashMap;
 
-/// A profile's name outweighs a word, which outweighs a place, and a bad shape can outweigh a word.
-const USERS_PROFILE: f64 = 8.0;
-const PROFILE: f64 = 3.0;
-const WORD: f64 = 2.0;
-const ON_ITS_LINE: f64 = 0.6;
 /// A profile names at most a few bones for each slot; more are copies.
 const MOST_PROFILED: usize = 128;
 /// The search is over all combinations in a chain.
 const MOST_CANDIDATES: usize = 10;
+/// A limb in which no bone swings further than the first is not in use. A joint that swings as far as the second is a
+/// main one, and a wrist or an ankle that swings as far as the third is in use.
+const IDLE_DEGREES: f64 = 10.0;
+const MAIN_JOINT_DEGREES: f64 = 40.0;
+const END_JOINT_DEGREES: f64 = 3.0;
+
+/// A score, and the words for it in a chip's reason if it speaks for the bone.
+type Cue = (f64, &'static str);
 
 pub(super) struct Evidence<'a> {
-    bones: &'a Bones<'a>,
-    pub names: &'a [Name],
-    pub profile: Option<&'a Profile>,
-    pub tree: Tree,
+    pub bones: &'a Bones<'a>,
+    pub naming: &'a Naming<'a>,
+    pub tree: &'a Tree,
     pub layout: Option<Layout>,
     /// The bones worth trying in each of the 21 slots, with their scores.
     pub candidates: PerSlot<Vec<(NodeId, f64)>>,
-    pub has_named_sides: bool,
-    /// For each bone, whether the profile gives it any slot.
-    in_profile: Vec<bool>,
-    /// The first of those bones.
+    /// The vertex of the head's line that is furthest from where that starts.
+    pub crown: Option<DVec3>,
+    /// How far the clips swing each bone of a limb that is in use, in degrees, and the furthest in that limb.
+    swings: FxHashMap<NodeId, (f64, f64)>,
+    /// The first of the bones that the profile names.
     profiled: Vec<NodeId>,
 }
 
 impl<'a> Evidence<'a> {
-    pub fn gather(bones: &'a Bones, names: &'a [Name], profile: Option<&'a Profile>) -> Self {
-        let in_profile =
-            |name| profile.is_some_and(|profile| Slot::core().iter().any(|&slot| profile.rank(slot, name).is_some()));
-        let mut evidence = Self {
-            bones,
-            names,
-            profile,
-            tree: Tree::new(bones),
-            layout: None,
-            candidates: PerSlot::default(),
-            has_named_sides: false,
-            in_profile: names.iter().map(in_profile).collect(),
-            profiled: Vec::new(),
-        };
-        evidence.profiled = bones.ids().filter(|id| evidence.in_profile[id.0]).take(MOST_PROFILED).collect();
-        evidence.layout = limbs::find(bones, &evidence.tree, |slot, bone| (evidence.name(slot, bone) / WORD).min(1.0));
+    pub fn gather(bones: &'a Bones, naming: &'a Naming, tree: &'a Tree, mut layout: Option<Layout>) -> Self {
+        layout.iter_mut().for_each(|layout| follow_side_words(naming, layout));
+        let swings = layout.iter().flat_map(|layout| [&layout.arms, &layout.legs]).flat_map(|pair| swings(bones, pair));
+        let (swings, candidates) = (swings.collect(), PerSlot::default());
+        let profiled = bones.ids().filter(|id| naming.in_profile[id.0]).take(MOST_PROFILED).collect();
+        let crown = layout.as_ref().and_then(|layout| crown(bones, &layout.head));
+        let mut evidence = Self { bones, naming, tree, layout, crown, candidates, swings, profiled };
         for &slot in Slot::core() {
-            let line = evidence.line(slot).to_vec();
-            let worth_trying = bones.ids().filter(|bone| evidence.name(slot, *bone) > 0.0 || line.contains(bone));
-            let mut scored: Vec<_> = worth_trying.map(|bone| (bone, evidence.score(slot, bone))).collect();
+            let worth_trying = |bone: &NodeId| naming.worth(slot, *bone) > 0.0 || evidence.line(slot).contains(bone);
+            let score = |bone| (bone, evidence.cues(slot, bone).iter().map(|cue| cue.0).sum::<f64>());
+            let mut scored: Vec<_> = bones.ids().filter(worth_trying).map(score).collect();
             scored.sort_by(|a, b| b.1.total_cmp(&a.1));
             scored.truncate(MOST_CANDIDATES);
-            evidence.has_named_sides |=
-                slot.side().is_some() && scored.iter().any(|entry| evidence.is_named(slot, entry.0));
             evidence.candidates[slot] = scored;
         }
-        evidence.has_named_sides |= evidence
-            .layout
-            .iter()
-            .flat_map(|layout| layout.arms.iter().flatten())
-            .any(|bone| names[bone.0].meaning.side.is_some());
-        evidence.follow_side_words();
         evidence
     }
 
-    /// Names such as `b12_L` say the side and nothing else.
-    fn follow_side_words(&mut self) {
-        let votes = |slot: Slot| {
-            let sides = self.line(slot).iter().filter_map(|bone| self.names[bone.0].meaning.side);
-            sides.map(|side| if Some(side) == slot.side() { 1 } else { -1 }).sum::<i32>()
-        };
-        let named = Slot::core().iter().any(|&slot| {
-            slot.side().is_some() && self.candidates[slot].iter().any(|entry| self.is_named(slot, entry.0))
-        });
-        if !named
-            && votes(Slot::LeftHand) + votes(Slot::RightHand) < 0
-            && let Some(layout) = &mut self.layout
-        {
-            layout.arms.reverse();
-            layout.legs.reverse();
-            self.candidates = PerSlot::from_fn(|slot| self.candidates[slot.mirrored()].clone());
-        }
-    }
-
-    fn rank(&self, slot: Slot, bone: NodeId) -> Option<usize> {
-        let (profile, name) = (self.profile.filter(|_| self.in_profile[bone.0])?, &self.names[bone.0]);
-        // Some rigs count their spine up and some down, with the same names.
-        let other_end = match slot {
-            Slot::Spine => Some(Slot::Chest),
-            Slot::Chest => Some(Slot::Spine),
-            _ => None,
-        };
-        let counted_backwards =
-            || Some(profile.rank(other_end.filter(|&other| !profile.is_users(other, name))?, name)? + 1);
-        profile.rank(slot, name).or_else(counted_backwards)
-    }
-
-    fn name(&self, slot: Slot, bone: NodeId) -> f64 {
-        let name = &self.names[bone.0];
-        match self.rank(slot, bone) {
-            Some(rank) if self.profile.is_some_and(|profile| profile.is_users(slot, name)) => {
-                USERS_PROFILE - 0.05 * rank as f64
-            }
-            Some(rank) => PROFILE - 0.05 * rank as f64,
-            // A rig may have one more spine bone below those that its profile knows.
-            None if slot == Slot::Spine
-                && self.profile.is_some()
-                && !self.in_profile[bone.0]
-                && name.meaning.fit(slot) >= 0.7
-                && name.meaning.is_plain()
-                && self.line(slot).contains(&bone) =>
-            {
-                PROFILE
-            }
-            // Rigify's `spine.006` is the head, whatever the word says.
-            None => WORD * self.names[bone.0].meaning.fit(slot) * if self.in_profile[bone.0] { 0.3 } else { 1.0 },
-        }
-    }
-
-    pub fn is_named(&self, slot: Slot, bone: NodeId) -> bool {
-        self.name(slot, bone) >= 0.5 * WORD
+    /// The pair of limbs that the slot is in.
+    pub fn pair(&self, slot: Slot) -> Option<&Pair> {
+        let layout = self.layout.as_ref().filter(|_| slot.side().is_some())?;
+        Some(if slot.is_in_arm() { &layout.arms } else { &layout.legs })
     }
 
     /// The line of bones that symmetry says the slot is on.
     pub fn line(&self, slot: Slot) -> &[NodeId] {
         let Some(layout) = &self.layout else { return &[] };
-        match (slot, slot.side()) {
-            (_, Some(side)) if side.arm().contains(&slot) => &layout.arms[side as usize],
-            (_, Some(side)) => &layout.legs[side as usize],
+        match (slot, self.pair(slot).zip(slot.side())) {
+            (_, Some((pair, side))) => &pair.lines[side as usize],
             (Slot::Neck, _) => &layout.neck,
             (Slot::Head, _) => &layout.head,
             _ => &layout.spine,
         }
     }
 
-    fn score(&self, slot: Slot, bone: NodeId) -> f64 {
-        let (bones, meaning) = (self.bones, &self.names[bone.0].meaning);
-        let name = self.name(slot, bone);
-        let is_else = meaning.is_helper
-            || meaning.finger.is_some()
-            || name == 0.0 && Slot::all().any(|other| self.is_named(other, bone));
-        let is_tip = bones.is_leaf(bone) && !self.moves_vertices(bone) && !self.is_named(slot, bone);
-        let weight = match (bones.is_weighted, self.moves_vertices(bone)) {
-            (true, _) if name >= USERS_PROFILE - 1.0 => 0.0,
-            (true, _) if self.has_deforming_twin(slot, bone) => -2.5,
-            (true, true) => 0.0,
-            (true, false) if bones.is_live(bone) => -0.45,
-            (true, false) => -1.2,
-            (false, _) => 0.0,
-        };
-        need(slot) + name + self.place(slot, bone) + weight
-            - if is_tip { if bones.is_weighted { 1.0 } else { 0.45 } } else { 0.0 }
-            - 1.2 * f64::from(is_else && self.rank(slot, bone).is_none())
-            - 0.3 * f64::from(!bones.scene.node(bone).is_bone && bones.is_bind_pose)
+    /// From 0 to 1: how much like a main joint the clips swing a bone of a limb. `None` if they leave the limb alone.
+    pub fn bend(&self, bone: NodeId) -> Option<f64> {
+        self.swings.get(&bone).map(|(own, most)| (own / most.min(MAIN_JOINT_DEGREES)).min(1.0))
     }
 
-    fn place(&self, slot: Slot, bone: NodeId) -> f64 {
+    /// Everything that counts for or against the bone.
+    fn cues(&self, slot: Slot, bone: NodeId) -> [Cue; 9] {
+        let in_profile = self.naming.rank(slot, bone).is_some();
+        [
+            (score::need(slot), ""),
+            (self.name(slot, bone), if in_profile { "its name is in the profile" } else { "its name says so" }),
+            (self.other_name(slot, bone), ""),
+            self.place(slot, bone),
+            self.landmark(slot, bone),
+            (self.weight(slot, bone), if self.moves_vertices(bone) { "moves vertices" } else { "" }),
+            self.motion(slot, bone),
+            (self.end_marker(slot, bone), ""),
+            (score::NO_BONE * f64::from(!self.bones.scene.node(bone).is_bone && self.bones.has_bones), ""),
+        ]
+    }
+
+    pub fn explain(&self, slot: Slot, bone: NodeId) -> String {
+        let [_, name, others @ ..] = self.cues(slot, bone);
+        let name = match self.naming.profile.as_ref().filter(|_| self.naming.rank(slot, bone).is_some()) {
+            Some(profile) => Some(format!("named in the {} profile", profile.name)),
+            None => self.naming.says(slot, bone).then(|| name.1.to_owned()),
+        };
+        let others = others.into_iter().filter(|cue| cue.0 >= 0.0 && !cue.1.is_empty()).map(|cue| cue.1.to_owned());
+        name.into_iter().chain(others).collect::<Vec<_>>().join(", ")
+    }
+
+    fn name(&self, slot: Slot, bone: NodeId) -> f64 {
+        let meaning = self.naming.meaning(bone);
+        // A rig may have one more spine bone below those that its profile knows.
+        let is_one_more = slot == Slot::Spine
+            && self.naming.profile.is_some()
+            && !self.naming.in_profile[bone.0]
+            && meaning.fit(slot) >= 0.7
+            && meaning.is_plain()
+            && self.line(slot).contains(&bone);
+        if is_one_more { score::PROFILE } else { self.naming.worth(slot, bone) }
+    }
+
+    fn other_name(&self, slot: Slot, bone: NodeId) -> f64 {
+        let (naming, meaning) = (self.naming, self.naming.meaning(bone));
+        let fan = self.pair(slot).filter(|pair| pair.has_fingers && slot.is_in_arm()).and(self.line(slot).last());
+        let is_in_fan = fan.is_some_and(|&fan| self.bones.is_ancestor(fan, bone)) && meaning.fit(slot) < 0.7;
+        let is_another_part = naming.worth(slot, bone) == 0.0 && Slot::all().any(|other| naming.says(other, bone));
+        let appendage = meaning.appendage.filter(|&kind| kind != Appendage::AnimalLimb);
+        match naming.rank(slot, bone) {
+            Some(_) => 0.0,
+            None if meaning.is_finger || is_in_fan || appendage.is_some() => score::NEVER_A_SLOT,
+            None => score::NAMED_OTHERWISE * f64::from(meaning.is_helper || is_another_part),
+        }
+    }
+
+    /// The bone's place on the slot's line. A control rig has the deform bone beside its line, where a control is.
+    pub fn place_on_line(&self, slot: Slot, bone: NodeId) -> Option<usize> {
+        let is_there = |&on_line: &NodeId| {
+            self.naming.says(slot, bone)
+                && self.naming.says(slot, on_line)
+                && self.bones.distance(bone, on_line) < 1e-3 * self.bones.size
+        };
         let line = self.line(slot);
-        // A control rig has the deform bone beside its line, at the same place as a control.
-        let is_there = |on_line: &&NodeId| {
-            self.is_named(slot, bone)
-                && self.is_named(slot, **on_line)
-                && self.bones.distance(bone, **on_line) < 1e-3 * self.bones.size
+        line.iter().position(|&on_line| on_line == bone).or_else(|| line.iter().position(is_there))
+    }
+
+    fn place(&self, slot: Slot, bone: NodeId) -> Cue {
+        let words = match slot {
+            _ if slot.is_in_arm() => "on one of the two upper limbs",
+            _ if slot.side().is_some() => "on one of the two lower limbs",
+            Slot::Neck | Slot::Head => "on the chain above the arms",
+            _ => "on the chain between the legs and the arms",
         };
-        let Some(&bone) = line.iter().find(|on_line| **on_line == bone).or_else(|| line.iter().find(is_there)) else {
-            return 0.0;
-        };
-        let is_landmark = match slot {
-            Slot::Chest => {
-                line.iter().rev().find(|bone| !self.line(Slot::Neck).contains(bone)) == Some(&bone)
-                    && !self.is_only_spine_bone(line)
+        self.place_on_line(slot, bone).map_or((0.0, ""), |_| (score::ON_ITS_LINE, words))
+    }
+
+    fn landmark(&self, slot: Slot, bone: NodeId) -> Cue {
+        let (line, place) = (self.line(slot), self.place_on_line(slot, bone));
+        let is_profiled = self.naming.rank(slot, bone).is_some();
+        // A back of one bone goes by its name.
+        let is_only_spine_bone = matches!(line, [.., hips, _] if self.naming.says(Slot::Hips, *hips));
+        let top_of_back = || line.iter().rposition(|bone| !self.line(Slot::Neck).contains(bone));
+        let twin = place.and_then(|place| self.line(slot.mirrored()).get(place));
+        match slot.on_left() {
+            Slot::Spine | Slot::Chest if self.line(Slot::Head).contains(&bone) && !is_profiled => {
+                (score::ABOVE_THE_ARMS, "")
             }
-            Slot::LeftHand | Slot::RightHand => limbs::fork(&self.tree, line) == Some(bone),
-            _ => false,
+            Slot::Chest if place.is_some() && place == top_of_back() && !is_only_spine_bone => {
+                (score::CARRIES_THE_ARMS, "carries the arms")
+            }
+            Slot::LeftHand if self.pair(slot).is_some_and(|pair| pair.has_fingers) && place == Some(line.len() - 1) => {
+                (score::CARRIES_THE_FINGERS, "carries the fingers")
+            }
+            Slot::LeftUpperArm | Slot::LeftUpperLeg
+                if twin.is_some_and(|&twin| self.bones.distance(bone, twin) < 0.01 * self.bones.size) =>
+            {
+                (score::ON_THE_MIDDLE_LINE, "")
+            }
+            _ => (0.0, ""),
+        }
+    }
+
+    fn weight(&self, slot: Slot, bone: NodeId) -> f64 {
+        match self.moves_vertices(bone) {
+            _ if !self.bones.is_weighted || self.naming.is_users(slot, bone) => 0.0,
+            _ if self.has_deforming_twin(slot, bone) => score::HAS_DEFORMING_TWIN,
+            true => 0.0,
+            false if self.bones.is_live(bone) => score::ONLY_HOLDS,
+            false => score::MOVES_NOTHING,
+        }
+    }
+
+    fn motion(&self, slot: Slot, bone: NodeId) -> Cue {
+        if slot == Slot::Head && self.line(Slot::Neck).iter().any(|&above| self.bones.turns(above) == Some(true)) {
+            return (score::STIFF_END * f64::from(self.bones.turns(bone) == Some(false)), "the clips turn it");
+        }
+        let Some(&(swing, _)) = self.swings.get(&bone) else { return (0.0, "") };
+        let stiffness = match slot.on_left() {
+            Slot::LeftShoulder | Slot::LeftToes => return (0.0, ""),
+            Slot::LeftHand | Slot::LeftFoot => score::STIFF_END * f64::from(swing < END_JOINT_DEGREES),
+            _ if self.naming.rank(slot, bone).is_some() => score::STIFF_END * f64::from(swing < END_JOINT_DEGREES),
+            _ => score::STIFF_JOINT * (1.0 - self.bend(bone).unwrap_or(1.0)),
         };
-        ON_ITS_LINE + 0.7 * f64::from(is_landmark)
+        (stiffness, "the clips turn it")
+    }
+
+    fn end_marker(&self, slot: Slot, bone: NodeId) -> f64 {
+        let is_marker = self.bones.is_leaf(bone) && !self.moves_vertices(bone) && !self.naming.says(slot, bone);
+        match self.bones.turns(bone).filter(|_| is_marker) {
+            _ if !is_marker => 0.0,
+            _ if self.bones.is_weighted => score::END_MARKER,
+            Some(turns) => score::END_MARKER * f64::from(!turns),
+            None => score::LIKELY_END_MARKER,
+        }
     }
 
     /// Whether the profile prefers another bone at the same place that moves vertices, as Rigify's `DEF-` is to its `ORG-`.
     fn has_deforming_twin(&self, slot: Slot, bone: NodeId) -> bool {
+        let rank = |bone| self.naming.rank(slot, bone);
         let is_twin = |other: NodeId| {
-            self.rank(slot, other).is_some_and(|rank| Some(rank) < self.rank(slot, bone))
+            rank(other).is_some_and(|other| Some(other) < rank(bone))
                 && self.moves_vertices(other)
                 && self.bones.distance(bone, other) < 0.01 * self.bones.size
         };
-        self.rank(slot, bone).is_some() && self.profiled.iter().copied().any(is_twin)
+        rank(bone).is_some() && self.profiled.iter().copied().any(is_twin)
     }
 
-    pub fn says_chest(&self, bone: NodeId) -> bool {
-        let meaning = &self.names[bone.0].meaning;
-        meaning.fit(Slot::Chest) >= meaning.fit(Slot::Spine)
-    }
-
-    /// A back of one bone goes by its name.
-    fn is_only_spine_bone(&self, line: &[NodeId]) -> bool {
-        matches!(line, [.., hips, _] if self.is_named(Slot::Hips, *hips))
-    }
-
-    /// Itself, or through a twist child.
-    fn moves_vertices(&self, bone: NodeId) -> bool {
+    /// Itself, or through a twist child: one that is named so, or that starts where it does and lies beside its line.
+    pub fn moves_vertices(&self, bone: NodeId) -> bool {
         let bones = self.bones;
         let is_twist = |child: &NodeId| {
-            bones.mass[child.0] > 0.0 && self.names[child.0].plain.contains("twist") && !self.in_profile[child.0]
+            let is_beside =
+                self.tree.children[bone.0].first() != Some(child) && bones.distance(bone, *child) < 1e-3 * bones.size;
+            let is_named = self.naming.names[child.0].plain.contains("twist");
+            bones.mass[child.0] > 0.0
+                && !self.naming.in_profile[child.0]
+                && (is_named || is_beside && self.is_in_a_limb(bone))
         };
         bones.is_weighted && (bones.mass[bone.0] > 0.0 || bones.children[bone.0].iter().any(is_twist))
     }
 
-    pub fn explain(&self, slot: Slot, bone: NodeId) -> String {
-        let name = match self.profile.filter(|_| self.rank(slot, bone).is_some()) {
-            Some(profile) => Some(format!("named in the {} profile", profile.name)),
-            None => self.is_named(slot, bone).then(|| "its name says so".to_owned()),
-        };
-        let line = match (slot, slot.side()) {
-            (_, Some(side)) if side.arm().contains(&slot) => "on one of the two upper limbs",
-            (_, Some(_)) => "on one of the two lower limbs",
-            (Slot::Neck | Slot::Head, _) => "on the chain above the arms",
-            _ => "on the chain between the legs and the arms",
-        };
-        let place = self.line(slot).contains(&bone).then(|| line.to_owned());
-        let weight = self.moves_vertices(bone).then(|| "moves vertices".to_owned());
-        [name, place, weight].into_iter().flatten().collect::<Vec<_>>().join(", ")
+    fn is_in_a_limb(&self, bone: NodeId) -> bool {
+        self.layout.iter().any(|layout| layout.arms.bones().chain(layout.legs.bones()).any(|limb| limb == bone))
     }
 }
 
-/// Where a limb has too few bones, the slots that matter most get them.
-fn need(slot: Slot) -> f64 {
-    let in_limb = |side: Side| {
-        side.arm().into_iter().zip([0.3, 1.2, 0.8, 0.7]).chain(side.leg().into_iter().zip([1.2, 0.8, 0.7, 0.3]))
+fn crown(bones: &Bones, line: &[NodeId]) -> Option<DVec3> {
+    let base = bones.at[line.first()?.0];
+    let own = bones.sample.iter().filter(|vertex| line.contains(&vertex.1)).map(|vertex| vertex.0);
+    own.max_by(|a, b| a.distance_squared(base).total_cmp(&b.distance_squared(base)))
+}
+
+/// For each bone of the pair's limbs that the clips use: how far it swings, and the furthest that any there does.
+fn swings(bones: &Bones, pair: &Pair) -> Vec<(NodeId, (f64, f64))> {
+    let limb = |(line, end): (&Vec<NodeId>, DVec3)| {
+        let swing = |index: usize| {
+            let above = index.checked_sub(1).map_or(pair.junction, |above| line[above]);
+            let mut onward = line[index + 1..].iter().map(|next| bones.at[next.0]);
+            let next = onward.find(|at| at.distance(bones.at[line[index].0]) > 0.01 * bones.size);
+            let (at, from) = (bones.at[line[index].0], bones.at[above.0]);
+            // A last bone with no mesh has no end, so it is taken to go straight on.
+            bones.swing(above, line[index], next.unwrap_or(if end.distance(at) > 0.0 { end } else { 2.0 * at - from }))
+        };
+        let swings: Vec<_> = (0..line.len()).map(swing).collect();
+        let most = swings.iter().copied().fold(0.0, f64::max);
+        line.iter()
+            .zip(swings)
+            .filter(|_| most > IDLE_DEGREES)
+            .map(|(&bone, own)| (bone, (own, most)))
+            .collect::<Vec<_>>()
     };
-    let trunk = Slot::TRUNK.into_iter().zip([2.5, 0.4, 0.3, 0.3, 1.5]);
-    trunk.chain(Side::BOTH.into_iter().flat_map(in_limb)).find(|entry| entry.0 == slot).map_or(0.0, |entry| entry.1)
+    pair.lines.iter().zip(pair.ends).flat_map(limb).collect()
+}
+
+/// Names such as `b12_L` say the side and nothing else.
+fn follow_side_words(naming: &Naming, layout: &mut Layout) {
+    let says_a_slot = |bone| Slot::core().iter().any(|&slot| slot.side().is_some() && naming.says(slot, bone));
+    let votes = |pair: &Pair| {
+        let lines = Side::BOTH.into_iter().zip(&pair.lines);
+        let words = lines
+            .flat_map(|(side, line)| line.iter().filter_map(move |&bone| Some(naming.meaning(bone).side? == side)));
+        words.map(|agrees| if agrees { 1 } else { -1 }).sum::<i32>()
+    };
+    if !layout.arms.bones().chain(layout.legs.bones()).any(says_a_slot) && votes(&layout.arms) + votes(&layout.legs) < 0
+    {
+        layout.arms.swap();
+        layout.legs.swap();
+    }
 }

@@ -1,19 +1,32 @@
 //! Guessing the bone of each slot.
 //!
-//! Names, structure and weights are evidence for one decision. [`evidence`] scores each bone for each slot, and
-//! [`decide`] picks, chain by chain, the bones whose scores and whose shape together are best.
+//! Names, structure, weights and clips are evidence for one decision. [`layout`] finds the lines that the limbs may lie
+//! on. For each layout, [`evidence`] scores each bone for each slot, and [`decide`] picks the bones whose scores and
+//! [`shape`] together are best. [`likeness`] and [`doubts`] then judge the result. All the numbers are in [`scores`].
 
 mod decide;
+mod doubts;
 mod evidence;
 mod fingers;
-mod limbs;
+mod layout;
+mod likeness;
+mod naming;
+mod pairs;
+mod scores;
+mod shape;
+mod sides;
 mod tree;
 
-use super::stance::{faces_backwards, feet_agreement, hinge_agreement, not_humanoid};
-use super::{BoneMap, BoneNames, Bones, PerSlot, Profile, Slot, Stance, names};
+use super::check::faults;
+use super::{BoneMap, BoneNames, Bones, PerSlot, Profile, Slot};
 use crate::scene::NodeId;
 use crate::{Warning, WarningKind};
 use evidence::Evidence;
+use layout::Layout;
+use likeness::Likeness;
+use naming::Naming;
+use pairs::Pair;
+use tree::Tree;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Guess {
@@ -31,19 +44,38 @@ pub(crate) struct Guess {
     pub warnings: Vec<Warning>,
 }
 
-pub(crate) fn guess(bones: &Bones, users_profiles: &[Profile]) -> Guess {
+/// The likeliest guess, and the next best ones, which are worked out when they are asked for.
+pub(crate) fn guesses<'a>(
+    bones: &'a Bones,
+    users_profiles: &'a [Profile],
+) -> (Guess, Box<dyn Iterator<Item = Guess> + 'a>) {
     let authors = authors_map(&bones.scene.header.humanoid);
     if authors[Slot::Hips].is_some() {
-        return Guess::given(bones, authors, "vrm", "the file's own VRM bone map");
+        return (Guess::given(bones, authors, "vrm", "the file's own VRM bone map"), Box::new(std::iter::empty()));
     }
-    let names = names::read(bones);
-    let profile = Profile::choose(users_profiles, &names, &bones.ids().map(|id| bones.name(id)).collect::<Vec<_>>());
-    let profile = profile.as_deref();
-    let mut guess = Guess::given(bones, BoneMap::default(), profile.map_or("unknown", |profile| &profile.name), "");
-    guess.controls = names.iter().map(|name| profile.is_some_and(|profile| profile.calls_control(name))).collect();
-    if let Some(users) = users_profiles.first().filter(|_| !profile.is_some_and(Profile::has_users_names)) {
+    let (naming, tree) = (Naming::new(bones, users_profiles), Tree::new(bones));
+    let pairs = pairs::find(bones, &tree, &naming.names);
+    let fit = |slot, bone| (naming.worth(slot, bone) / scores::bone::WORD).min(1.0);
+    let mut layouts = layout::find(bones, &tree, &naming.names, &pairs, fit).into_iter();
+    let rig = naming.profile.as_ref().map_or("unknown", |profile| &profile.name);
+    let blank = Guess {
+        controls: bones.scene.ids().map(|id| naming.is_control(id)).collect(),
+        warnings: notes(bones, &naming, users_profiles),
+        ..Guess::given(bones, BoneMap::default(), rig, "")
+    };
+    let guess =
+        move |layout: Option<Layout>| blank.clone().filled(&Evidence::gather(bones, &naming, &tree, layout), &pairs);
+    (guess(layouts.next()), Box::new(layouts.map(Some).map(guess)))
+}
+
+/// What holds for every guess.
+fn notes(bones: &Bones, naming: &Naming, users_profiles: &[Profile]) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    if let Some(users) =
+        users_profiles.first().filter(|_| !naming.profile.as_deref().is_some_and(Profile::has_users_names))
+    {
         let message = format!("the profile {:?} names none of this model's bones, so it is not used", users.name);
-        guess.warnings.push(Warning::new(WarningKind::Ignored, &users.name, message));
+        warnings.push(Warning::new(WarningKind::Ignored, &users.name, message));
     }
     if let [own, other, ..] = bones.bodies[..] {
         let [own, other] = [own, other].map(|top| BoneNames::new(bones.scene).spell(top));
@@ -51,20 +83,9 @@ pub(crate) fn guess(bones: &Bones, users_profiles: &[Profile]) -> Guess {
             "the file has {} skeletons; the one at {own:?} is mapped, and the one at {other:?} is only carried along: export one character a file",
             bones.bodies.len()
         );
-        guess.warnings.push(Warning::new(WarningKind::WeakGuess, other, message));
+        warnings.push(Warning::new(WarningKind::WeakGuess, other, message));
     }
-    let evidence = Evidence::gather(bones, &names, profile);
-    for choice in decide::decide(bones, &evidence) {
-        guess.map[choice.slot] = Some(choice.bone);
-        guess.reasons[choice.slot] = evidence.explain(choice.slot, choice.bone);
-        guess.weaknesses[choice.slot] = choice.weakness;
-    }
-    for (slot, bone, reason) in fingers::find(bones, &evidence, &guess.controls, &guess.map) {
-        (guess.map[slot], guess.reasons[slot]) = (Some(bone), reason.into());
-    }
-    guess.settle_sides(bones, evidence.has_named_sides);
-    guess.not_humanoid = not_humanoid(bones, &guess.map);
-    guess
+    warnings
 }
 
 fn authors_map(humanoid: &[(String, NodeId)]) -> BoneMap {
@@ -93,31 +114,46 @@ impl Guess {
         }
     }
 
-    /// Left and right follow from where the front is. Names say so unless the feet plainly point the other way.
-    fn settle_sides(&mut self, bones: &Bones, named: bool) {
-        let Some(forward) = Stance::of(&self.map, |bone| bones.at[bone.0]).map(|stance| stance.forward()) else {
-            return;
-        };
-        let (feet, hinges) = (feet_agreement(bones, &self.map, forward), hinge_agreement(&self.map, &bones.at));
-        let moments = if named { &[] } else { bones.moments() };
-        let bends = moments.iter().map(|at| hinge_agreement(&self.map, at) / moments.len() as f64).sum::<f64>();
-        let declared = bones.scene.header.forward().vector().dot(forward);
-        let agreement = feet + 0.3 * hinges + 0.5 * bends + 0.2 * declared;
-        // A negative scale puts the bones named left on the right, unless the data under it is mirrored too.
-        let is_mirrored = self.map[Slot::Hips].is_some_and(|hips| bones.is_mirrored[hips.0]);
-        let contradicted = if is_mirrored { feet + 0.3 * hinges < 0.25 } else { faces_backwards(bones, &self.map) };
-        if if named { contradicted } else { agreement < 0.0 } {
+    /// How many things about it are in doubt.
+    pub fn doubts(&self) -> usize {
+        self.weaknesses.iter().filter(|entry| entry.1.is_some()).count()
+            + self.warnings.iter().filter(|warning| warning.lowers_the_verdict()).count()
+    }
+
+    fn filled(mut self, evidence: &Evidence, pairs: &[Pair]) -> Self {
+        let (bones, naming) = (evidence.bones, evidence.naming);
+        (self.map, self.weaknesses) = decide::decide(evidence);
+        self.map.set().for_each(|(slot, bone)| self.reasons[slot] = evidence.explain(slot, bone));
+        for (slot, bone, reason) in fingers::find(bones, naming, &self.map) {
+            (self.map[slot], self.reasons[slot]) = (Some(bone), reason.into());
+        }
+        doubts::find(evidence, &self.map).into_iter().for_each(|(slot, doubt)| self.weaknesses[slot] = Some(doubt));
+        let (is_swapped, warning) = sides::settle(bones, naming, &self.map);
+        self.warnings.extend(warning);
+        let likeness = likeness::judge(evidence, pairs, &self.map);
+        if is_swapped {
             self.map = PerSlot::from_fn(|slot| self.map[slot.mirrored()]);
             self.reasons = PerSlot::from_fn(|slot| self.reasons[slot.mirrored()].clone());
             self.weaknesses = PerSlot::from_fn(|slot| self.weaknesses[slot.mirrored()].clone());
         }
-        if named && contradicted {
-            let message =
-                "the bones named left are on the body's right, so the sides are mapped by place and not by name";
-            self.warnings.push(Warning::new(WarningKind::FaultyRig, "sides", message));
-        } else if !named && agreement.abs() < 0.25 {
-            let message = "neither names, feet nor knees show where the front is, so left and right may be swapped";
-            self.warnings.push(Warning::new(WarningKind::WeakGuess, "sides", message));
+        self.unset_red_slots(bones);
+        match likeness {
+            Likeness::Humanoid => {}
+            Likeness::Other(why) => self.not_humanoid = Some(why),
+            Likeness::Doubtful(why) => {
+                let message = format!("it may not be a humanoid: {why}; `rigmap sheet --bones` shows how it is mapped");
+                self.warnings.push(Warning::new(WarningKind::WeakGuess, "humanoid", message));
+            }
+        }
+        self
+    }
+
+    /// A guess has no red slot. Unsetting one can change the verdict on another.
+    fn unset_red_slots(&mut self, bones: &Bones) {
+        while let found @ [_, ..] = &faults(bones, &self.map)[..] {
+            for (slot, cause, _) in found {
+                (self.map[*slot], self.weaknesses[*slot]) = (None, (!slot.is_extra()).then(|| cause.clone()));
+            }
         }
     }
 }

@@ -39,9 +39,10 @@ impl Tree {
         Self { parent, children, reach }
     }
 
-    /// The bone and the farthest reaching line of its descendants.
-    pub fn path(&self, start: NodeId) -> Vec<NodeId> {
-        std::iter::successors(Some(start), |id| self.children[id.0].first().copied()).collect()
+    /// Where a bone ends by its own vertices, or else at its furthest child.
+    pub fn end(&self, bones: &Bones, id: NodeId) -> DVec3 {
+        let by_mesh = bones.centre[id.0].map(|centre| 2.0 * centre - bones.at[id.0]);
+        by_mesh.filter(|_| !self.children[id.0].is_empty()).or(bones.tip(id)).unwrap_or(bones.at[id.0])
     }
 
     /// The bone and its ancestors.
