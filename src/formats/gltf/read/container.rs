@@ -117,7 +117,22 @@ fn check_version(asset: &Json) -> Result<()> {
             return Err(Error::file(cause).next("export the model as glTF or FBX"));
         }
     };
-    if version.split('.').next() == Some("2") { Ok(()) } else { Err(other_version(&version)) }
+    if version.split('.').next() != Some("2") {
+        return Err(other_version(&version));
+    }
+    asset.get("minVersion").map_or(Ok(()), check_min_version)
+}
+
+/// A later 2.x can be read as 2.0 unless it says that it cannot. A value that is no version says nothing.
+fn check_min_version(least: &Value) -> Result<()> {
+    let least = least.as_str().map_or_else(|| least.to_string(), str::to_owned);
+    let mut numbers = least.split('.').map(|number| number.trim().parse::<u64>().unwrap_or(0));
+    if [numbers.next(), numbers.next()].map(Option::unwrap_or_default) <= [2, 0] {
+        return Ok(());
+    }
+    let cause =
+        format!("it needs a reader of glTF {} (its minVersion), and only glTF 2.0 is read", least.escape_debug());
+    Err(Error::file(cause).next("export it again as glTF 2.0"))
 }
 
 fn other_version(version: &str) -> Error {

@@ -60,6 +60,19 @@ fn json_as_editors_and_exporters_save_it_reads_as_clean() {
 }
 
 #[test]
+fn a_later_gltf_is_refused_only_if_its_min_version_is_above_2_0() {
+    let read = |least: &str| {
+        let mut gltf = Gltf::empty();
+        gltf.json = json!({"asset": {"version": "2.1", "minVersion": least}, "nodes": [{"name": "a"}]});
+        gltf.read_as(&gltf.json.to_string())
+    };
+    assert!(read("2.0").unwrap().scene.find("a").is_some());
+    for least in ["2.1", "2.10", "3.0"] {
+        assert_refused(read(least), &format!("glTF {least} (its minVersion)"));
+    }
+}
+
+#[test]
 fn what_is_no_gltf_2_is_named_for_what_it_is() {
     let gltf = Gltf::empty();
     for (content, words) in [
