@@ -2,6 +2,7 @@
 //!
 //! Phong and Lambert materials have no such terms, and exporters disagree on those that they do have.
 
+use super::exporter::Exporter;
 use super::pictures::{file_name, path_of};
 use glam::DVec3;
 use ufbx::{MaterialMap, ShaderType, Texture};
@@ -10,8 +11,12 @@ use ufbx::{MaterialMap, ShaderType, Texture};
 pub(super) const MATTE: f64 = 0.9;
 /// The colour of a surface that has none.
 pub(super) const BLANK: DVec3 = DVec3::splat(0.8);
-/// An opacity below this would hide the part for good, which comes of exporters' defaults and not of intent.
-const LEAST_OPACITY: f64 = 0.01;
+/// An opacity this near to 0 or 1 is that.
+const OPACITY_NOISE: f64 = 0.01;
+/// What Maya, Arnold and Blender up to 2.79 give a new material. Game engines ignore it, so artists leave it.
+const STOCK_DIFFUSE_FACTOR: f64 = 0.8;
+/// The amount that 3ds Max gives a new bump slot, also when it holds a normal map.
+const STOCK_MAX_BUMP_FACTOR: f64 = 0.3;
 
 /// A value, and the texture that takes its place.
 #[derive(Clone, Copy)]
@@ -22,13 +27,20 @@ pub(super) struct Input<'a, T> {
 
 pub(super) struct PbrInputs<'a> {
     pub color: Input<'a, DVec3>,
+    /// It darkens the colour, or the texture.
+    pub diffuse_factor: f64,
+    /// A value of 0 is one that the file states.
     pub opacity: Input<'a, f64>,
     pub metalness: Input<'a, f64>,
     pub roughness: Input<'a, f64>,
     /// The roughness texture is white where the surface is smooth.
     pub is_gloss: bool,
+    /// Its value multiplies its texture, and may be above 1.
     pub emission: Input<'a, DVec3>,
+    /// The file has an even grey glow that was left out of `emission`.
+    pub is_unlit: bool,
     pub normal: Option<&'a Texture>,
+    pub normal_strength: f64,
     /// The normal texture is in a slot that takes height maps too.
     pub may_be_bump: bool,
     pub occlusion: Option<&'a Texture>,
@@ -55,8 +67,14 @@ impl<'a> PbrInputs<'a> {
             false => number(&pbr.roughness).or(number(&pbr.glossiness).map(|gloss| 1.0 - gloss)).unwrap_or(MATTE),
         };
         let cutouts = [&pbr.opacity, &fbx.transparency_color, &fbx.transparency_factor];
+        let mut emission = emission(material);
+        let is_unlit = stands_in_for_unlit(material, emission, color);
+        if is_unlit {
+            emission.value = DVec3::ZERO;
+        }
         Self {
             color,
+            diffuse_factor: diffuse_factor(material, emission.value != DVec3::ZERO),
             opacity: Input { value: opacity(material), texture: cutouts.into_iter().find_map(texture) },
             metalness: Input {
                 value: number(&pbr.metalness).unwrap_or(0.0),
@@ -64,7 +82,9 @@ impl<'a> PbrInputs<'a> {
             },
             roughness: Input { value: roughness, texture: rough.or(gloss) },
             is_gloss: rough.is_none(),
-            emission: emission(material, color.texture.is_some()),
+            emission,
+            is_unlit,
+            normal_strength: normal_strength(material),
             normal: [&pbr.normal_map, &fbx.normal_map, &fbx.bump].into_iter().find_map(texture),
             may_be_bump: texture(&fbx.normal_map).is_none(),
             occlusion: texture(&pbr.ambient_occlusion).or_else(|| spare("occlusion")),
@@ -98,14 +118,22 @@ fn texture(map: &MaterialMap) -> Option<&Texture> {
     images.into_iter().find(|texture| !path_of(texture).is_empty())
 }
 
+fn unbounded(map: &MaterialMap) -> Option<f64> {
+    Some(map.value_vec4.x).filter(|value| map.has_value && value.is_finite())
+}
+
 fn number(map: &MaterialMap) -> Option<f64> {
-    Some(map.value_vec4.x).filter(|value| map.has_value && value.is_finite()).map(|value| value.clamp(0.0, 1.0))
+    unbounded(map).map(|value| value.clamp(0.0, 1.0))
+}
+
+fn unbounded_rgb(map: &MaterialMap) -> Option<DVec3> {
+    let ufbx::Vec4 { x, y, z, .. } = map.value_vec4;
+    let color = if map.value_components == 1 { DVec3::splat(x) } else { DVec3::new(x, y, z) };
+    (map.has_value && color.is_finite()).then(|| color.max(DVec3::ZERO))
 }
 
 fn rgb(map: &MaterialMap) -> Option<DVec3> {
-    let ufbx::Vec4 { x, y, z, .. } = map.value_vec4;
-    let color = if map.value_components == 1 { DVec3::splat(x) } else { DVec3::new(x, y, z) };
-    (map.has_value && color.is_finite()).then(|| color.clamp(DVec3::ZERO, DVec3::ONE))
+    unbounded_rgb(map).map(|color| color.min(DVec3::ONE))
 }
 
 /// The roughness whose highlight is as wide as the Phong exponent's (Walter and others, 2007).
@@ -122,25 +150,70 @@ fn phong_roughness(material: &ufbx::Material) -> f64 {
     (2.0 / (exponent.max(0.0) + 2.0)).powf(0.25).clamp(SMOOTHEST, MATTE)
 }
 
+/// A factor of 0 on a surface that gives no light would make it black, and is one that its exporter never set.
+fn diffuse_factor(material: &ufbx::Material, glows: bool) -> f64 {
+    let is_meant = |&factor: &f64| !is_stock(factor, STOCK_DIFFUSE_FACTOR) && (factor > 0.0 || glows);
+    number(&material.pbr.base_factor).filter(is_meant).unwrap_or(1.0)
+}
+
+/// Blender writes 0 where there is no normal map, and other programs keep that when they add one.
+fn normal_strength(material: &ufbx::Material) -> f64 {
+    let is_meant = |&strength: &f64| match Exporter::of(&material.element) {
+        _ if is_principled(material) => true,
+        Exporter::Max if is_stock(strength, STOCK_MAX_BUMP_FACTOR) => false,
+        _ => strength != 0.0,
+    };
+    unbounded(&material.fbx.bump_factor).filter(is_meant).unwrap_or(1.0)
+}
+
+/// To within the rounding of an `f32`.
+fn is_stock(value: f64, stock: f64) -> bool {
+    (value - stock).abs() < 1e-6
+}
+
+/// Since 2.80 Blender writes its Principled BSDF's own values, so none of them is a leftover.
+pub(super) fn is_principled(material: &ufbx::Material) -> bool {
+    material.shader_type == ShaderType::BlenderPhong
+}
+
 /// Maya writes a factor of 1 and a black colour for a solid, 3ds Max a factor of 0 and a white one, and some tools
-/// both at 1. `Opacity`, where it is written, is their product done right.
+/// both at 1. `Opacity`, where it is written, is their product done right, so only it can say that nothing shows.
 fn opacity(material: &ufbx::Material) -> f64 {
     let stated = material.element.props.props.iter().find(|prop| prop.name == "Opacity").map(|prop| prop.value_vec4.x);
     let tint = rgb(&material.fbx.transparency_color).unwrap_or_default().element_sum() / 3.0;
     let from_transparency = 1.0 - tint * number(&material.fbx.transparency_factor).unwrap_or(0.0);
-    let opacity = number(&material.pbr.opacity).or(stated).unwrap_or(from_transparency);
-    if (LEAST_OPACITY..1.0 - LEAST_OPACITY).contains(&opacity) { opacity } else { 1.0 }
+    let of_shader = number(&material.pbr.opacity);
+    // ufbx takes Blender's from the factor.
+    let is_stated = if is_principled(material) {
+        stated.is_some_and(|it| it < OPACITY_NOISE)
+    } else {
+        of_shader.or(stated).is_some()
+    };
+    match of_shader.or(stated).unwrap_or(from_transparency) {
+        opacity if (OPACITY_NOISE..1.0 - OPACITY_NOISE).contains(&opacity) => opacity,
+        opacity if opacity < OPACITY_NOISE && is_stated => 0.0,
+        _ => 1.0,
+    }
 }
 
-fn emission(material: &ufbx::Material, has_color_texture: bool) -> Input<'_, DVec3> {
+fn emission(material: &ufbx::Material) -> Input<'_, DVec3> {
     let (color, factor) = (&material.pbr.emission_color, &material.pbr.emission_factor);
-    let texture = texture(color).or(texture(factor));
-    let (color, factor) = (rgb(color).unwrap_or_default(), number(factor).unwrap_or(1.0));
-    let value = match texture {
-        Some(_) => DVec3::splat(factor),
-        // An even grey glow over a texture is a stand-in for unlit shading, and would wash the texture out.
-        None if is_grey(color) && (has_color_texture || color == DVec3::ONE) => DVec3::ZERO,
-        None => color * factor,
+    // OpenPBR's is in nits.
+    let strength = if material.shader_type == ShaderType::OpenpbrMaterial { number(factor) } else { unbounded(factor) };
+    let tint = match (texture(color), texture(factor), unbounded_rgb(color).unwrap_or_default()) {
+        (Some(_), ..) | (_, Some(_), DVec3::ZERO) => DVec3::ONE,
+        (.., tint) => tint,
     };
-    Input { value, texture }
+    let value = (tint * strength.unwrap_or(1.0).max(0.0)).min(DVec3::splat(f32::MAX.into()));
+    Input { value, texture: texture(color).or(texture(factor)) }
+}
+
+/// An even grey glow over a texture, or a white one over a colour, would wash it out. Artists set it to see the surface
+/// without shading.
+fn stands_in_for_unlit(material: &ufbx::Material, emission: Input<DVec3>, color: Input<DVec3>) -> bool {
+    let is_even = emission.texture.is_none() && emission.value != DVec3::ZERO && emission.value.max_element() <= 1.0;
+    let glow = rgb(&material.pbr.emission_color).unwrap_or_default();
+    let washes_out =
+        if color.texture.is_some() { is_grey(glow) } else { glow == DVec3::ONE && color.value != DVec3::ZERO };
+    is_even && washes_out && !is_principled(material)
 }

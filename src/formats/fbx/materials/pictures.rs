@@ -1,11 +1,13 @@
 //! Finding a texture's image, and decoding it only when its pixels are needed.
 
+use super::pixels::alpha_channel;
 use crate::formats::side_files::Resources;
 use crate::limits::TEXELS;
 use crate::{Warning, WarningKind};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+use image::{ColorType, DynamicImage, GrayImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
 use std::io::Cursor;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -20,6 +22,7 @@ pub(super) struct Picture {
     format: ImageFormat,
     texels: usize,
     bytes: Arc<Vec<u8>>,
+    alpha: OnceCell<Option<GrayImage>>,
 }
 
 pub(super) struct Pictures<'a, 'r> {
@@ -69,8 +72,7 @@ impl<'a, 'r> Pictures<'a, 'r> {
             self.warn(&picture.name, &format!("cannot be converted, as {}: {cure}", error.cause()));
             return None;
         }
-        let decoded = ImageReader::with_format(Cursor::new(&**picture.bytes), picture.format).decode();
-        decoded.map_err(|_| self.warn(&picture.name, UNDECODABLE)).ok().map(DynamicImage::into_rgba8)
+        picture.pixels().map_err(|_| self.warn(&picture.name, UNDECODABLE)).ok()
     }
 
     /// The picture's media type and bytes in a format that glTF allows.
@@ -96,13 +98,23 @@ impl Picture {
         self.bytes == other.bytes
     }
 
+    /// Its alpha channel, if that holds anything. A picture whose header has none is not decoded.
+    pub fn alpha(&self) -> Option<&GrayImage> {
+        let may_have_any = self.color.has_alpha() && TEXELS.check(self.texels).is_ok();
+        self.alpha.get_or_init(|| alpha_channel(&may_have_any.then(|| self.pixels())?.ok()?)).as_ref()
+    }
+
+    fn pixels(&self) -> image::ImageResult<RgbaImage> {
+        ImageReader::with_format(Cursor::new(&**self.bytes), self.format).decode().map(DynamicImage::into_rgba8)
+    }
+
     fn open(id: usize, name: &str, bytes: Vec<u8>) -> Result<Self, String> {
         // TGA has no signature.
         let format = signed_format(&bytes).unwrap_or(ImageFormat::Tga);
         let header = ImageReader::with_format(Cursor::new(&bytes), format).into_decoder();
         let (color, (width, height)) = header.map(|it| (it.color_type(), it.dimensions())).map_err(|_| UNDECODABLE)?;
         let texels = (width as usize).saturating_mul(height as usize);
-        Ok(Self { id, name: name.to_owned(), color, format, texels, bytes: Arc::new(bytes) })
+        Ok(Self { id, name: name.to_owned(), color, format, texels, bytes: Arc::new(bytes), alpha: OnceCell::new() })
     }
 }
 

@@ -1,13 +1,13 @@
 //! Reading what an image holds, and packing several into the channels that glTF wants.
 
 use image::imageops::{FilterType, resize};
-use image::{Rgba, RgbaImage};
+use image::{GrayImage, Rgba, RgbaImage};
 
 /// Alpha this near to either end is that end, blurred by compression.
-const ALPHA_NOISE: u8 = 8;
+pub(super) const ALPHA_NOISE: u8 = 8;
 /// With less than this share of what shows half clear, the soft texels are the edges of a cut-out. Blending those would
 /// draw a whole body out of order.
-const MOST_SOFT_SHARE: f64 = 0.4;
+pub(super) const MOST_SOFT_SHARE: f64 = 0.4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Alpha {
@@ -29,6 +29,12 @@ pub(super) fn classify_alpha(image: &RgbaImage) -> Alpha {
         _ if ((shown - solid) as f64) < MOST_SOFT_SHARE * shown as f64 => Alpha::Mask,
         _ => Alpha::Blend,
     }
+}
+
+/// `None` if it is solid, or hides everything and so is unused.
+pub(super) fn alpha_channel(image: &RgbaImage) -> Option<GrayImage> {
+    let alphas = || image.as_chunks::<4>().0.iter().map(|texel| texel[3]).collect();
+    GrayImage::from_raw(image.width(), image.height(), (classify_alpha(image) != Alpha::Opaque).then(alphas)?)
 }
 
 /// A normal map is mostly lilac: flat is (128, 128, 255). A height map is grey.

@@ -3,8 +3,8 @@
 use super::inputs::is_named;
 use super::pictures::{Picture, Pictures, encode_png};
 use super::pixels::{self, Alpha};
+use super::placement::{texture_from_uv, texture_transform, uv_set};
 use crate::scene::{Image, Materials};
-use glam::DVec2;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -57,7 +57,7 @@ impl<'a, 'r> Textures<'a, 'r> {
         Some(pixels::is_normal_map(&self.pictures.decode(&picture)?))
     }
 
-    /// The base colour image. Its alpha counts only if the material has an opacity texture: it often holds other data.
+    /// The base colour image. It is `Opaque` unless the material has an opacity texture.
     pub fn color(&mut self, texture: Option<&Texture>, opacity: Option<&Texture>) -> Made {
         let [color, opacity] = [texture, opacity].map(|texture| self.pictures.find(texture?));
         let clear = match (&color, opacity) {
@@ -132,24 +132,11 @@ impl<'a, 'r> Textures<'a, 'r> {
         if let set @ 1.. = uv_set(texture, uv_names) {
             info["texCoord"] = set.into();
         }
-        if let Some(transform) = uv_transform(texture) {
-            info["extensions"] = json!({"KHR_texture_transform": transform});
+        if let Some(mapping) = texture_from_uv(texture).filter(|_| texture.has_uv_transform) {
+            info["extensions"] = json!({"KHR_texture_transform": texture_transform(&mapping)});
         }
         info
     }
-}
-
-pub(super) fn uv_set(texture: &Texture, uv_names: &[&str]) -> usize {
-    uv_names.iter().position(|name| !name.is_empty() && texture.uv_set == *name).unwrap_or(0)
-}
-
-/// The same mapping for coordinates whose V is flipped.
-fn uv_transform(texture: &Texture) -> Option<Value> {
-    let ufbx::Transform { translation, rotation, scale } = texture.uv_transform;
-    let (angle, scale) = (2.0 * rotation.z.atan2(rotation.w), DVec2::new(scale.x, scale.y));
-    let top_left = DVec2::new(translation.x, translation.y) + DVec2::from_angle(angle).rotate(DVec2::Y * scale);
-    let is_sound = texture.has_uv_transform && top_left.is_finite() && scale.is_finite() && scale != DVec2::ZERO;
-    is_sound.then(|| json!({"offset": [top_left.x, 1.0 - top_left.y], "rotation": angle, "scale": scale.to_array()}))
 }
 
 fn stem(picture: &Picture) -> String {
