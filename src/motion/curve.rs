@@ -25,6 +25,16 @@ impl Frames {
         self.filter(&self.filter(&widened, radius, mean), radius, mean)
     }
 
+    /// The values with every peak that is narrower than `seconds` cut off. Slopes and both ends stay as they are.
+    pub fn without_peaks(&self, values: &[f64], seconds: f64) -> Vec<f64> {
+        let radius = ((seconds / 2.0 / self.step_seconds).round() as usize).clamp(1, self.count);
+        let [before, after] = [values[0], values[self.count - 1]].map(|end| vec![end; 2 * radius]);
+        let sweep = |values: &[f64], pick: fn(f64, f64) -> f64| -> Vec<f64> {
+            values.windows(2 * radius + 1).map(|window| window.iter().copied().fold(window[0], pick)).collect()
+        };
+        sweep(&sweep(&[&before, values, &after].concat(), f64::min), f64::max)
+    }
+
     /// The lowest curve that is nowhere below `values`, and whose second difference is nowhere above `sharpest`.
     pub fn fill_dips(&self, values: &[f64], sharpest: &[f64]) -> Vec<f64> {
         let last = self.count - 1;

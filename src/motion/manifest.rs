@@ -109,17 +109,21 @@ fn options(fields: &Fields, base: &ClipOptions) -> Result<ClipOptions> {
 }
 
 fn travel(fields: &Fields, base: Travel) -> Result<Travel> {
-    let in_place = fields.read("in_place", |value| match value.flag() {
-        Ok(is_on) => Ok(is_on.then_some(Travel::InPlace)),
-        Err(_) => value.choice(&[("true", Some(Travel::InPlace)), ("false", None), ("pin", Some(Travel::Pin))]),
-    })?;
-    Ok(match (in_place, fields.read("root_motion", Yaml::flag)?, base) {
-        (Some(Some(_)), Some(true), _) => {
+    let read = |key, plain: Travel, words: &[(&str, Option<Travel>)]| {
+        fields.read(key, |value| match value.flag() {
+            Ok(is_on) => Ok(is_on.then_some(plain)),
+            Err(_) => value.choice(&[&[("true", Some(plain)), ("false", None)], words].concat()),
+        })
+    };
+    let in_place = read("in_place", Travel::InPlace, &[("pin", Some(Travel::Pin)), ("all", Some(Travel::InPlaceAll))])?;
+    let root_motion = read("root_motion", Travel::Root, &[("all", Some(Travel::RootAll))])?;
+    Ok(match (in_place, root_motion) {
+        (Some(Some(_)), Some(Some(_))) => {
             return Err(fields.require("root_motion")?.error("this clip is `in_place` too").next("keep one of them"));
         }
-        (Some(Some(travel)), ..) => travel,
-        (_, Some(true), _) => Travel::Root,
-        (Some(None), _, Travel::InPlace | Travel::Pin) | (_, Some(false), Travel::Root) => Travel::Keep,
+        (Some(Some(travel)), _) | (_, Some(Some(travel))) => travel,
+        (Some(None), _) if !base.goes_to_root() => Travel::Keep,
+        (_, Some(None)) if base.goes_to_root() => Travel::Keep,
         _ => base,
     })
 }

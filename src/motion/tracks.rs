@@ -20,6 +20,13 @@ pub(super) fn sampled<T>(times: &[f64], mut value: impl FnMut(f64) -> T) -> Trac
     times.iter().map(|&time| (time, value(time))).collect()
 }
 
+/// The keys of `early` and then those of `late`.
+pub(super) fn joined<T>(mut early: Track<T>, late: Track<T>) -> Track<T> {
+    early.times.extend(late.times);
+    early.values.extend(late.values);
+    early
+}
+
 /// Every time of every list, in order, with more where they are far apart.
 pub(super) fn dense_times<'a>(lists: impl IntoIterator<Item = &'a [f64]>) -> Vec<f64> {
     let mut keys: Vec<f64> = lists.into_iter().flatten().copied().collect();

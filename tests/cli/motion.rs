@@ -73,6 +73,8 @@ fn wrong_requests_say_why_and_write_nothing() {
         ("pack knight.glb -o knight.glb", "would replace an input"),
         ("pack moves.fbx knight.glb --clip Run -o knight.glb", "would replace an input"),
         ("pack moves.fbx --in-place pin -o a.glb", "write --in-place=pin"),
+        ("pack moves.fbx --in-place all -o a.glb", "write --in-place=all"),
+        ("pack moves.fbx --root-motion all -o a.glb", "write --root-motion=all"),
         ("pack moves.fbx --fps 0 -o a.glb", "from 1 to 240"),
         ("pack moves.fbx --skip * -o a.glb", "every clip is skipped"),
         ("pack moves.fbx --vrma -o a.vrma", "holds one clip"),
@@ -111,6 +113,31 @@ fn a_manifests_entries_override_the_flags() {
 }
 
 #[test]
+fn only_all_counts_a_rise_as_travel_in_a_flag_and_in_a_manifest() {
+    let desk = desk();
+    // Cut off at the top of the jump, the clip ends higher than it starts.
+    let rise = |arguments: &str| {
+        desk.run(&format!("pack {arguments} --clip Jump --trim :0.85 -o a.glb"), 0);
+        desk.json("analyze a.glb", 0)["clips"][0]["loop"]["rise"].as_f64().unwrap()
+    };
+    let whole = rise("moves.fbx");
+    assert!(whole > 0.2 && (rise("--in-place moves.fbx") - whole).abs() < 0.01);
+    assert!(rise("moves.fbx --in-place=all") < whole - 0.2);
+    for (flag, key) in [
+        ("--in-place=all", "in_place: all"),
+        ("--root-motion=all", "root_motion: all"),
+        ("--root-motion", "root_motion: true"),
+    ] {
+        desk.write("m.yaml", format!("clips:\n  - {{file: moves.fbx, {key}}}\n"));
+        let [by_flag, by_key] = [&format!("{flag} moves.fbx"), "m.yaml"].map(|arguments| {
+            let rise = rise(arguments);
+            (rise, desk.document("a.glb")["accessors"].clone())
+        });
+        assert_eq!(by_flag, by_key, "{flag}");
+    }
+}
+
+#[test]
 fn a_pose_files_clip_called_file_makes_it_no_manifest() {
     let desk = desk();
     desk.write("poses.yaml", "clips:\n  file:\n    duration: 1\n    keys:\n      - {time: 0, Head: [20, 0, 0]}\n");
@@ -128,6 +155,7 @@ fn a_fault_in_a_manifest_gets_its_line() {
         ("{file: moves.fbx, clip: Runn}", "did you mean \"Run\""),
         ("{file: moves.fbx, clip: Run, trim: jump}", "has no jump"),
         ("{file: moves.fbx, clip: Run, events: {hit: 24}}", "\"hit\" is at 24 s"),
+        ("{file: moves.fbx, root_motion: al}", "did you mean \"all\""),
         ("{file: moves.fbx, in_place: pin, root_motion: true}", "keep one of them"),
     ] {
         desk.write("m.yaml", format!("clips:\n  - knight.glb\n  - {entry}\n"));

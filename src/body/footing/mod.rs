@@ -4,6 +4,7 @@
 //! what a clip may be moved by, so it takes only a floor that is beyond doubt. [`Stances`] describe any clip, also one
 //! that skates or climbs. Speeds and heights in constants are in hips heights.
 
+mod calibration;
 mod ground;
 mod stances;
 mod trace;

@@ -52,7 +52,7 @@ impl Trace {
     pub fn of(poses: &SampledClip) -> Self {
         let hips_height = poses.body().hips_height();
         Self {
-            step_seconds: poses.times.get(1).map_or(1.0, |step| step.max(1e-6)),
+            step_seconds: poses.times.get(1).map_or(1.0, |second| (second - poses.times[0]).max(1e-6)),
             feet: Side::BOTH.map(|side| poses.frames().map(|frame| Foot::on(poses, side, frame)).collect()),
             hips: poses.frames().map(|frame| poses.world(Slot::Hips, frame).translation / hips_height).collect(),
             hips_height,

@@ -41,12 +41,13 @@ pub struct ClipArgs {
     /// Keep these seconds only, or the clip's jump or slide
     #[arg(long, value_name = "START:END|jump|slide")]
     trim: Option<Trim>,
-    /// Remove the travel and keep the sway; with =pin, hold the hips' X and Z still
+    /// Remove the travel and keep the sway; with =pin, hold the hips' X and Z still; with =all, remove a climb's rise too
     #[arg(long, value_enum, value_name = "HOW", num_args = 0..=1, require_equals = true, default_missing_value = "sway")]
     in_place: Option<InPlace>,
-    /// Move the travel and the yaw to Root
-    #[arg(long, conflicts_with = "in_place")]
-    root_motion: bool,
+    /// Move the travel and the yaw to Root; with =all, a climb's rise too
+    #[arg(long, value_enum, value_name = "WHAT", num_args = 0..=1, require_equals = true, default_missing_value = "ground")]
+    #[arg(conflicts_with = "in_place")]
+    root_motion: Option<RootMotion>,
     /// Never let the hips rise above their start, for games whose physics owns the jump
     #[arg(long)]
     clamp_up: bool,
@@ -65,6 +66,13 @@ pub struct ClipArgs {
 enum InPlace {
     Sway,
     Pin,
+    All,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum RootMotion {
+    Ground,
+    All,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -88,11 +96,13 @@ impl ClipArgs {
     pub fn edits(&self) -> ClipOptions {
         let mut edits = ClipOptions::default();
         (edits.trim, edits.clamp_up, edits.mirror, edits.fps) = (self.trim, self.clamp_up, self.mirror, self.fps);
-        edits.travel = match self.in_place {
-            Some(InPlace::Sway) => Travel::InPlace,
-            Some(InPlace::Pin) => Travel::Pin,
-            None if self.root_motion => Travel::Root,
-            None => Travel::Keep,
+        edits.travel = match (self.in_place, self.root_motion) {
+            (Some(InPlace::Sway), _) => Travel::InPlace,
+            (Some(InPlace::Pin), _) => Travel::Pin,
+            (Some(InPlace::All), _) => Travel::InPlaceAll,
+            (None, Some(RootMotion::Ground)) => Travel::Root,
+            (None, Some(RootMotion::All)) => Travel::RootAll,
+            (None, None) => Travel::Keep,
         };
         edits.only = self.only.map(|half| match half {
             Half::Upper => Mask::Upper,
@@ -105,8 +115,12 @@ impl ClipArgs {
     pub fn open(&self, files: &[PathBuf], options: &Options, console: &mut Console) -> rigmap::Result<Vec<Character>> {
         let hint =
             |error: rigmap::Error| match error.path().filter(|file| !file.exists()).and_then(|file| file.to_str()) {
-                Some(way @ ("pin" | "sway")) if self.in_place.is_some() => {
+                Some(way @ ("pin" | "sway" | "all")) if self.in_place.is_some() => {
                     let next = format!("write --in-place={way}");
+                    error.next(next)
+                }
+                Some(what @ ("ground" | "all")) if self.root_motion.is_some() => {
+                    let next = format!("write --root-motion={what}");
                     error.next(next)
                 }
                 _ => error,

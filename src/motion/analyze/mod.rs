@@ -10,6 +10,7 @@ mod walk;
 mod windows;
 
 pub use gaits::{Gait, GaitTable, Heading, Rates, gait_tables};
+pub(super) use seam::lacks_closing_frame;
 pub use seam::{Seam, SeamKind};
 pub(crate) use summary::motion_summary;
 pub use windows::Window;
@@ -88,9 +89,7 @@ pub(crate) fn slide_window(playback: Playback) -> Option<(f64, f64)> {
 
 /// [`Analysis::foot_slide`], not rounded.
 pub(super) fn foot_slide(playback: Playback) -> Option<f64> {
-    Some(
-        Walk::of(&trace(playback), loops(playback.clip, &Seam::of(playback, 1.0))).slide? * playback.body.hips_height(),
-    )
+    Some(follow(playback, playback.motion_start()).1.slide? * playback.body.hips_height())
 }
 
 /// As the clip says, or else as its seam shows.
@@ -98,32 +97,44 @@ fn loops(clip: &Clip, seam: &Seam) -> bool {
     clip.metadata.looped.unwrap_or(seam.kind != SeamKind::Open)
 }
 
-fn trace(playback: Playback) -> Trace {
+/// The feet from `start` on. The times in both are counted from there.
+fn follow(playback: Playback, start: f64) -> (Trace, Walk) {
     /// Twice the usual frame rate, so that a sprinter's three frames of stance are several samples.
     const SAMPLES_A_SECOND: f64 = 60.0;
-    let steps = ((playback.clip.duration * SAMPLES_A_SECOND).round() as usize).max(1);
-    Trace::of_clip(playback, &playback.clip.moments(steps + 1).collect::<Vec<_>>())
+    let seconds = playback.clip.duration - start;
+    let steps = ((seconds * SAMPLES_A_SECOND).round() as usize).max(1);
+    let times: Vec<_> = (0..=steps).map(|step| start + step as f64 * (seconds / steps as f64)).collect();
+    let trace = Trace::of_clip(playback, &times);
+    let walk = Walk::of(&trace, loops(playback.clip, &Seam::of(playback, start, 1.0)));
+    (trace, walk)
 }
 
-fn lies_at_an_end(playback: Playback) -> bool {
+fn lies_at_an_end(playback: Playback, start: f64) -> bool {
     /// Hips that are tipped by more than 75° lie.
     const LYING_COSINE: f64 = 0.26;
     let lies = |time| (playback.slot(Slot::Hips, time).rotation * DVec3::Y).y < LYING_COSINE;
-    lies(0.0) || lies(playback.clip.duration)
+    lies(start) || lies(playback.clip.duration)
 }
 
 /// `unit` is the length that one hips height is given as.
 fn measure(playback: Playback, unit: f64) -> Analysis {
     let length = |hips_heights: f64| rounded(hips_heights * unit, 4);
-    let (clip, seam) = (playback.clip, Seam::of(playback, unit));
+    let (clip, start) = (playback.clip, playback.motion_start());
+    let mut seam = Seam::of(playback, 0.0, unit);
+    if start > 0.0 && seam.kind == SeamKind::FrameShort {
+        // The step to a calibration frame is as long as the one from it, but is no frame of the cycle.
+        seam.kind = SeamKind::Open;
+    }
     let loops = loops(clip, &seam);
-    let trace = &trace(playback);
-    let walk = Walk::of(trace, loops);
-    let scaled =
-        |window: Window| (window.end > window.start).then(|| Window { height: length(window.height), ..window });
-    let jump = windows::jump(trace, &walk).and_then(scaled);
-    let slide = windows::slide(trace, &walk, jump.is_some(), lies_at_an_end(playback)).and_then(scaled);
-    let [left, right] = walk.footsteps.each_ref().map(|times| times.iter().map(|&time| rounded(time, 3)).collect());
+    let (trace, walk) = follow(playback, start);
+    let scaled = |window: Window| {
+        let [start, end] = [window.start, window.end].map(|time| rounded(start + time, 4));
+        (end > start).then(|| Window { start, end, height: length(window.height) })
+    };
+    let jump = windows::jump(&trace, &walk).and_then(scaled);
+    let slide = windows::slide(&trace, &walk, jump.is_some(), lies_at_an_end(playback, start)).and_then(scaled);
+    let [left, right] =
+        walk.footsteps.each_ref().map(|times| times.iter().map(|&time| rounded(start + time, 3)).collect());
     Analysis {
         name: clip.name.clone(),
         duration: rounded(clip.duration, 4),
@@ -139,6 +150,6 @@ fn measure(playback: Playback, unit: f64) -> Analysis {
         slide,
         floor: length(walk.floor),
         hips_height: length(1.0),
-        push: walk.push,
+        push: walk.push.map(|push| Push { times: push.times.map(|time| start + time), ..push }),
     }
 }

@@ -10,6 +10,8 @@ use serde::Serialize;
 const UNSEEN_DEGREES: f64 = 4.0;
 /// The same for the hips' height, in hips heights.
 const UNSEEN_RISE: f64 = 0.02;
+/// The longest frame that most people export.
+const LONGEST_FRAME_SECONDS: f64 = 1.0 / 24.0;
 
 /// How well a clip's last pose meets its first. Travel along the ground is left out.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -39,14 +41,16 @@ pub enum SeamKind {
 }
 
 impl Seam {
-    /// `unit` is the length that one hips height is given as.
-    pub(super) fn of(playback: Playback, unit: f64) -> Self {
-        let (first, last) = (LoopPose::at(playback, 0.0), LoopPose::at(playback, playback.clip.duration));
+    /// Between the clip's end and the pose at `start`. `unit` is the length that one hips height is given as.
+    pub(super) fn of(playback: Playback, start: f64, unit: f64) -> Self {
+        let (first, last) = (LoopPose::at(playback, start), LoopPose::at(playback, playback.clip.duration));
         let (degrees, slot) = first.angles(&last).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, Slot::Hips));
         let rise = last.hips_height - first.hips_height;
         let kind = if degrees < UNSEEN_DEGREES && rise.abs() < UNSEEN_RISE {
             SeamKind::Seamless
-        } else if is_a_frame_short(playback, &first, &last) {
+        } else if rise.abs() < 3.0 * UNSEEN_RISE
+            && Steps::around_seam(playback, start, LONGEST_FRAME_SECONDS).are_alike()
+        {
             SeamKind::FrameShort
         } else {
             SeamKind::Open
@@ -55,15 +59,46 @@ impl Seam {
     }
 }
 
-/// Whether the step from the last pose to the first is like the frames on either side of it: no longer, and onwards.
-fn is_a_frame_short(playback: Playback, first: &LoopPose, last: &LoopPose) -> bool {
-    /// The longest frame that people export.
-    const FRAME: f64 = 1.0 / 24.0;
-    let [before, after] = [playback.clip.duration - FRAME, FRAME].map(|time| LoopPose::at(playback, time));
-    let (gap, usual) = (last.distance(first), before.distance(last).max(first.distance(&after)));
-    gap < 1.6 * usual
-        && before.distance(first) > gap
-        && (last.hips_height - first.hips_height).abs() < 3.0 * UNSEEN_RISE
+/// Whether the first pose is about one `frame` of seconds on from the last. Unlike [`SeamKind::FrameShort`], it is true
+/// of a slow cycle whose skip is not seen, and of one that climbs.
+pub(in crate::motion) fn lacks_closing_frame(playback: Playback, frame: f64) -> bool {
+    /// A gap below this share of a frame's step is a flaw in a closed cycle, which one more frame would make halt.
+    const LEAST_SHARE: f64 = 0.4;
+    /// What rounded keys add up to over all joints.
+    const ROUNDING_DEGREES: f64 = 0.1;
+    let Steps { before, gap, after, .. } = Steps::around_seam(playback, 0.0, frame);
+    gap > ROUNDING_DEGREES.max(LEAST_SHARE * before.min(after))
+        && Steps::around_seam(playback, 0.0, frame.max(LONGEST_FRAME_SECONDS)).are_alike()
+        && playback.motion_start() == 0.0
+}
+
+/// The degrees that all joints turn in the last frame, from the last pose to the first, and in the first frame.
+struct Steps {
+    before: f64,
+    gap: f64,
+    after: f64,
+    /// The gap leads on from the last frame, and not back.
+    is_onwards: bool,
+}
+
+impl Steps {
+    fn around_seam(playback: Playback, start: f64, frame: f64) -> Self {
+        let end = playback.clip.duration;
+        let [before, last, first, after] =
+            [end - frame, end, start, start + frame].map(|time| LoopPose::at(playback, time));
+        let gap = last.distance(&first);
+        Self {
+            before: before.distance(&last),
+            gap,
+            after: first.distance(&after),
+            is_onwards: before.distance(&first) > gap,
+        }
+    }
+
+    /// Whether the gap is like the frames on either side of it: not much longer, and onwards.
+    fn are_alike(&self) -> bool {
+        self.gap < 1.6 * self.before.max(self.after) && self.is_onwards
+    }
 }
 
 struct LoopPose {

@@ -1,5 +1,7 @@
-//! The clip options: trimming, travel, mirroring, masks and key rates.
+//! The clip options: trimming, closing a cycle, travel, mirroring, masks and key rates.
 
+mod climb;
+mod cycle;
 mod mirror;
 mod travel;
 mod trim;
@@ -13,7 +15,7 @@ use crate::body::Body;
 use crate::scene::{Clip, ClipEvent, ClipMetadata, Mask};
 use crate::{Character, Error, Result, Warning};
 
-/// What becomes of a clip's travel along the ground.
+/// What becomes of a clip's travel, which is along the ground unless the variant says otherwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Travel {
@@ -26,6 +28,16 @@ pub enum Travel {
     Pin,
     /// It moves to `Root`, with the yaw. The body moves as it did.
     Root,
+    /// As [`Self::InPlace`], and a climb's rise is removed too. A jump or a crouch stays.
+    InPlaceAll,
+    /// As [`Self::Root`], and a climb's rise moves to `Root` too. A jump or a crouch stays on the hips.
+    RootAll,
+}
+
+impl Travel {
+    pub(super) fn goes_to_root(self) -> bool {
+        matches!(self, Self::Root | Self::RootAll)
+    }
 }
 
 /// A named moment of a clip, such as a footstep or a hit.
@@ -51,7 +63,8 @@ impl Event {
 pub struct ClipOptions {
     /// Added to the clip's `extras.events`.
     pub events: Vec<Event>,
-    /// Stored as the clip's `extras.loop`, for the player.
+    /// Stored as the clip's `extras.loop`, for the player. If it is true, a cycle that lacks its closing frame after
+    /// the trim gets that frame.
     pub looped: Option<bool>,
     /// The part to keep. Events move with it.
     pub trim: Option<Trim>,
@@ -100,10 +113,13 @@ pub(super) fn edit_clip(
         trim.cut(body, clip, warnings)?;
     }
     if let Some(body) = body {
+        if options.looped == Some(true) {
+            cycle::close(body, clip);
+        }
         if options.mirror {
             warnings.extend(mirror::mirror(body, clip));
         }
-        travel::apply(body, clip, options.travel);
+        warnings.extend(travel::apply(body, clip, options.travel));
         if options.clamp_up {
             travel::clamp_up(body, clip);
         }

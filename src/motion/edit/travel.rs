@@ -1,13 +1,14 @@
 //! Taking a clip's travel away, or handing it to `Root`.
 
 use super::Travel;
-use crate::Character;
+use super::climb::support_heights;
 use crate::avatar::Slot;
 use crate::body::{Body, Playback};
 use crate::motion::curve::{Fit, Frames};
 use crate::motion::in_between::shortest_turn;
 use crate::motion::tracks::{dense_times, frame_times, sampled};
 use crate::scene::{Clip, Isometry, NodeId, Track, rounded};
+use crate::{Character, Warning, WarningKind};
 use glam::{DQuat, DVec3};
 
 /// Hips that stay this near to a straight line, in hips heights, only sway about it.
@@ -19,34 +20,54 @@ const AT_THE_ORIGIN: f64 = 0.25;
 /// A path that bends is smoothed so much that a step's sway is left out of it.
 const PATH_EASE_SECONDS: f64 = 0.3;
 
-pub(super) fn apply(body: &Body, clip: &mut Clip, travel: Travel) {
+/// The warning is for a calibration frame.
+pub(super) fn apply(body: &Body, clip: &mut Clip, travel: Travel) -> Option<Warning> {
     if travel == Travel::Keep || !clip.covers(None) {
-        return;
+        return None;
     }
     fold_root(body, clip);
-    let (playback, times) = (Playback::new(body, clip), frame_times(clip));
-    let hips: Vec<Isometry> = times.iter().map(|&time| playback.slot(Slot::Hips, time)).collect();
-    let path = ground_path(&hips, &times, body.hips_height());
-    if travel == Travel::Root {
-        let yaws = trend(&headings(&hips), &times, WIDEST_YAW_SWAY_DEGREES.to_radians());
-        let yaw = sampled(&times, |time| DQuat::from_rotation_y(yaws.sample(time).y));
-        let root = |time| Isometry { translation: path.sample(time), rotation: yaw.sample(time) };
-        rebase(body, clip, &times, root);
-        return set_root(clip, path, yaw);
-    }
-    let length: f64 = path.values.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
-    let speed = if clip.duration > 0.0 { length / clip.duration } else { 0.0 };
-    clip.metadata.speed_removed = Some(rounded(clip.metadata.speed_removed.unwrap_or(0.0) + speed, 4));
     let original = clip.clone();
-    let under_hips = |time| Playback::new(body, &original).slot(Slot::Hips, time).translation.with_y(0.0);
-    let at = |time| if travel == Travel::Pin { under_hips(time) } else { path.sample(time) };
-    rebase(body, clip, &times, |time| Isometry { translation: at(time), rotation: DQuat::IDENTITY });
+    let (playback, times) = (Playback::new(body, &original), frame_times(clip));
+    let (_, moving) = playback.split_calibration(&times);
+    let start = moving[0];
+    let hips: Vec<Isometry> = moving.iter().map(|&time| playback.slot(Slot::Hips, time)).collect();
+    let on_ground: Vec<DVec3> = hips.iter().map(|hips| hips.translation.with_y(0.0)).collect();
+    let ground = path_along(&on_ground, moving, body.hips_height());
+    let rise = matches!(travel, Travel::InPlaceAll | Travel::RootAll).then(|| {
+        let supports: Vec<DVec3> = support_heights(playback, moving).iter().map(|height| DVec3::Y * height).collect();
+        path_along(&supports, moving, body.hips_height())
+    });
+    let path = |time| ground.sample(time) + rise.as_ref().map_or(DVec3::ZERO, |rise| rise.sample(time));
+    if travel.goes_to_root() {
+        let yaws = trend(&headings(&hips), moving, WIDEST_YAW_SWAY_DEGREES.to_radians());
+        let yaw = sampled(&times, |time| DQuat::from_rotation_y(yaws.sample(time).y));
+        rebase(body, clip, &times, |time| Isometry { translation: path(time), rotation: yaw.sample(time) });
+        set_root(clip, sampled(&times, path), yaw);
+    } else {
+        let length: f64 = ground.values.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+        let speed = if clip.duration > start { length / (clip.duration - start) } else { 0.0 };
+        clip.metadata.speed_removed = Some(rounded(clip.metadata.speed_removed.unwrap_or(0.0) + speed, 4));
+        let under_hips = |time| playback.slot(Slot::Hips, time).translation.with_y(0.0);
+        let at = |time| match travel {
+            Travel::Pin => under_hips(time),
+            _ if time < start => path(start) + under_hips(time) - on_ground[0],
+            _ => path(time),
+        };
+        rebase(body, clip, &times, |time| Isometry { translation: at(time), rotation: DQuat::IDENTITY });
+    }
+    (start > 0.0).then(|| {
+        let message = format!(
+            "clip {:?} opens on a calibration frame, which is not counted as travel: --trim {:.5}: cuts it off",
+            clip.name,
+            playback.motion_start()
+        );
+        Warning::new(WarningKind::Repaired, &clip.name, message)
+    })
 }
 
-/// Where the body has travelled to at each time, without its sway.
-fn ground_path(hips: &[Isometry], times: &[f64], hips_height: f64) -> Track<DVec3> {
-    let points: Vec<DVec3> = hips.iter().map(|hips| hips.translation.with_y(0.0)).collect();
-    let mut path = trend(&points, times, WIDEST_SWAY * hips_height);
+/// Where the points have travelled to at each time, without their sway.
+fn path_along(points: &[DVec3], times: &[f64], hips_height: f64) -> Track<DVec3> {
+    let mut path = trend(points, times, WIDEST_SWAY * hips_height);
     if points[0].length() > AT_THE_ORIGIN * hips_height {
         path.values.iter_mut().for_each(|at| *at += points[0]);
     }
@@ -117,9 +138,10 @@ fn rebase(body: &Body, clip: &mut Clip, base_times: &[f64], base: impl Fn(f64) -
 }
 
 pub(super) fn clamp_up(body: &Body, clip: &mut Clip) {
+    let motion_start = Playback::new(body, clip).motion_start();
     let hips = clip.nodes.iter_mut().find(|tracks| tracks.node == body.joint(Slot::Hips));
     if let Some(track) = hips.and_then(|tracks| tracks.translation.as_mut()) {
-        let start = track.values[0].y;
+        let start = track.sample(motion_start).y;
         track.values.iter_mut().for_each(|at| at.y = at.y.min(start));
         clip.metadata.clamp_up = true;
     }

@@ -108,7 +108,8 @@ fn pack_clip(from: Playback, skeleton: &Body, tolerance: f64) -> Result<(Clip, f
     let (resized, warning) = at_true_size(from).unzip();
     warnings.extend(warning);
     let from = Playback::new(from.body, resized.as_ref().unwrap_or(from.clip));
-    let floor = Footing::of(&SampledClip::new(from, &frame_times(from.clip))).level(from, &mut warnings);
+    let times = frame_times(from.clip);
+    let floor = Footing::of(&SampledClip::new(from, from.split_calibration(&times).1)).level(from, &mut warnings);
     let mut clip = transfer(from, skeleton, Scaling::by_hips(from.body, skeleton, floor));
     // Not every engine resets a joint that the next clip does not key.
     for (_, joint) in skeleton.joints.set().filter(|(slot, _)| from.clip.covers(Some(*slot))) {

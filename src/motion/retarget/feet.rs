@@ -67,8 +67,9 @@ pub(super) fn plant(source: &Footing, tips: [Option<Tip>; 2], stride: f64, poses
 fn move_hips(mut rises: Vec<f64>, poses: &mut SampledClip) -> Vec<f64> {
     let hips: Vec<DVec3> = poses.frames().map(|frame| poses.world(Slot::Hips, frame).translation).collect();
     if poses.playback.clip.metadata.clamp_up {
-        let ceiling = hips[0].y + rises[0];
-        rises.iter_mut().zip(&hips).for_each(|(rise, hips)| *rise = rise.min(ceiling - hips.y));
+        let over_root = |frame: usize| hips[frame].y - poses.root(frame).translation.y;
+        let ceiling = over_root(0) + rises[0];
+        rises.iter_mut().enumerate().for_each(|(frame, rise)| *rise = rise.min(ceiling - over_root(frame)));
     }
     let local = |frame: usize| poses.root(frame).inverse_transform_point(hips[frame] + DVec3::Y * rises[frame]);
     poses.set_translations(Slot::Hips, poses.frames().map(local).collect());

@@ -14,7 +14,7 @@ use crate::body::{Body, Footing, Playback, SampledClip};
 use crate::motion::analyze::motion_summary;
 use crate::motion::in_between::InBetweens;
 use crate::motion::sources::require_motion;
-use crate::motion::tracks::{CollapseConstants, Rekey, frame_times, mapped, resample, rotation_of};
+use crate::motion::tracks::{CollapseConstants, Rekey, frame_times, joined, mapped, resample, rotation_of, sampled};
 use crate::motion::transfer::{Scaling, at_true_size, transfer};
 use crate::scene::from_degrees;
 use crate::scene::{Clip, NodeId, NodeTracks};
@@ -52,7 +52,8 @@ impl<'a> Retargeter<'a> {
         let mut warnings = Vec::from_iter(warning);
         let from = Playback::new(from.body, resized.as_ref().unwrap_or(from.clip));
         let times = frame_times(from.clip);
-        let source = SampledClip::new(from, &times);
+        let (calibration, moving) = from.split_calibration(&times);
+        let source = SampledClip::new(from, moving);
         let footing = Footing::of(&source);
         let scaling = self.scaling(from, &footing, &mut warnings);
 
@@ -63,7 +64,7 @@ impl<'a> Retargeter<'a> {
         self.add_offsets(&mut clip);
         self.in_between.share_bends(body, &mut clip);
 
-        let mut poses = SampledClip::new(Playback::new(body, &clip), &times);
+        let mut poses = SampledClip::new(Playback::new(body, &clip), moving);
         if mode == Mode::Ik && clip.covers(None) {
             feet::plant(&footing, self.tips, scaling.stride, &mut poses);
         }
@@ -71,7 +72,7 @@ impl<'a> Retargeter<'a> {
         let hands_meet = palms.is_some_and(|palms| palms.join(&source, &mut poses, &mut warnings));
         drop((footing, source));
 
-        self.key(poses.into_tracks(), &mut clip);
+        self.key(poses.into_tracks(), calibration, &mut clip);
         let report = ClipReport::of(from, Playback::new(body, &clip), &times, scaling.stride);
         Ok(RetargetedClip { clip, report, warnings, hands_meet })
     }
@@ -94,9 +95,13 @@ impl<'a> Retargeter<'a> {
         }
     }
 
-    /// Puts what the passes have changed in the clip, and finishes it.
-    fn key(&self, changed: Vec<NodeTracks>, clip: &mut Clip) {
+    /// Puts what the passes have changed in the clip, and finishes it. The `calibration` frames went through no pass.
+    fn key(&self, changed: Vec<NodeTracks>, calibration: &[f64], clip: &mut Clip) {
         for NodeTracks { node, translation, rotation, .. } in changed {
+            let local = |time| Playback::new(self.body, clip).local(node, time);
+            let translation =
+                translation.map(|rest| joined(sampled(calibration, |time| local(time).translation), rest));
+            let rotation = rotation.map(|rest| joined(sampled(calibration, |time| local(time).rotation), rest));
             let tracks = clip.tracks_mut(node);
             tracks.translation = translation.or(tracks.translation.take());
             tracks.rotation = rotation.or(tracks.rotation.take());

@@ -2,12 +2,6 @@ use super::*;
 use crate::motion::{ClipOptions, Event, Mask, Travel, Trim, edit};
 use serde_json::json;
 
-fn edited(body: &Character, change: impl FnOnce(&mut ClipOptions)) -> Character {
-    let mut options = ClipOptions::default();
-    change(&mut options);
-    edit(body.clone(), &options).unwrap()
-}
-
 /// The sample walk, bent along a quarter circle.
 fn turning_walk() -> Character {
     let mut walk = sample_move("Walk");

@@ -1,10 +1,13 @@
 //! What the tests of retargeting, editing and packing share: the samples, and clips that hold one pose.
 
+mod cycle;
 mod edit;
 mod pack;
 mod retarget;
+mod travel;
 
 use crate::body::{Footing, Playback, SampledClip};
+use crate::motion::ClipOptions;
 use crate::scene::{Clip, Track};
 use crate::testing::body_of;
 use crate::{Character, Options, Slot};
@@ -29,6 +32,20 @@ fn posed(rotations: &[(Slot, DQuat)]) -> Character {
         clip.tracks_mut(body.joint(slot)).rotation = Some(Track::constant(rotation));
     }
     body.scene.clips = vec![clip];
+    body
+}
+
+fn edited(body: &Character, change: impl FnOnce(&mut ClipOptions)) -> Character {
+    let mut options = ClipOptions::default();
+    change(&mut options);
+    crate::motion::edit(body.clone(), &options).unwrap()
+}
+
+/// With the hips moved by what `offset` gives for each of their keys' times.
+fn moved(mut body: Character, offset: impl Fn(f64) -> DVec3) -> Character {
+    let hips = body.joint(Slot::Hips);
+    let places = body.scene.clips[0].tracks_mut(hips).translation.as_mut().unwrap();
+    places.times.iter().zip(&mut places.values).for_each(|(&time, at)| *at += offset(time));
     body
 }
 
