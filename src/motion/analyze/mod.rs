@@ -10,7 +10,7 @@ mod walk;
 mod windows;
 
 pub use gaits::{Gait, GaitTable, Heading, Rates, gait_tables};
-pub(super) use seam::lacks_closing_frame;
+pub(super) use seam::missing_frame;
 pub use seam::{Seam, SeamKind};
 pub(crate) use summary::motion_summary;
 pub use windows::Window;

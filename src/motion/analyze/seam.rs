@@ -59,17 +59,25 @@ impl Seam {
     }
 }
 
-/// Whether the first pose is about one `frame` of seconds on from the last. Unlike [`SeamKind::FrameShort`], it is true
-/// of a slow cycle whose skip is not seen, and of one that climbs.
-pub(in crate::motion) fn lacks_closing_frame(playback: Playback, frame: f64) -> bool {
+/// The seconds by which the first pose is on from the last, if that is about one frame. `key_gap` is the time between two
+/// keys, of which a frame may have several. Unlike [`SeamKind::FrameShort`], it finds the skip of a slow cycle, which is
+/// not seen, and of one that climbs.
+pub(in crate::motion) fn missing_frame(playback: Playback, key_gap: f64) -> Option<f64> {
     /// A gap below this share of a frame's step is a flaw in a closed cycle, which one more frame would make halt.
+    /// A cycle that starts at the end of a swing has 0.5.
     const LEAST_SHARE: f64 = 0.4;
+    /// A clip whose step on one side is this many times shorter than the gap starts or ends at rest.
+    const MOST_SPEED_RATIO: f64 = 5.0;
     /// What rounded keys add up to over all joints.
     const ROUNDING_DEGREES: f64 = 0.1;
-    let Steps { before, gap, after, .. } = Steps::around_seam(playback, 0.0, frame);
-    gap > ROUNDING_DEGREES.max(LEAST_SHARE * before.min(after))
-        && Steps::around_seam(playback, 0.0, frame.max(LONGEST_FRAME_SECONDS)).are_alike()
-        && playback.motion_start() == 0.0
+    let Steps { before, gap, after, .. } = Steps::around_seam(playback, 0.0, key_gap);
+    let (step, frame) = (before.midpoint(after), Steps::around_seam(playback, 0.0, key_gap.max(LONGEST_FRAME_SECONDS)));
+    let is_short = gap > ROUNDING_DEGREES.max(LEAST_SHARE * step)
+        && gap < MOST_SPEED_RATIO * frame.before.min(frame.after)
+        && frame.are_alike()
+        && playback.motion_start() == 0.0;
+    let most_keys = (LONGEST_FRAME_SECONDS / key_gap).round().max(1.0);
+    is_short.then(|| key_gap * (gap / step).round().clamp(1.0, most_keys))
 }
 
 /// The degrees that all joints turn in the last frame, from the last pose to the first, and in the first frame.

@@ -2,7 +2,7 @@
 
 use crate::Character;
 use crate::body::{Body, Playback, quantile};
-use crate::motion::analyze::lacks_closing_frame;
+use crate::motion::analyze::missing_frame;
 use crate::motion::tracks::{Rekey, SAME_SECONDS};
 use crate::scene::{Clip, Interpolate, Track};
 use glam::DVec3;
@@ -14,12 +14,10 @@ const SHORTEST_TRAVEL: f64 = 0.02;
 
 /// Adds the first pose again, one frame after the last and as far on as the cycle travels. Any other clip is left alone.
 pub(super) fn close(body: &Body, clip: &mut Clip) {
-    let keys = clip.key_times();
-    let gaps = keys.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > FRAME_SECONDS.start);
-    let Some(frame) = quantile(gaps, 0.5).filter(|frame| FRAME_SECONDS.contains(frame)) else { return };
-    if !lacks_closing_frame(Playback::new(body, clip), frame) {
-        return;
-    }
+    let gaps = clip.channels().flat_map(|times| times.windows(2)).map(|pair| pair[1] - pair[0]);
+    let key_gap =
+        quantile(gaps.filter(|&gap| gap > FRAME_SECONDS.start), 0.5).filter(|gap| FRAME_SECONDS.contains(gap));
+    let Some(frame) = key_gap.and_then(|gap| missing_frame(Playback::new(body, clip), gap)) else { return };
     let closing = ClosingFrame { last: clip.duration, frame };
     closing.apply(clip);
     clip.duration += frame;

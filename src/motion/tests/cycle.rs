@@ -44,11 +44,22 @@ fn a_closed_cycle_an_open_clip_and_one_that_is_not_to_loop_keep_their_keys() {
     let rotations = flawed.scene.clips[0].tracks_mut(arm).rotation.as_mut().unwrap();
     *rotations.values.last_mut().unwrap() *= DQuat::from_rotation_x(0.1);
     let half = edited(&sample_move("Walk"), |options| options.trim = ":0.5".parse().ok());
-    for body in [sample("moves.fbx"), flawed, half, posed(&[])] {
+    let mut snap = posed(&[(Slot::RightUpperArm, DQuat::from_rotation_z(1.2))]);
+    let settling =
+        |frame: f64| (frame / 30.0, DQuat::from_rotation_x(if frame == 0.0 { 0.0 } else { 1.0 - 0.002 * frame }));
+    snap.scene.clips[0].tracks_mut(arm).rotation = Some((0..=30).map(f64::from).map(settling).collect());
+    for body in [sample("moves.fbx"), flawed, half, snap, posed(&[])] {
         for (before, after) in body.scene.clips.iter().zip(&looped(&body).scene.clips) {
             assert_eq!((before.duration, before.key_times()), (after.duration, after.key_times()), "{}", before.name);
         }
     }
     let short = a_frame_short(sample_move("Walk"), 30.0);
     assert_eq!(edited(&short, |options| options.looped = Some(false)).scene.clips[0].key_times().len(), 30);
+}
+
+#[test]
+fn a_cycle_with_several_keys_a_frame_gets_a_whole_frame() {
+    let mut short = a_frame_short(sample_move("Walk"), 30.0);
+    resample(&mut short.scene.clips[0], 120.0);
+    assert!((looped(&short).scene.clips[0].duration - 1.0).abs() < 1e-6);
 }

@@ -64,7 +64,7 @@ fn a_later_gltf_is_refused_only_if_its_min_version_is_above_2_0() {
     let read = |least: &str| {
         let mut gltf = Gltf::empty();
         gltf.json = json!({"asset": {"version": "2.1", "minVersion": least}, "nodes": [{"name": "a"}]});
-        gltf.read_as(&gltf.json.to_string())
+        gltf.read_as(gltf.json.to_string())
     };
     assert!(read("2.0").unwrap().scene.find("a").is_some());
     for least in ["2.1", "2.10", "3.0"] {
