@@ -107,6 +107,7 @@ pub mod inspect {
     mod tests;
 
     pub use crate::files::inspect::inspect;
+    pub use crate::model::parts::{LeftOut, Omission};
     pub use contents::{Channel, Clip, Node, Part, Property};
     pub use diagnosis::{Finding, FindingKind};
     pub use inspection::{Inspection, Space};
@@ -128,7 +129,6 @@ pub mod motion {
     mod pack;
 
     mod retarget;
-    mod selection;
     mod sources;
     mod strip;
     #[cfg(test)]
@@ -138,6 +138,7 @@ pub mod motion {
 
     pub use crate::files::extract::{ExtractOptions, Extracted, ExtractedClip, Taken, extract, extract_own};
     pub use crate::files::gather::gather;
+    pub use crate::model::selection::Selection;
     pub use crate::scene::{Footsteps, Mask};
     pub use analyze::*;
     pub use edit::{ClipOptions, Event, Travel, Trim, edit};
@@ -145,6 +146,5 @@ pub mod motion {
     pub(crate) use manifest::{Manifest, ManifestLine};
     pub use pack::{Pack, PackOptions, PackedClip, pack};
     pub use retarget::{ClipReport, Mode, RetargetOptions, Retargeted, retarget};
-    pub use selection::Selection;
     pub(crate) use sources::{is_about_motion, no_clip};
 }

@@ -1,4 +1,4 @@
-//! Names in which `*` stands for any text, as profiles and `--clip` have them.
+//! Names in which `*` stands for any text, as profiles, `--clip` and `exclude` have them.
 
 use regex::{Regex, RegexBuilder};
 use std::sync::OnceLock;
@@ -40,6 +40,18 @@ impl Patterns {
         // Escaped text always parses, and its size is bounded by that of a YAML file.
         RegexBuilder::new(&format!("(?s)^(?:{})$", choices.join("|"))).size_limit(usize::MAX).build().ok()
     }
+}
+
+/// The places of the names that are the pattern itself, or failing that of those that it matches.
+pub(crate) fn places(pattern: &str, names: &[impl AsRef<str>]) -> Vec<usize> {
+    let those = |matches: &dyn Fn(&str) -> bool| (0..names.len()).filter(|&at| matches(names[at].as_ref())).collect();
+    let (exact, loose): (Vec<_>, _) = (those(&|name| name == pattern), Patterns::new([pattern]));
+    if exact.is_empty() { those(&|name| loose.matches(name)) } else { exact }
+}
+
+/// The subject of the warning that a pattern under this key matches nothing.
+pub(crate) fn subject(key: &str, pattern: &str) -> String {
+    format!("{key}: {pattern}")
 }
 
 #[cfg(test)]

@@ -52,6 +52,13 @@ pub(crate) fn did_you_mean(names: &[impl AsRef<str>]) -> Option<String> {
     (!quoted.is_empty()).then(|| format!("did you mean {}?", quoted.join(" or ")))
 }
 
+/// `"a", "b", "c" and 9 more`
+pub(crate) fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 3;
+    let more = if names.len() > SHOWN { format!(" and {} more", names.len() - SHOWN) } else { String::new() };
+    names.take(SHOWN).map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ") + &more
+}
+
 /// `1 clip`, `2 clips`.
 pub(crate) fn count(n: usize, noun: &str) -> String {
     match (n, noun.strip_suffix("ex")) {

@@ -4,7 +4,7 @@ use super::{PerSlot, Slot};
 use crate::Result;
 
 use crate::scene::Axis;
-use crate::yaml::{Yaml, quote};
+use crate::yaml::{Yaml, list_entry, quote};
 use glam::DVec3;
 use std::fmt::Write;
 
@@ -18,12 +18,14 @@ pub(super) const KEYS: &[&str] = &[
     "up",
     "forward",
     "reference",
-    "slots",
-    "extras",
-    "offsets",
     "rest",
     "legs",
     "reviewed",
+    "exclude",
+    "include",
+    "slots",
+    "extras",
+    "offsets",
 ];
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -41,6 +43,10 @@ pub(crate) struct Avatar {
     pub has_bent_legs: Option<bool>,
     /// A person has looked at the result, so doubts no longer count against the verdict.
     pub is_reviewed: bool,
+    /// Patterns for the parts to leave out.
+    pub exclude: Vec<String>,
+    /// Patterns for the parts to keep all the same.
+    pub include: Vec<String>,
     pub slots: PerSlot<Entry>,
     /// XYZ Euler degrees that a retargeted clip adds to each slot. A slot with none keeps what a converted file stores.
     pub offsets: PerSlot<Option<DVec3>>,
@@ -95,6 +101,7 @@ impl Avatar {
             == (other.size, other.up, other.forward, &other.offsets, bones(other))
             && (self.rest, self.has_bent_legs) == (other.rest, other.has_bent_legs)
             && self.reference.is_some() == other.reference.is_some()
+            && (&self.exclude, &self.include) == (&other.exclude, &other.include)
     }
 
     pub fn from_yaml(top: &Yaml, folder: &Path) -> Result<Self> {
@@ -132,6 +139,8 @@ impl Avatar {
                 .unwrap_or_default(),
             has_bent_legs: fields.read("legs", |value| value.choice(&[("straight", false), ("bent", true)]))?,
             is_reviewed: fields.read("reviewed", Yaml::flag)?.unwrap_or(false),
+            exclude: fields.texts("exclude")?,
+            include: fields.texts("include")?,
             ..Self::default()
         };
         if let (Some(up), Some(forward), Some(line)) = (avatar.up, avatar.forward, fields.get("forward"))
@@ -186,6 +195,9 @@ impl Avatar {
         }
         line("up: auto".into(), found.map(|found| format!("found {}", found.up)));
         line("forward: auto".into(), found.map(|found| format!("found {}", found.forward)));
+        for (key, patterns) in [("exclude", &self.exclude), ("include", &self.include)] {
+            patterns.first().into_iter().for_each(|_| line(list_entry(key, patterns), None));
+        }
         let extras: Vec<_> = Slot::extras().iter().copied().filter(|&slot| self.slots[slot].bone.is_some()).collect();
         for (heading, slots) in
             [("slots:", Slot::core()), ("extras:", &extras)].into_iter().filter(|group| !group.1.is_empty())

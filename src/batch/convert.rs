@@ -93,7 +93,7 @@ impl<'a> Converter<'a> {
     }
 
     fn guess(&self, job: &Job) -> Result<Avatar> {
-        let opener = self.settings.opener.with(Options { height: None, textures: false, ..self.set.options.clone() });
+        let opener = self.settings.opener.with(Options { height: None, textures: false, ..self.options(job) });
         let source = &job.sources[0].path;
         Ok(opener.map(opener.load(source)?, Companions::of(source))?.avatar)
     }
@@ -102,8 +102,9 @@ impl<'a> Converter<'a> {
         let stamp = |file: &Path| {
             Stamp::new(self.cache.folder, file, old.iter().flat_map(|old| old.sources.iter().chain(&old.avatar)))
         };
+        let Options { height, exclude, include, clips, skip, .. } = self.options(job);
         Stamps {
-            settings: stamp::digest(&(self.settings.digest, self.height(job))),
+            settings: stamp::digest(&(self.settings.digest, height, [exclude, include, clips, skip])),
             sources: job.sources.iter().map(|source| stamp(&source.path)).collect(),
             avatar: avatar.map(stamp),
             side_files: old
@@ -125,8 +126,16 @@ impl<'a> Converter<'a> {
         Row { avatar: now, ..row }
     }
 
-    fn height(&self, job: &Job) -> Option<f64> {
-        job.target.height.or(self.set.options.height)
+    /// The set's options, with what it asks of this model.
+    fn options(&self, Job { target, .. }: &Job) -> Options {
+        let mut options = Options { is_for_a_set: true, ..self.set.options.clone() };
+        options.height = target.height.or(options.height);
+        options.exclude.extend_from_slice(&target.exclude);
+        options.include.extend_from_slice(&target.include);
+        options.clips.extend_from_slice(&target.clips);
+        options.skip.extend_from_slice(&target.skip);
+        options.skip.extend(self.set.retarget.replace_clips.then(|| "*".into()));
+        options
     }
 
     /// Adds to `inputs` the side files, and the avatar if it writes one.
@@ -162,7 +171,7 @@ impl<'a> Converter<'a> {
     }
 
     fn open(&self, job: &Job, own: Option<PathBuf>) -> Result<Model> {
-        let opener = self.settings.opener.with(Options { height: self.height(job), ..self.set.options.clone() });
+        let opener = self.settings.opener.with(self.options(job));
         let loaded = merge::load(&job.sources, &opener)?;
         let mut companions = Companions::of(&job.sources[0].path);
         if let Some((path, shared)) = &self.settings.avatar {

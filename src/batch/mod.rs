@@ -41,7 +41,7 @@ pub use workers::Progress;
 use crate::files::names::REPORT_FILE;
 use crate::files::paths::reachable;
 use crate::files::write::Guard;
-use crate::{Error, Result, Warning, WarningKind};
+use crate::{Error, Options, Result, Warning, WarningKind, pattern};
 use avatars::Avatars;
 use cache::{Cache, write_if_changed};
 use convert::Converter;
@@ -82,6 +82,7 @@ pub fn run(set: &Set, progress: impl Fn(Progress) + Sync) -> Result<BatchReport>
     let guard = Guard::new(spared.iter().chain(clip_files).chain(&set.file).chain(&set.options.profiles));
     let converter = Converter::new(set, &settings, &cache, &guard, avatars);
     models.splice(..0, workers.each("converting", &jobs, |job| job.bytes, |job| converter.row(job)));
+    forget_patterns_that_match(&set.options, &mut models);
     warnings.extend(converter.unused_avatars(&models));
     let mut report =
         BatchReport { models, sheet: None, warnings, file: folder.join(REPORT_FILE), is_avatar_unused: false };
@@ -94,6 +95,19 @@ pub fn run(set: &Set, progress: impl Fn(Progress) + Sync) -> Result<BatchReport>
     #[cfg(feature = "pictures")]
     drawn.transpose()?;
     Ok(report)
+}
+
+/// A pattern for the whole set is a mistake only if it matches in no model.
+fn forget_patterns_that_match(options: &Options, rows: &mut [Row]) {
+    let Options { exclude, include, clips, skip, .. } = options;
+    for (key, patterns) in [("exclude", exclude), ("include", include), ("clip", clips), ("skip", skip)] {
+        for subject in patterns.iter().map(|pattern| pattern::subject(key, pattern)) {
+            let is_other = |warning: &Warning| warning.subject != subject;
+            if rows.iter().any(|row| row.output.is_some() && row.warnings.iter().all(is_other)) {
+                rows.iter_mut().for_each(|row| row.warnings.retain(is_other));
+            }
+        }
+    }
 }
 
 /// A slip in one bone's name makes the avatar fit no model at all.

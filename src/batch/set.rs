@@ -49,6 +49,14 @@ pub struct Target {
     pub heads_tall: Option<RangeInclusive<f64>>,
     /// How many triangles it should have.
     pub triangles: Option<RangeInclusive<usize>>,
+    /// Patterns that it adds to [`Options::exclude`].
+    pub exclude: Vec<String>,
+    /// Patterns that it adds to [`Options::include`].
+    pub include: Vec<String>,
+    /// Patterns that it adds to [`Options::clips`].
+    pub clips: Vec<String>,
+    /// Patterns that it adds to [`Options::skip`].
+    pub skip: Vec<String>,
     /// Its line in the set file.
     pub(super) line: Option<usize>,
 }
@@ -67,9 +75,9 @@ impl Target {
             || steps(&path.to_string_lossy()).windows(typed.len()).any(|run| run.iter().zip(&typed).all(is_named))
     }
 
-    /// This target, with whatever `later` asks in its place.
+    /// This target, with whatever `later` asks in its place. Patterns add up.
     pub(super) fn then(self, later: &Self) -> Self {
-        let Self { model, name, height, heads_tall, triangles, line } = later.clone();
+        let Self { model, name, height, heads_tall, triangles, exclude, include, clips, skip, line } = later.clone();
         Self {
             model,
             line: if name.is_some() { line } else { self.line },
@@ -77,6 +85,10 @@ impl Target {
             height: height.or(self.height),
             heads_tall: heads_tall.or(self.heads_tall),
             triangles: triangles.or(self.triangles),
+            exclude: [self.exclude, exclude].concat(),
+            include: [self.include, include].concat(),
+            clips: [self.clips, clips].concat(),
+            skip: [self.skip, skip].concat(),
         }
     }
 }

@@ -24,13 +24,18 @@ const KEYS: &[&str] = &[
     "avatar",
     "clips",
     "mode",
+    "replace_clips",
+    "exclude",
+    "include",
+    "clip",
+    "skip",
     "influences",
     "bind",
     "names",
     "profiles",
     "assets",
 ];
-const MODEL_KEYS: &[&str] = &["name", "height", "heads_tall", "triangles"];
+const MODEL_KEYS: &[&str] = &["name", "height", "heads_tall", "triangles", "exclude", "include", "clip", "skip"];
 /// One number of heads allows this share more or less: hair and a beard move the measure that much.
 const HEADS_TOLERANCE: f64 = 0.1;
 
@@ -65,6 +70,7 @@ fn from_yaml(top: &Yaml, folder: &Path) -> Result<Set> {
     };
     let modes = [("copy", Mode::Copy), ("pose", Mode::Pose), ("ik", Mode::Ik)];
     set.retarget.mode = fields.read("mode", |value| value.choice(&modes))?.unwrap_or(set.retarget.mode);
+    set.retarget.replace_clips = flag("replace_clips")?;
     for model in models {
         set.targets.push(target(model)?);
     }
@@ -98,6 +104,10 @@ fn options(fields: &Fields, folder: &Path) -> Result<Options> {
         influences: fields.read("influences", influences)?.unwrap_or(default.influences),
         bind: fields.read("bind", bind)?.unwrap_or(default.bind),
         names: fields.read("names", names)?.unwrap_or_default(),
+        exclude: fields.texts("exclude")?,
+        include: fields.texts("include")?,
+        clips: fields.texts("clip")?,
+        skip: fields.texts("skip")?,
         ..default
     })
 }
@@ -115,6 +125,10 @@ fn target(model: &Yaml) -> Result<Target> {
         model: model.key().into(),
         name: fields.read("name", Yaml::text)?.map(Into::into),
         height: fields.read("height", height)?,
+        exclude: fields.texts("exclude")?,
+        include: fields.texts("include")?,
+        clips: fields.texts("clip")?,
+        skip: fields.texts("skip")?,
         line: Some(model.line),
         ..ranges(&fields)?
     })

@@ -1,6 +1,6 @@
 //! `rigmap auto`
 
-use super::shared::{ReadArgs, WriteArgs, summary};
+use super::shared::{OwnClipArgs, ReadArgs, WriteArgs, summary};
 use super::{Console, Outcome, chips};
 use serde_json::json;
 use std::path::PathBuf;
@@ -10,6 +10,8 @@ Examples:
   rigmap auto hero.fbx                   Writes hero.avatar.yaml and hero.rig.glb beside it
   rigmap auto hero.fbx -o out            Writes them in out/
   rigmap auto hero.glb --height 1.2      Scales the body to 1.2 m
+  rigmap auto hero.fbx --exclude 'Axe*'  Leaves parts out, and says so in the new avatar
+  rigmap auto hero.fbx --clip 'Walk*'    Keeps only these of its clips
   rigmap auto hero.fbx --remap           Replaces the avatar with a new guess";
 
 #[derive(clap::Args)]
@@ -26,11 +28,13 @@ pub struct Args {
     #[command(flatten)]
     write: WriteArgs,
     #[command(flatten)]
+    own_clips: OwnClipArgs,
+    #[command(flatten)]
     read: ReadArgs,
 }
 
 pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
-    let mut options = args.write.apply(args.read.options())?;
+    let mut options = args.own_clips.apply(args.write.apply(args.read.options())?);
     (options.output_folder, options.remap) = (args.output, args.remap);
     let done = rigmap::auto(&args.file, &options)?;
     chips::show(console, &done.report, false);

@@ -1,7 +1,7 @@
 //! `rigmap batch`
 
 use super::console::{BOLD, Cell, DIM, GREEN, PLAIN, RED, YELLOW, cell};
-use super::shared::{ReadArgs, WriteArgs};
+use super::shared::{OwnClipArgs, ReadArgs, WriteArgs};
 use super::{Console, Outcome};
 use indicatif::{ProgressBar, ProgressStyle};
 use rigmap::batch::{self, BatchReport, Chips, Progress, Row, Set, Verdict};
@@ -33,6 +33,9 @@ pub struct Args {
     /// Bake the clips of these files onto every model
     #[arg(long, value_name = "FILES", num_args = 1..)]
     clips: Vec<PathBuf>,
+    /// Leave out each model's own clips
+    #[arg(long)]
+    replace_clips: bool,
     /// Make the files of one body into one character with all their clips
     #[arg(long)]
     merge: bool,
@@ -54,6 +57,8 @@ pub struct Args {
     #[command(flatten)]
     write: WriteArgs,
     #[command(flatten)]
+    own_clips: OwnClipArgs,
+    #[command(flatten)]
     read: ReadArgs,
 }
 
@@ -66,7 +71,8 @@ impl Args {
             _ => set.inputs = self.inputs,
         }
         let reading = self.read.options();
-        set.options = self.write.apply(set.options)?;
+        set.options = self.own_clips.apply(self.write.apply(set.options)?);
+        set.retarget.replace_clips |= self.replace_clips;
         set.options.profiles.splice(..0, reading.profiles);
         set.options.assets.splice(..0, reading.assets);
         set.options.avatar = self.avatar.or(set.options.avatar);
@@ -182,6 +188,7 @@ fn notes(row: &Row) -> Cell {
             // Most rigs have a side bone or a mesh that gives way to a slot's name, which needs no one's eye.
             WarningKind::Renamed => continue,
             WarningKind::Dropped if warning.subject == "controls" => "control bones left out".into(),
+            WarningKind::Dropped if warning.subject == "parts" => "parts left out".into(),
             WarningKind::Dropped if row.clips.contains(&warning.subject) => format!("see clip {}", warning.subject),
             WarningKind::Dropped => "data left out".into(),
             kind => json!(kind).as_str().unwrap_or_default().replace('-', " "),

@@ -1,6 +1,6 @@
 //! `rigmap convert`
 
-use super::shared::{ReadArgs, WriteArgs, gltf_path, summary};
+use super::shared::{OwnClipArgs, ReadArgs, WriteArgs, gltf_path, summary};
 use super::{Console, Outcome};
 use rigmap::{Model, Report, refuse_overwrite};
 use std::path::PathBuf;
@@ -25,11 +25,14 @@ pub struct Args {
     #[command(flatten)]
     write: WriteArgs,
     #[command(flatten)]
+    own_clips: OwnClipArgs,
+    #[command(flatten)]
     read: ReadArgs,
 }
 
 pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
-    let model = Model::open(&args.file, &args.write.apply(args.read.options_for(&args.output))?)?;
+    let options = args.own_clips.apply(args.write.apply(args.read.options_for(&args.output))?);
+    let model = Model::open(&args.file, &options)?;
     refuse_overwrite(&args.output, model.inputs())?;
     let red = model.report().errors();
     if !red.is_empty() {

@@ -1,7 +1,7 @@
 //! `rigmap grip`
 
 use super::console::cell;
-use super::shared::{ReadArgs, WriteArgs, gltf_path};
+use super::shared::{OwnClipArgs, ReadArgs, WriteArgs, gltf_path};
 use super::{Console, Outcome};
 use rigmap::Character;
 use rigmap::author::Grips;
@@ -31,10 +31,12 @@ pub struct Args {
     read: ReadArgs,
     #[command(flatten)]
     write: WriteArgs,
+    #[command(flatten)]
+    own_clips: OwnClipArgs,
 }
 
 pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
-    let options = args.write.apply(args.read.options_for(&args.output))?;
+    let options = args.own_clips.apply(args.write.apply(args.read.options_for(&args.output))?);
     let grips = Grips::open(&args.grips, &options)?;
     console.warn(grips.warnings());
     let character = Character::open(&args.character, &options)?;

@@ -1,9 +1,9 @@
 //! `rigmap inspect`
 
 use super::console::{BOLD, Cell, DIM, GREEN, PLAIN, RED, YELLOW, cell};
-use super::shared::ReadArgs;
+use super::shared::{PartArgs, ReadArgs};
 use super::{Console, Outcome};
-use rigmap::inspect::{Clip, FindingKind, Inspection, Node, Part, Space, inspect};
+use rigmap::inspect::{Clip, FindingKind, Inspection, LeftOut, Node, Part, Space, inspect};
 use rigmap::{Error, ErrorKind, Warning, WarningKind};
 use std::path::PathBuf;
 
@@ -28,11 +28,13 @@ pub struct Args {
     #[arg(long)]
     no_tree: bool,
     #[command(flatten)]
+    parts: PartArgs,
+    #[command(flatten)]
     read: ReadArgs,
 }
 
 pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
-    let mut inspection = inspect(&args.file, &args.read.options())?;
+    let mut inspection = inspect(&args.file, &args.parts.apply(args.read.options()))?;
     keep_clips(&mut inspection.clips, &args.clip).map_err(|error| error.in_file(&args.file))?;
     console.data(&inspection);
     show_header(console, &inspection);
@@ -41,6 +43,10 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     }
     let parts = inspection.parts.iter().map(part_row).collect();
     show_section(console, "Parts", &["name", "triangles", "vertices", "follows", "morphs", "materials"], parts);
+    if !inspection.left_out.is_empty() {
+        let row = |part: &LeftOut| vec![cell(&part.name), cell(part.triangles), cell(part.reason)];
+        show_section(console, "Left out", &["name", "triangles", "why"], inspection.left_out.iter().map(row).collect());
+    }
     let clips = inspection.clips.iter().map(clip_row).collect();
     show_section(console, "Clips", &["name", "seconds", "channels", "keys"], clips);
     for clip in inspection.clips.iter().filter(|_| args.channels) {

@@ -42,6 +42,9 @@ pub struct Args {
     /// Write the skeleton and the new clips alone
     #[arg(long)]
     no_mesh: bool,
+    /// Leave out the character's own clips
+    #[arg(long)]
+    replace_clips: bool,
     #[command(flatten)]
     clips: ClipArgs,
     #[command(flatten)]
@@ -63,7 +66,7 @@ enum Mode {
 impl Args {
     fn options(&self) -> RetargetOptions {
         let mut options = RetargetOptions::default();
-        (options.hands, options.no_mesh) = (self.hands, self.no_mesh);
+        (options.hands, options.no_mesh, options.replace_clips) = (self.hands, self.no_mesh, self.replace_clips);
         options.mode = match self.mode {
             Mode::Copy => motion::Mode::Copy,
             Mode::Pose => motion::Mode::Pose,
@@ -77,6 +80,7 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     let reading = args.read.options_for(&args.output);
     let mut writing = args.write.apply(reading.clone())?;
     writing.textures = !args.no_mesh;
+    writing.skip.extend(args.replace_clips.then(|| "*".into()));
     let model = Model::open(&args.to, &writing)?;
     let sources = args.clips.open(&args.files, &reading, console)?;
     let own_skeleton = args.keep_skeleton.then(|| model.clone());

@@ -42,6 +42,46 @@ pub fn untextured(options: &Options) -> Options {
     options
 }
 
+/// For every command that writes or shows a character's meshes.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Parts")]
+pub struct PartArgs {
+    /// Leave out this part, or the parts under this node; * stands for any text; may be given more than once
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<String>,
+    /// Keep this part, even if it is excluded, hidden, a lower level of detail or a helper; may be given more than once
+    #[arg(long, value_name = "PATTERN")]
+    include: Vec<String>,
+}
+
+impl PartArgs {
+    pub fn apply(&self, mut options: Options) -> Options {
+        options.exclude.extend_from_slice(&self.exclude);
+        options.include.extend_from_slice(&self.include);
+        options
+    }
+}
+
+/// For the commands that write a character with its own clips.
+#[derive(clap::Args)]
+#[command(next_help_heading = "The character's own clips")]
+pub struct OwnClipArgs {
+    /// Keep only this clip; * stands for any text; may be given more than once
+    #[arg(long, value_name = "PATTERN")]
+    clip: Vec<String>,
+    /// Leave this clip out; * stands for any text; may be given more than once
+    #[arg(long, value_name = "PATTERN")]
+    skip: Vec<String>,
+}
+
+impl OwnClipArgs {
+    pub fn apply(&self, mut options: Options) -> Options {
+        options.clips.extend_from_slice(&self.clip);
+        options.skip.extend_from_slice(&self.skip);
+        options
+    }
+}
+
 /// For every command that writes a character.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Writing")]
@@ -58,6 +98,8 @@ pub struct WriteArgs {
     /// Write the joints under other names
     #[arg(long, value_name = "mixamo|unreal|vrm|blender|FILE")]
     names: Option<PathBuf>,
+    #[command(flatten)]
+    parts: PartArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -91,7 +133,7 @@ impl WriteArgs {
             None => options.bind,
         };
         options.names = self.names.as_ref().map(Names::open).transpose()?.unwrap_or(options.names);
-        Ok(options)
+        Ok(self.parts.apply(options))
     }
 }
 

@@ -1,6 +1,6 @@
 //! `rigmap sheet`
 
-use super::shared::{ReadArgs, open_all_clips, untextured};
+use super::shared::{PartArgs, ReadArgs, open_all_clips, untextured};
 use super::{Console, Outcome};
 use clap::ValueEnum;
 use rayon::prelude::*;
@@ -64,6 +64,8 @@ pub struct Args {
     /// The height of one picture, from 64 to 2048 [default: to suit the sheet]
     #[arg(long, value_name = "PIXELS")]
     size: Option<u32>,
+    #[command(flatten)]
+    parts: PartArgs,
     #[command(flatten)]
     read: ReadArgs,
 }
@@ -174,7 +176,7 @@ impl Additions {
 pub fn run(args: Args, console: &mut Console) -> Result<Outcome> {
     let options = args.read.options_for(&args.output);
     let additions = Additions::open(&args, &options, console)?;
-    let opener = Opener::new(&options);
+    let opener = Opener::new(&args.parts.apply(options));
     let prepare = |file: &PathBuf| additions.open_and_prepare(file, &opener, args.keep_skeleton);
     let prepared: Vec<_> = args.files.par_iter().map(prepare).collect();
     let prepared = prepared.into_iter().collect::<Result<Vec<_>>>()?;

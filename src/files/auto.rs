@@ -5,7 +5,7 @@ use super::names::{AVATAR_ENDING, OUTPUT_ENDING, avatar_stem, is_model, is_yaml,
 use super::opener::Opener;
 use super::paths::{folder_of, same_file};
 use super::write::Guard;
-use crate::{Character, Error, Model, Options, Report, Result};
+use crate::{Character, Error, Model, Options, Report, Result, Warning, WarningKind, yaml};
 use std::path::{Path, PathBuf};
 
 /// What [`auto`] did.
@@ -45,6 +45,7 @@ fn finish(mut model: Model, path: &Path, folder: &Path) -> Result<Result<Auto, N
         false => free_stem(folder, &model.report)?,
     };
     let (guard, height) = (Guard::new(model.inputs()), model.options.height);
+    store_parts(&mut model);
     let new_avatar = model.report.avatar.is_none().then(|| NewAvatar::of(&mut model, &place, height));
     let (mut report, mut converted) = (model.report.clone(), None);
     if !report.needs_person() {
@@ -58,6 +59,27 @@ fn finish(mut model: Model, path: &Path, folder: &Path) -> Result<Result<Auto, N
     match new_avatar {
         Some(avatar) if !avatar.save(&guard)? => Ok(Err(avatar)),
         _ => Ok(Ok(done)),
+    }
+}
+
+/// A new avatar takes the options' choice of parts. One that exists is not changed, so a warning gives its new lines.
+fn store_parts(model: &mut Model) {
+    let Model { avatar, options, report, .. } = model;
+    let mut lines = Vec::new();
+    for (key, stored, given) in
+        [("exclude", &mut avatar.exclude, &options.exclude), ("include", &mut avatar.include, &options.include)]
+    {
+        let new: Vec<_> = given.iter().filter(|pattern| !stored.contains(pattern)).cloned().collect();
+        stored.extend_from_slice(&new);
+        lines.extend((!new.is_empty()).then(|| format!("`{}`", yaml::list_entry(key, stored))));
+    }
+    if let Some(path) = report.avatar.as_ref().filter(|_| !lines.is_empty()) {
+        let message = format!(
+            "this choice of parts holds for this run only, since {} is not changed; to keep it, write there: {}",
+            path.display(),
+            lines.join(" and ")
+        );
+        report.warnings.push(Warning::new(WarningKind::Ignored, path.to_string_lossy(), message));
     }
 }
 

@@ -5,6 +5,7 @@ use super::paths::folder_of;
 use super::read::read_yaml;
 use super::yaml_files::open_poses;
 use super::yaml_kind::YamlKind;
+use crate::model::parts::LEFT_OUT;
 use crate::motion::{ClipOptions, Manifest, ManifestLine, Selection, edit, is_about_motion, no_clip};
 use crate::scene::Clip;
 use crate::{Character, Error, Options, Result};
@@ -85,7 +86,7 @@ impl Opener {
         if character.scene.clips.is_empty() {
             return Err(no_clip().in_file(file));
         }
-        character.warnings.retain(|warning| is_about_motion(warning.kind));
+        character.warnings.retain(|warning| is_about_motion(warning.kind) && warning.subject != LEFT_OUT);
         Ok(character)
     }
 

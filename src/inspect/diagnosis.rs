@@ -4,6 +4,7 @@ use super::{Clip, Inspection, Node};
 use crate::avatar::Found;
 use crate::scene::{self, Scene, mean_scale};
 use crate::text::count;
+use crate::text::some_of;
 use crate::{Model, WarningKind};
 use serde::Serialize;
 
@@ -98,13 +99,6 @@ fn fault(kind: FindingKind, problem: String, cure: &str) -> Finding {
 
 fn note(kind: FindingKind, problem: String, cure: &str) -> Finding {
     Finding { is_fault: false, ..fault(kind, problem, cure) }
-}
-
-/// `"a", "b", "c" and 9 more`
-fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
-    const SHOWN: usize = 3;
-    let more = if names.len() > SHOWN { format!(" and {} more", names.len() - SHOWN) } else { String::new() };
-    names.take(SHOWN).map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ") + &more
 }
 
 fn is_a_unit(scale: f64) -> bool {

@@ -2,6 +2,7 @@
 
 use super::contents::{self, Clip, Node, Part};
 use super::diagnosis::{self, Finding};
+use crate::model::parts::LeftOut;
 use crate::scene::{Axis, Scene};
 use crate::{Model, Report};
 use glam::{DAffine3, DVec3};
@@ -24,10 +25,12 @@ pub struct Inspection {
     pub found: Space,
     /// Width, height and depth in metres once converted, as the first clip starts: of the meshes, or else of the nodes.
     pub size: [f64; 3],
-    /// Every node, depth first.
+    /// Every node, depth first, but for those that hold only parts that are left out.
     pub nodes: Vec<Node>,
     /// Every mesh that is drawn.
     pub parts: Vec<Part>,
+    /// The file's other meshes.
+    pub left_out: Vec<LeftOut>,
     /// Every take, empty ones too.
     pub clips: Vec<Clip>,
     /// What is wrong with the export, faults first.
@@ -65,6 +68,7 @@ impl Inspection {
             size: measure(scene, &placement.world_from_file).to_array(),
             nodes: contents::nodes(model),
             parts: contents::parts(scene),
+            left_out: model.left_out.clone(),
             clips: contents::clips(model),
             findings: Vec::new(),
         };

@@ -3,7 +3,9 @@
 mod bytes;
 mod mapping;
 mod options;
+pub(crate) mod parts;
 pub(crate) mod report;
+pub(crate) mod selection;
 mod trial;
 
 pub use options::Options;
@@ -37,6 +39,8 @@ pub struct Model {
     /// The model, and every place where a side file or its reference was found or looked for.
     pub(crate) inputs: Vec<PathBuf>,
     pub(crate) options: Options,
+    /// The file's parts that `scene` does not have.
+    pub(crate) left_out: Vec<parts::LeftOut>,
     guess: Guess,
     survey: Survey,
     /// The slots' joints, if it is on the shared skeleton already and its map is its own.
@@ -73,7 +77,8 @@ impl Model {
         if options.height.is_some_and(|height| !Size::HEIGHTS.contains(&height)) {
             return Err(Error::usage("the height is out of range").next("give metres from 0.01 to 50"));
         }
-        let Decoded { scene, warnings } = decoded;
+        let Decoded { mut scene, mut warnings } = decoded;
+        let left_out = parts::leave_out(&mut scene, &companions, options, &mut warnings)?;
         let mut inputs = vec![companions.source.clone()];
         inputs.append(&mut companions.side_files);
         let mut bind = Bind::of(&scene);
@@ -105,7 +110,7 @@ impl Model {
         }
         report.verdict = report.find_verdict(avatar.is_reviewed);
         let (controls, options) = (guess.controls.clone(), options.clone());
-        Ok(Self { scene, bind, map, controls, avatar, report, inputs, options, guess, survey, converted })
+        Ok(Self { scene, bind, map, controls, avatar, report, inputs, options, left_out, guess, survey, converted })
     }
 
     /// Each slot's chip, and the warnings so far.
@@ -155,13 +160,14 @@ impl Model {
         let (name, inputs) = (self.name(), self.inputs());
         let Self { mut scene, bind, map, controls, avatar, report, options, survey, converted, .. } = self;
         let (mut warnings, stored) = (report.warnings, rig::offsets::stored(&scene));
-        let mut character = match converted.filter(|_| is_as_found(&avatar)) {
+        let (converted, in_source) = (converted.filter(|_| is_as_found(&avatar)), |e: Error| e.in_file(&report.source));
+        if converted.is_none() {
+            rig::tidy_takes(&mut scene, &name, &mut warnings);
+        }
+        selection::choose_own(&mut scene.clips, &options, &mut warnings).map_err(in_source)?;
+        let mut character = match converted {
             Some(joints) => rig::adopt(scene, &name, joints),
-            None => {
-                rig::tidy_takes(&mut scene, &name, &mut warnings);
-                rig::rebuild(scene, &name, &bind, &survey, &map, &controls)
-                    .map_err(|error| error.in_file(&report.source))?
-            }
+            None => rig::rebuild(scene, &name, &bind, &survey, &map, &controls).map_err(in_source)?,
         };
         drop(bind);
         warnings.append(&mut character.warnings);
@@ -176,14 +182,18 @@ impl Model {
     /// Fixes size and axes only, and names the clips. Every node keeps its name and its index.
     pub fn keep_skeleton(self) -> Result<(Scene, Vec<Warning>)> {
         let name = self.name();
-        let Self { mut scene, bind, report, options, survey, avatar, .. } = self;
+        let Self { mut scene, bind, report, options, survey, avatar, left_out, .. } = self;
         rig::offsets::update(&mut scene, &avatar.offsets);
         let is_about_slots =
             |kind| matches!(kind, WarningKind::NotHumanoid | WarningKind::WeakGuess | WarningKind::NoBindPose);
         let mut warnings: Vec<_> =
             report.warnings.into_iter().filter(|warning| !is_about_slots(warning.kind)).collect();
         rig::tidy_takes(&mut scene, &name, &mut warnings);
+        selection::choose_own(&mut scene.clips, &options, &mut warnings).map_err(|e| e.in_file(&report.source))?;
         let mut scene = rig::keep_skeleton(scene, &bind, &survey).map_err(|error| error.in_file(&report.source))?;
+        if !left_out.is_empty() {
+            scene.remove_unused_skins();
+        }
         warnings.extend(options.influences.and_then(|most| rig::cap_influences(&mut scene, most)));
         Ok((scene, warnings))
     }

@@ -28,6 +28,19 @@ pub struct Options {
     /// Whether textures are read, as they are by default. Turn it off for a model whose mesh is neither written nor
     /// drawn: a missing texture still gets its warning, but none is decoded or kept.
     pub textures: bool,
+    /// Patterns for parts to leave out, beside the avatar's. A pattern is the name of a part or of a node above parts,
+    /// or failing that a name in any case in which `*` stands for any text. One that matches nothing gets a warning.
+    pub exclude: Vec<String>,
+    /// Patterns for parts to keep that would be left out: by `exclude`, or as hidden parts, lower levels of detail or
+    /// helpers.
+    pub include: Vec<String>,
+    /// Patterns for the model's own clips to keep, by the names that the output gives them; none keeps all. One that
+    /// matches no clip is an error, and in a batch a warning.
+    pub clips: Vec<String>,
+    /// Patterns for its own clips to leave out. `*` leaves out all, even if it has none.
+    pub skip: Vec<String>,
+    /// The patterns are for many models, and this one need not have every clip.
+    pub(crate) is_for_a_set: bool,
 }
 
 impl Default for Options {
@@ -43,6 +56,11 @@ impl Default for Options {
             bind: BindPose::default(),
             names: Names::default(),
             textures: true,
+            exclude: Vec::new(),
+            include: Vec::new(),
+            clips: Vec::new(),
+            skip: Vec::new(),
+            is_for_a_set: false,
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use super::edit::{ClipOptions, edit_clip};
 
-use super::selection::Selection;
 use super::sources::{is_about_motion, left_behind, moving_morphs, no_clip, require_clips};
 use super::strip::{strip, strip_scene};
+use crate::model::selection::Selection;
 use crate::scene::Scene;
 
 use crate::{Character, Error, Model, Result, Warning, WarningKind};

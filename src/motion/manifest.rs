@@ -1,6 +1,6 @@
 //! The YAML manifest: a list of clips, each with its file and its options.
 
-use super::selection::{find, find_one};
+use crate::model::selection::{find, find_one};
 
 use crate::limits::CLIP_SECONDS;
 

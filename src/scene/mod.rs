@@ -10,6 +10,7 @@ mod materials;
 mod mesh;
 mod metadata;
 mod play;
+mod prune;
 mod transform;
 mod validate;
 
@@ -104,6 +105,10 @@ pub(crate) struct Header {
     pub upright_from_file: DQuat,
     /// The author's own bone map (VRM, VRMA), by VRM 1's bone names, such as `leftUpperArm`.
     pub humanoid: Vec<(String, NodeId)>,
+    /// The nodes that are hidden, themselves or by a node above them, and that no clip shows.
+    pub hidden: Vec<NodeId>,
+    /// For each thing that has levels of detail, the top node of each level, the finest first.
+    pub lod_groups: Vec<Vec<NodeId>>,
 }
 
 impl Default for Header {
@@ -114,6 +119,8 @@ impl Default for Header {
             metres_per_unit: Some(1.0),
             upright_from_file: DQuat::IDENTITY,
             humanoid: Vec::new(),
+            hidden: Vec::new(),
+            lod_groups: Vec::new(),
         }
     }
 }

@@ -8,7 +8,7 @@ mod quote;
 mod tests;
 
 pub(crate) use parse::parse;
-pub(crate) use quote::quote;
+pub(crate) use quote::{list_entry, quote};
 
 use crate::limits::YAML_BYTES;
 use crate::text::{self, did_you_mean, fold, nearest};
@@ -205,6 +205,11 @@ impl<'a> Fields<'a> {
     /// [`Self::get`], read with `read`.
     pub fn read<T>(&self, key: &str, read: impl FnOnce(&'a Yaml) -> Result<T>) -> Result<Option<T>> {
         self.get(key).map(read).transpose()
+    }
+
+    /// The one text or the list of texts under a key, which may be absent.
+    pub fn texts(&self, key: &str) -> Result<Vec<String>> {
+        self.get(key).map_or(&[][..], Yaml::items).iter().map(|item| item.text().map(Into::into)).collect()
     }
 
     pub fn require(&self, key: &str) -> Result<&'a Yaml> {

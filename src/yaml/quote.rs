@@ -19,3 +19,13 @@ pub(crate) fn quote(text: &str) -> String {
     };
     format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }
+
+/// `key: [a, b]`, on one line.
+pub(crate) fn list_entry(key: &str, texts: &[String]) -> String {
+    // Some parsers take any colon between brackets for a key's.
+    let item = |text: &String| match quote(text) {
+        plain if plain == *text && plain.contains(':') => format!("\"{plain}\""),
+        quoted => quoted,
+    };
+    format!("{key}: [{}]", texts.iter().map(item).collect::<Vec<_>>().join(", "))
+}

@@ -8,6 +8,7 @@ mod batch;
 mod inspect;
 mod motion;
 mod overwriting;
+mod parts;
 mod round_trips;
 mod sheet;
 

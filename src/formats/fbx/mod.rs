@@ -14,6 +14,7 @@ mod space;
 #[cfg(test)]
 mod tests;
 mod threads;
+mod visibility;
 mod weld;
 
 use crate::formats::side_files::Resources;
@@ -32,5 +33,6 @@ pub(super) fn read(bytes: Cow<[u8]>, resources: &mut Resources, warnings: &mut V
     }
     scene.clips = clips::read_takes(&source, &ids, &scene, warnings)?;
     space::declare(&source, &mut scene, warnings);
+    visibility::declare(&source, &ids, &mut scene);
     Ok(scene)
 }

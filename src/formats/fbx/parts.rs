@@ -74,9 +74,6 @@ fn report_losses(node: &ufbx::Node, geometry: &ufbx::Mesh, warnings: &mut Vec<Wa
     if geometry.num_triangles == 0 && geometry.num_vertices > 0 {
         let message = format!("{name:?} has only points and lines, and is left out");
         warnings.push(Warning::new(WarningKind::Dropped, name, message));
-    } else if geometry.num_triangles > 0 && !nodes::original(node).visible {
-        let message = format!("{name:?} is hidden in the file, but glTF shows every part: delete it if it is unwanted");
-        warnings.push(Warning::new(WarningKind::Approximated, name, message));
     }
 }
 

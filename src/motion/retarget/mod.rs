@@ -36,6 +36,7 @@ pub struct Retargeted {
     /// What retargeting lost or changed. The characters' own warnings are not among them.
     pub warnings: Vec<Warning>,
     no_mesh: bool,
+    replace_clips: bool,
 }
 
 /// Bakes every clip of every source in `clips` onto a character.
@@ -57,7 +58,8 @@ pub fn retarget(clips: &[Character], to: &Character, options: &RetargetOptions) 
     require_clips(clips)?;
     let body = Body::of(to);
     let retargeter = Retargeter::new(&body, options);
-    let mut done = Retargeted { character: to.clone(), clips: vec![], warnings: vec![], no_mesh: options.no_mesh };
+    let (no_mesh, replace_clips) = (options.no_mesh, options.replace_clips || options.no_mesh);
+    let mut done = Retargeted { character: to.clone(), clips: vec![], warnings: vec![], no_mesh, replace_clips };
     let (mut names, mut new_clips) = (UniqueNames::new(str::to_owned), Vec::new());
     let mut any_hands_meet = false;
     for source in clips {
@@ -106,7 +108,7 @@ impl Retargeted {
         let new = &body.scene.clips[body.scene.clips.len().saturating_sub(self.clips.len())..];
         let baked: Vec<Clip> = new.par_iter().map(|clip| bone_baker.bake(clip)).collect();
         self.clips.iter_mut().zip(&baked).for_each(|(report, clip)| report.channels = clip.channels().count());
-        scene.clips.retain(|own| !self.no_mesh && baked.iter().all(|clip| clip.name != own.name));
+        scene.clips.retain(|own| !self.replace_clips && baked.iter().all(|clip| clip.name != own.name));
         scene.clips.extend(baked);
         if self.no_mesh {
             strip_scene(&mut scene);
@@ -116,14 +118,16 @@ impl Retargeted {
 
     fn add(&mut self, new_clips: Vec<Clip>) {
         let clips = &mut self.character.scene.clips;
-        if self.no_mesh {
-            *clips = new_clips;
-            return strip(&mut self.character);
+        if self.replace_clips {
+            clips.clear();
         }
         for old in clips.extract_if(.., |old| new_clips.iter().any(|new| new.name == old.name)) {
             let message = format!("the new clip {:?} replaces the character's own of that name", old.name);
             self.warnings.push(Warning::new(WarningKind::Dropped, old.name, message));
         }
         clips.extend(new_clips);
+        if self.no_mesh {
+            strip(&mut self.character);
+        }
     }
 }

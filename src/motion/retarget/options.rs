@@ -23,4 +23,6 @@ pub struct RetargetOptions {
     pub hands: bool,
     /// Leaves out the character's meshes and its own clips.
     pub no_mesh: bool,
+    /// Leaves out the character's own clips. With `*` in [`crate::Options::skip`] too, they are not converted first.
+    pub replace_clips: bool,
 }

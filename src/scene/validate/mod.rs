@@ -21,9 +21,6 @@ use std::sync::Arc;
 /// No model holds a larger number, and the square of this one still fits an `f32`.
 const LARGEST: f64 = 1e18;
 
-/// Unreal's names for convex, box and sphere collision shapes.
-const COLLISION_PREFIXES: [&str; 3] = ["UCX_", "UBX_", "USP_"];
-
 impl Scene {
     /// Readers give the nodes parent first; all else may be as raw as the file had it.
     pub(crate) fn validated(mut self, warnings: &mut Vec<Warning>) -> Result<Self> {
@@ -31,7 +28,6 @@ impl Scene {
         self.repair_nodes(warnings);
         self.check_reach()?;
         self.check_parts()?;
-        self.drop_collision_parts(warnings);
         let joint_maps = skins::repair(&mut self, warnings)?;
         self.repair_parts(&joint_maps, warnings)?;
         clips::repair(&mut self, warnings)?;
@@ -109,19 +105,6 @@ impl Scene {
             DECODED_BYTES.check(bytes)?;
         }
         Ok(())
-    }
-
-    fn drop_collision_parts(&mut self, warnings: &mut Vec<Warning>) {
-        self.parts.retain(|part| {
-            let name = &self.nodes[part.node.0].name;
-            let starts = |prefix: &&str| name.get(..prefix.len()).is_some_and(|head| head.eq_ignore_ascii_case(prefix));
-            let collides = COLLISION_PREFIXES.iter().any(starts);
-            if collides {
-                let message = format!("part {name:?} is a collision shape by its name, so it was left out");
-                warnings.push(Warning::new(WarningKind::Dropped, name, message));
-            }
-            !collides
-        });
     }
 
     /// Parts that share a mesh and a skin are repaired once, and go on sharing.

@@ -145,10 +145,7 @@ fn a_joint_that_is_listed_twice_keeps_both_bindings() {
 }
 
 #[test]
-fn collision_shapes_and_empty_meshes_are_left_out() {
-    let mut hull = scene();
-    hull.nodes[0].name = "UCX_body_01".into();
-    assert!(repaired(hull, &["collision shape"]).parts.is_empty());
+fn empty_meshes_are_left_out() {
     assert!(repaired(with_primitive(|it| it.indices.truncate(2)), &["2 indices", "nothing to draw"]).parts.is_empty());
 }
 

@@ -138,3 +138,39 @@ fn a_bind_pose_with_no_mesh_is_a_skin() {
     let skin = fbx.load().scene.skins.remove(0);
     assert_eq!(skin.joint_from_mesh.iter().map(|bind| bind.translation.y).collect::<Vec<_>>(), [-1.0, -2.0]);
 }
+
+fn drawn_by_default(fbx: &Fbx) -> Vec<String> {
+    let scene = crate::testing::model(&fbx.load().scene).scene;
+    scene.parts.iter().map(|part| scene.node(part.node).name.clone()).collect()
+}
+
+#[test]
+fn a_part_is_hidden_by_itself_or_its_group_unless_a_take_shows_it() {
+    let (mut fbx, off) = (Fbx::default(), [("Visibility", "0")]);
+    let (group, bone) = (fbx.node("group", ROOT, &off), fbx.bone("hand", ROOT, &off));
+    let parts = [
+        fbx.node("hidden", ROOT, &off),
+        fbx.node("in_group", group, &[]),
+        fbx.node("on_its_own", group, &[("Visibility Inheritance", "0")]),
+        fbx.node("sword", bone, &[]),
+        fbx.node("flash", ROOT, &off),
+    ];
+    parts.iter().for_each(|&node| _ = fbx.square(node, ""));
+    let take = fbx.take("fire", [0.0, 1.0]);
+    fbx.key(take, parts[0], "Visibility|Visibility", STEP, &[(0.0, 0.0), (1.0, 0.0)]);
+    fbx.key(take, parts[4], "Visibility|Visibility", STEP, &[(0.0, 0.0), (0.5, 1.0)]);
+    assert_eq!(drawn_by_default(&fbx), ["on_its_own", "sword", "flash"]);
+}
+
+#[test]
+fn a_lod_group_gives_its_first_level_whichever_the_viewport_showed() {
+    let mut fbx = Fbx::default();
+    let (group, attribute) = (fbx.node("tree", ROOT, &[]), fbx.add("NodeAttribute", "", "LodGroup", ""));
+    fbx.link(attribute, group);
+    let far = fbx.add("Model", "far", "Null", "");
+    let near = fbx.node("near", group, &[("Visibility", "0")]);
+    fbx.link(far, group);
+    let rock = fbx.node("rock", ROOT, &[]);
+    [far, near, rock].iter().for_each(|&node| _ = fbx.square(node, ""));
+    assert_eq!(drawn_by_default(&fbx), ["near", "rock"]);
+}

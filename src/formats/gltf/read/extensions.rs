@@ -1,6 +1,6 @@
 //! Which extensions pass through, which are left out, and which make a file unreadable.
 //!
-//! An extension may hold raw indices. Those of materials and textures pass through, since their lists stay as they are.
+//! An extension may hold raw indices. Those of materials and textures pass through, since rigmap can renumber them.
 //! Any other could point at a node, mesh or accessor that has moved, so it is left out unless it is known to be safe.
 
 use super::meshopt;
@@ -13,12 +13,15 @@ use std::collections::BTreeSet;
 
 pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
 pub(super) const POINTER: &str = "KHR_animation_pointer";
+pub(super) const VISIBILITY: &str = "KHR_node_visibility";
+pub(super) const LOD: &str = "MSFT_lod";
 
 /// They refer to nothing but materials and their own lists. XMP is where a licence is kept.
 const KEPT: [&str; 3] = [VARIANTS, "KHR_xmp_json_ld", "KHR_xmp"];
 
-/// Reading undoes these, so nothing is lost with them.
-const DECODED: [&str; 5] = ["KHR_mesh_quantization", DRACO, meshopt::NAMES[0], meshopt::NAMES[1], POINTER];
+/// Reading undoes or applies these, so nothing is lost with them.
+const DECODED: [&str; 7] =
+    ["KHR_mesh_quantization", DRACO, meshopt::NAMES[0], meshopt::NAMES[1], POINTER, VISIBILITY, LOD];
 
 /// An extension with one of these words in its name leaves shape and motion alone.
 const HARMLESS_WORDS: [&str; 13] = [

@@ -14,6 +14,7 @@ mod materials;
 mod mesh;
 mod meshopt;
 mod nodes;
+mod visibility;
 mod vrm;
 
 use crate::formats::side_files::Resources;
@@ -44,6 +45,7 @@ pub(in crate::formats) fn read(bytes: &[u8], resources: &mut Resources, warnings
     let skin_indices = tree.read_skins(&data, &mut scene.skins)?;
     scene.parts = mesh::read_parts(&data, &tree, &skin_indices, warnings)?;
     scene.clips = clips::read(&data, &tree, &scene, warnings)?;
+    visibility::read(&document, &tree, &mut scene);
     vrm::read(&document, &tree, &mut scene.header, warnings);
     extensions::report_dropped(&document, warnings);
     Ok(scene)

@@ -53,3 +53,18 @@ fn a_skin_with_no_mesh_is_kept_and_a_mesh_with_no_joints_is_rigid() {
     let scene = gltf.scene();
     assert_eq!((scene.skins.len(), scene.parts[0].skin, scene.nodes[2].is_bone), (1, None, true));
 }
+
+#[test]
+fn hidden_nodes_and_lower_levels_are_left_out_unless_a_clip_switches_them() {
+    let (mut gltf, off) = (Gltf::triangle(), json!({"KHR_node_visibility": {"visible": false}}));
+    let spare = gltf.add("nodes", json!({"name": "spare", "mesh": 0}));
+    gltf.add("nodes", json!({"name": "group", "children": [spare], "extensions": off}));
+    let flash = gltf.add("nodes", json!({"name": "flash", "mesh": 0, "extensions": off}));
+    let far = gltf.add("nodes", json!({"name": "far", "mesh": 0}));
+    gltf.json["nodes"][0] = json!({"name": "near", "mesh": 0, "extensions": {"MSFT_lod": {"ids": [far, 0, 99]}}});
+    gltf.clip("weights", "STEP", &[0.0, 1.0], &[0f32, 1.0]);
+    let pointer = json!({"pointer": format!("/nodes/{flash}/extensions/KHR_node_visibility/visible")});
+    gltf.json["animations"][0]["channels"][0]["target"] =
+        json!({"path": "pointer", "extensions": {"KHR_animation_pointer": pointer}});
+    assert_eq!(names(&crate::testing::model(&gltf.load().scene).scene), ["near", "flash"]);
+}

@@ -1,9 +1,10 @@
 //! Choosing and renaming clips by name.
 
-use crate::pattern::Patterns;
+use super::Options;
+use crate::pattern;
 use crate::scene::Clip;
 use crate::text::{did_you_mean, nearest};
-use crate::{Error, Result};
+use crate::{Error, Result, Warning, WarningKind};
 
 /// Which clips to take, and what to call them. The default takes all, as they are named.
 ///
@@ -46,6 +47,28 @@ impl Selection {
     }
 }
 
+/// Keeps those of a character's own clips that the options choose, which may be none.
+pub(super) fn choose_own(clips: &mut Vec<Clip>, options: &Options, warnings: &mut Vec<Warning>) -> Result<()> {
+    let names = names_in(&[clips]);
+    let mut is_taken = vec![options.clips.is_empty(); names.len()];
+    for (key, patterns, verdict) in [("clip", &options.clips, true), ("skip", &options.skip, false)] {
+        for pattern in patterns {
+            match find(pattern, &names) {
+                Ok(places) => places.into_iter().for_each(|index| is_taken[index] = verdict),
+                Err(_) if pattern == "*" => {}
+                Err(error) if options.is_for_a_set => {
+                    let message = format!("{}; {}", error.cause(), error.next_step().unwrap_or_default());
+                    warnings.push(Warning::new(WarningKind::Ignored, pattern::subject(key, pattern), message));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+    }
+    let mut verdicts = is_taken.into_iter();
+    clips.retain(|_| verdicts.next() == Some(true));
+    Ok(())
+}
+
 fn names_in(lists: &[&mut Vec<Clip>]) -> Vec<String> {
     lists.iter().flat_map(|clips| clips.iter()).map(|clip| clip.name.clone()).collect()
 }
@@ -64,11 +87,7 @@ pub(crate) fn find_one(pattern: &str, new_name: &str, names: &[String]) -> Resul
 
 /// The places of the names that a pattern matches: one at least.
 pub(crate) fn find(pattern: &str, names: &[String]) -> Result<Vec<usize>> {
-    let places = |matches: &dyn Fn(&str) -> bool| {
-        Some((0..names.len()).filter(|&index| matches(&names[index])).collect::<Vec<_>>()).filter(|all| !all.is_empty())
-    };
-    let loose = Patterns::new([pattern]);
-    places(&|name| name == pattern).or_else(|| places(&|name| loose.matches(name))).ok_or_else(|| {
+    Some(pattern::places(pattern, names)).filter(|places| !places.is_empty()).ok_or_else(|| {
         let near = did_you_mean(&nearest(pattern, names.iter().map(String::as_str), 3));
         Error::usage(format!("no clip is called {pattern:?}")).next(near.unwrap_or_else(|| listing(names)))
     })
@@ -76,6 +95,9 @@ pub(crate) fn find(pattern: &str, names: &[String]) -> Result<Vec<usize>> {
 
 fn listing(names: &[String]) -> String {
     const LISTED: usize = 12;
+    if names.is_empty() {
+        return "the file has no clip".into();
+    }
     let first: Vec<_> = names.iter().take(LISTED).map(|name| format!("{name:?}")).collect();
     format!("the clips are {}{}", first.join(", "), if names.len() > LISTED { ", …" } else { "" })
 }

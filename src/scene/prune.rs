@@ -1,0 +1,163 @@
+//! Taking parts out of a scene, with the materials and nodes that only they need.
+
+use super::{Materials, Mesh, NodeId, Part, Primitive, Scene};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::Value;
+use std::sync::Arc;
+
+impl Scene {
+    /// Removes the parts at these nodes, their morph tracks, and the materials, textures and images that only they use.
+    /// Their nodes stay, and so do their skins, which hold the bind pose.
+    pub(crate) fn remove_parts(&mut self, is_removed: impl Fn(NodeId) -> bool) {
+        let removed: Vec<_> = self.parts.extract_if(.., |part| is_removed(part.node)).collect();
+        self.clips.iter_mut().for_each(|clip| clip.morphs.retain(|morph| !is_removed(morph.node)));
+        let Materials { list, textures, samplers, images } = &mut self.materials;
+        let materials = Usage { removed: materials_of(&removed, list), kept: materials_of(&self.parts, list) };
+        let used_textures = materials.referred(list, "index");
+        let used_images = used_textures.referred(textures, "source");
+        let used_samplers = used_textures.referred(textures, "sampler");
+        let (new_images, new_samplers) = (used_images.prune(images), used_samplers.prune(samplers));
+        let (new_textures, new_materials) = (used_textures.prune(textures), materials.prune(list));
+        for texture in textures {
+            renumber(texture, "source", &new_images);
+            renumber(texture, "sampler", &new_samplers);
+        }
+        for material in list.iter_mut() {
+            renumber(material, "index", &new_textures);
+            material.pointer_mut(LOWER_LEVELS).into_iter().for_each(|ids| renumber_all(ids, &new_materials));
+        }
+        if list.len() < new_materials.len() {
+            renumber_materials(&mut self.parts, &new_materials);
+        }
+    }
+
+    /// Removes these nodes and their tracks. None may have a part, a child that stays, or a place in a part's skin.
+    pub(crate) fn remove_nodes(&mut self, is_removed: impl Fn(NodeId) -> bool) {
+        let mut new_ids = Vec::with_capacity(self.nodes.len());
+        for (index, node) in std::mem::take(&mut self.nodes).into_iter().enumerate() {
+            new_ids.push((!is_removed(NodeId(index))).then(|| self.push(node)));
+        }
+        let stays = |node: &mut NodeId| new_ids[node.0].map(|new| *node = new).is_some();
+        self.nodes.iter_mut().for_each(|node| node.parent = node.parent.and_then(|parent| new_ids[parent.0]));
+        self.parts.retain_mut(|part| stays(&mut part.node));
+        for skin in &mut self.skins {
+            let joints = skin.joints.iter().zip(&skin.joint_from_mesh);
+            (skin.joints, skin.joint_from_mesh) =
+                joints.filter_map(|(joint, &matrix)| Some((new_ids[joint.0]?, matrix))).unzip();
+        }
+        for clip in &mut self.clips {
+            clip.nodes.retain_mut(|tracks| stays(&mut tracks.node));
+            clip.morphs.retain_mut(|morph| stays(&mut morph.node));
+        }
+        self.header.humanoid.retain_mut(|(_, node)| stays(node));
+        self.header.hidden.retain_mut(stays);
+        self.header.lod_groups.iter_mut().for_each(|levels| levels.retain_mut(stays));
+        self.retain_skins(|scene, skin| !scene.skins[skin].joints.is_empty());
+    }
+
+    /// Removes the skins that no part uses. If no part has one they stay, since an engine sees no skeleton without.
+    pub(crate) fn remove_unused_skins(&mut self) {
+        let used: FxHashSet<_> = self.parts.iter().filter_map(|part| part.skin).collect();
+        self.retain_skins(|_, skin| used.is_empty() || used.contains(&skin));
+    }
+
+    fn retain_skins(&mut self, stays: impl Fn(&Self, usize) -> bool) {
+        let removed = (0..self.skins.len()).filter(|&skin| !stays(self, skin)).collect();
+        let new_skins = Usage { removed, kept: FxHashSet::default() }.prune(&mut self.skins);
+        self.parts.iter_mut().for_each(|part| part.skin = part.skin.and_then(|skin| new_skins[skin]));
+    }
+}
+
+/// Where a material lists the plainer materials that stand in for it.
+const LOWER_LEVELS: &str = "/extensions/MSFT_lod/ids";
+
+/// The items of a list that the removed parts use, and those that the others do.
+struct Usage {
+    removed: FxHashSet<usize>,
+    kept: FxHashSet<usize>,
+}
+
+impl Usage {
+    fn goes(&self, index: usize) -> bool {
+        self.removed.contains(&index) && !self.kept.contains(&index)
+    }
+
+    /// The usage of the list that these items point into with `key`. An item that no part uses stays, and so does what
+    /// it points at.
+    fn referred(&self, items: &mut [Value], key: &str) -> Self {
+        let mut usage = Self { removed: FxHashSet::default(), kept: FxHashSet::default() };
+        for (index, item) in items.iter_mut().enumerate() {
+            let used = if self.goes(index) { &mut usage.removed } else { &mut usage.kept };
+            visit(item, key, &mut |member| used.extend(as_index(member)));
+        }
+        usage
+    }
+
+    /// Returns each item's new index.
+    fn prune<T>(&self, items: &mut Vec<T>) -> Vec<Option<usize>> {
+        let mut new_indices = Vec::with_capacity(items.len());
+        for (index, item) in std::mem::take(items).into_iter().enumerate() {
+            new_indices.push((!self.goes(index)).then_some(items.len()));
+            items.extend((!self.goes(index)).then_some(item));
+        }
+        new_indices
+    }
+}
+
+/// With those of their variants and of their lower levels of detail.
+fn materials_of(parts: &[Part], list: &[Value]) -> FxHashSet<usize> {
+    let mut used = FxHashSet::default();
+    for Primitive { material, extensions, .. } in parts.iter().flat_map(|part| &part.mesh.primitives) {
+        used.extend(*material);
+        let mappings = extensions.values().filter_map(|extension| extension["mappings"].as_array()).flatten();
+        used.extend(mappings.filter_map(|mapping| as_index(&mapping["material"])));
+    }
+    let lower = used.iter().filter_map(|&material| list.get(material)?.pointer(LOWER_LEVELS)?.as_array()).flatten();
+    used.extend(lower.filter_map(as_index).collect::<Vec<_>>());
+    used
+}
+
+/// Parts that share a mesh go on sharing it.
+fn renumber_materials(parts: &mut [Part], new_materials: &[Option<usize>]) {
+    let mut done: FxHashMap<*const Mesh, Arc<Mesh>> = FxHashMap::default();
+    for part in parts {
+        let renumbered = done.entry(Arc::as_ptr(&part.mesh)).or_insert_with(|| {
+            for primitive in &mut Arc::make_mut(&mut part.mesh).primitives {
+                primitive.material = primitive.material.and_then(|material| new_materials[material]);
+                primitive.extensions.values_mut().for_each(|extension| renumber(extension, "material", new_materials));
+            }
+            part.mesh.clone()
+        });
+        part.mesh = renumbered.clone();
+    }
+}
+
+fn as_index(value: &Value) -> Option<usize> {
+    value.as_u64()?.try_into().ok()
+}
+
+fn renumber(value: &mut Value, key: &str, new_indices: &[Option<usize>]) {
+    visit(value, key, &mut |member| renumber_all(member, new_indices));
+}
+
+/// An index, or a list of them.
+fn renumber_all(value: &mut Value, new_indices: &[Option<usize>]) {
+    if let Some(items) = value.as_array_mut() {
+        items.iter_mut().for_each(|item| renumber_all(item, new_indices));
+    } else if let Some(new) = as_index(value).and_then(|old| *new_indices.get(old)?) {
+        *value = new.into();
+    }
+}
+
+/// Calls `found` on each number under `key` at any depth, leaving `extras` alone.
+fn visit(value: &mut Value, key: &str, found: &mut impl FnMut(&mut Value)) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|item| visit(item, key, found)),
+        Value::Object(members) => {
+            for (name, member) in members.iter_mut().filter(|member| member.0 != "extras") {
+                if name == key && member.is_number() { found(member) } else { visit(member, key, found) }
+            }
+        }
+        _ => {}
+    }
+}
