@@ -65,13 +65,14 @@ fn finish(mut model: Model, path: &Path, folder: &Path) -> Result<Result<Auto, N
 /// A new avatar takes the options' choice of parts. One that exists is not changed, so a warning gives its new lines.
 fn store_parts(model: &mut Model) {
     let Model { avatar, options, report, .. } = model;
+    let old = [avatar.exclude.clone(), avatar.include.clone()];
+    avatar.include.retain(|pattern| !options.exclude.contains(pattern));
     let mut lines = Vec::new();
-    for (key, stored, given) in
-        [("exclude", &mut avatar.exclude, &options.exclude), ("include", &mut avatar.include, &options.include)]
-    {
-        let new: Vec<_> = given.iter().filter(|pattern| !stored.contains(pattern)).cloned().collect();
-        stored.extend_from_slice(&new);
-        lines.extend((!new.is_empty()).then(|| format!("`{}`", yaml::list_entry(key, stored))));
+    let lists =
+        [("exclude", &mut avatar.exclude, &options.exclude), ("include", &mut avatar.include, &options.include)];
+    for ((key, stored, given), old) in lists.into_iter().zip(old) {
+        stored.extend(given.iter().filter(|pattern| !stored.contains(pattern)).cloned().collect::<Vec<_>>());
+        lines.extend((*stored != old).then(|| format!("`{}`", yaml::list_entry(key, stored))));
     }
     if let Some(path) = report.avatar.as_ref().filter(|_| !lines.is_empty()) {
         let message = format!(

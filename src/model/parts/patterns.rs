@@ -52,7 +52,12 @@ impl<'a> PartNames<'a> {
         names.sort_unstable();
         names.dedup();
         let parts = self.scene.parts.iter().map(|part| self.scene.node(part.node).name.as_str());
-        let hint = match did_you_mean(&nearest(pattern, names, 3)) {
+        let mut near = nearest(pattern, names.iter().copied(), 3);
+        if near.is_empty() {
+            let has_near_word = |name: &&str| !nearest(pattern, name.split(['_', '.', '-', ' ', ':']), 1).is_empty();
+            near.extend(names.into_iter().filter(has_near_word).take(3));
+        }
+        let hint = match did_you_mean(&near) {
             Some(near) => near,
             None if parts.len() == 0 => "the file has none".into(),
             None => format!("the file has {}, and `rigmap inspect` lists them", some_of(parts)),

@@ -117,12 +117,15 @@ fn a_pattern_takes_a_part_or_a_group_before_a_bone_and_include_outranks_it() {
 
 #[test]
 fn options_outrank_the_avatar_and_a_slip_gets_near_names() {
-    let scene = human_with(&[("Sword", "LeftHand"), ("Shield", "RightHand")]);
+    let scene = human_with(&[("Sword", "LeftHand"), ("Shield_Of_Kings", "RightHand")]);
     let avatar = avatar_of(&scene) + "exclude: [\"S*\", Sheild]\ninclude: Sword\n";
     let stored = model_with(&scene, Some(&avatar), &Options::default());
     assert_eq!(drawn(&stored.scene), ["Body", "Sword"]);
-    assert!(said(&stored.report.warnings, WarningKind::Ignored).contains("did you mean \"Shield\"?"));
-    assert_eq!(drawn(&model_with(&scene, Some(&avatar), &choosing(&["Sword"], &["Shield"])).scene), ["Body", "Shield"]);
+    assert!(said(&stored.report.warnings, WarningKind::Ignored).contains("did you mean \"Shield_Of_Kings\"?"));
+    assert_eq!(
+        drawn(&model_with(&scene, Some(&avatar), &choosing(&["Sword"], &["Sh*"])).scene),
+        ["Body", "Shield_Of_Kings"]
+    );
     let error = Model::from_bytes("hero.glb", &scene.to_glb().unwrap(), &mut (), &choosing(&["*"], &[])).unwrap_err();
     assert_eq!((error.cause(), error.path()), ("`exclude` leaves no part to draw", Some("hero.glb".as_ref())));
 }
