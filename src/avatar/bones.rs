@@ -1,8 +1,8 @@
 //! A survey of a scene's nodes, for everything that judges bones by place, weight and kinship.
 
 use super::skeletons::Skeletons;
-use super::{BoneMap, Side, Slot};
-use crate::scene::{Bind, NodeId, Scene, visible};
+use super::{BoneMap, Side, Slot, names};
+use crate::scene::{Bind, Node, NodeId, Scene, visible};
 use glam::{DAffine3, DVec3};
 use std::cell::OnceCell;
 
@@ -230,6 +230,13 @@ fn usable(scene: &Scene) -> Vec<bool> {
         return usable;
     }
     // A glTF skin may list only the joints that have weights, and an FBX root bone may be a plain node.
+    let mut is_part = vec![false; usable.len()];
+    scene.parts.iter().for_each(|part| is_part[part.node.0] = true);
+    for (id, node) in scene.ids().zip(&scene.nodes).filter(|(id, node)| !is_part[id.0] && !node.is_bone) {
+        let is_new = |parent: &Node| parent.is_bone && !names::is_end_of_body(&parent.name);
+        usable[id.0] =
+            node.parent.is_some_and(|parent| is_new(scene.node(parent))) && names::is_end_of_body(&node.name);
+    }
     for id in scene.ids().rev() {
         if let (true, Some(parent)) = (usable[id.0], scene.node(id).parent) {
             usable[parent.0] = true;

@@ -221,7 +221,7 @@ fn wrong_sides(bones: &Bones, map: &BoneMap) -> Vec<Fault> {
         };
         // Posed hands and feet may cross the middle, so there the hierarchy must agree.
         let wrong = placed_across && (is_limb_root || !under(side) && (bones.is_bind_pose || under(side.other())));
-        let word = if side == Side::Left { "right" } else { "left" };
+        let word = side.other().word();
         wrong.then(|| {
             (
                 slot,

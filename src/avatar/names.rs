@@ -1,7 +1,7 @@
 //! Bone names with what exporters add taken off: namespaces, a prefix that all share, a counter that all end in.
 
-use super::Bones;
 use super::words::{self, Meaning};
+use super::{Bones, Slot};
 use crate::scene::NodeId;
 use std::collections::HashMap;
 
@@ -40,6 +40,13 @@ pub(super) fn read(bones: &Bones) -> Vec<Name> {
         Name { plain: plain(id).to_lowercase(), keys: [tokens.concat(), own.concat()], meaning }
     };
     bones.scene.ids().zip(&tokens).map(name).collect()
+}
+
+/// Whether a node is plainly named as a hand, a foot or the head.
+pub(super) fn is_end_of_body(name: &str) -> bool {
+    let meaning = words::read(&tokenize(name));
+    let ends = [Slot::Head, Slot::LeftHand, Slot::RightHand, Slot::LeftFoot, Slot::RightFoot];
+    ends.into_iter().any(|slot| meaning.fit(slot) == 1.0)
 }
 
 fn without_counter(name: &str) -> Option<&str> {

@@ -56,6 +56,10 @@ impl Side {
         if self == Self::Left { 1.0 } else { -1.0 }
     }
 
+    pub fn word(self) -> &'static str {
+        ["left", "right"][self as usize]
+    }
+
     pub fn other(self) -> Self {
         Self::BOTH[1 - self as usize]
     }

@@ -4,7 +4,7 @@ use super::job::Job;
 use crate::body::Body;
 use crate::model::report::{as_text, as_text_or_null};
 use crate::scene::rounded;
-use crate::{Character, Error, Model, Status, Warning, WarningKind};
+use crate::{Character, Error, Model, RigVerdict, Status, Warning, WarningKind};
 use serde::{Deserialize, Serialize, Serializer};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -51,7 +51,7 @@ pub enum Verdict {
     /// Its output is up to date.
     #[default]
     Ok,
-    /// A slot is red, it is no humanoid, or it is outside a range of a strict set.
+    /// A slot is red, it is no humanoid, or a strict set finds it outside a range or gives it a weak verdict.
     NeedsPerson,
     /// A file could not be read or written.
     Failed,
@@ -79,6 +79,9 @@ pub struct Row {
     pub output: Option<PathBuf>,
     /// The rig's family, such as `mixamo`.
     pub rig: Option<String>,
+    /// The verdict on its rig, as `rigmap check` gives it.
+    #[serde(default)]
+    pub verdict: Option<RigVerdict>,
     /// How many slots have each colour.
     pub chips: Option<Chips>,
     /// In metres.
@@ -162,6 +165,7 @@ impl Row {
         Self {
             avatar: report.avatar.clone(),
             rig: Some(report.rig.clone()),
+            verdict: Some(report.verdict),
             chips: Some(Chips { ok: count(Status::Ok), unset: count(Status::Unset), red: problems.len() }),
             triangles: Some(model.scene.triangles()),
             problems,
@@ -211,8 +215,18 @@ impl Row {
             self.output = Some(job.output());
             self.check("heads_tall", self.heads_tall, &job.target.heads_tall, is_strict);
             self.check("triangles", self.triangles, &job.target.triangles, is_strict);
+            if is_strict && self.verdict == Some(RigVerdict::Weak) {
+                self.refuse_doubts();
+            }
         }
         self
+    }
+
+    fn refuse_doubts(&mut self) {
+        let next = "if it looks right as it is, add `reviewed: true` to its avatar";
+        let problem = |doubt: &Warning| Problem::from(&Error::rig(&doubt.message).next(next).in_file(&self.source));
+        self.problems.extend(self.warnings.iter().filter(|warning| warning.lowers_the_verdict()).map(problem));
+        self.status = Verdict::NeedsPerson;
     }
 
     fn check<T: Display + PartialOrd>(

@@ -25,7 +25,7 @@ pub struct Set {
     pub sheet: bool,
     /// Converts even the models that have not changed.
     pub force: bool,
-    /// Makes a model that is outside its ranges need a person. By default it is only flagged.
+    /// Makes a model that is outside its ranges, or has a weak verdict, need a person. By default it is only flagged.
     pub strict: bool,
     /// How many models are converted at once. The default is one a core.
     pub jobs: Option<usize>,

@@ -30,7 +30,7 @@ fn on_frame<T: Copy>(values: &[T], frame: usize) -> T {
 }
 
 impl<'a> SampledClip<'a> {
-    /// `times` are evenly spaced from the clip's start to its end, and there is at least one.
+    /// `times` are evenly spaced up to the clip's end, and there is at least one.
     pub fn new(playback: Playback<'a>, times: &'a [f64]) -> Self {
         let (root, slots, new_translations, new_rotations) = Default::default();
         Self { playback, times, root, slots, new_translations, new_rotations }

@@ -42,7 +42,7 @@ pub struct Args {
     /// Draw the whole set side by side, at true scale, in sheet.png
     #[arg(long)]
     sheet: bool,
-    /// Exit with 1 if a model is outside the set's ranges
+    /// Exit with 1 if a model is outside the set's ranges, or has a weak guess or a faulty rig
     #[arg(long)]
     strict: bool,
     /// Convert even what has not changed
@@ -110,7 +110,7 @@ fn advance(bar: &ProgressBar, progress: Progress) {
 }
 
 fn show(console: &mut Console, report: &BatchReport) {
-    let heading = ["model", "status", "rig", "chips", "height", "heads", "triangles", "clips", "notes"];
+    let heading = ["model", "status", "verdict", "rig", "chips", "height", "heads", "triangles", "clips", "notes"];
     let heading = heading.map(|word| (word.to_owned(), BOLD)).to_vec();
     console.table(&[heading].into_iter().chain(report.models.iter().map(cells)).collect::<Vec<_>>());
     console.warn(&report.warnings);
@@ -149,6 +149,7 @@ fn cells(row: &Row) -> Vec<Cell> {
     vec![
         cell(&row.name),
         status(row),
+        row.verdict.map_or(cell("-"), super::chips::verdict),
         cell(row.rig.as_deref().unwrap_or("-")),
         row.chips.map_or(cell("-"), chips),
         measurement("height", row.height.map(|metres| format!("{metres:.2} m"))),

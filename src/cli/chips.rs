@@ -1,12 +1,13 @@
 //! Printing a report's chips.
 
 use super::console::{BOLD, Cell, Console, DIM, GREEN, PLAIN, RED, YELLOW, cell};
-use rigmap::{Chip, Report, Status};
+use rigmap::{Chip, Report, RigVerdict, Status};
 
 /// The word says what the colour says.
 pub fn word(chip: &Chip) -> Cell {
     let (word, style) = match chip.status {
-        Status::Ok if chip.weak => ("ok?", GREEN),
+        Status::Ok if chip.weak => ("ok?", YELLOW),
+        Status::Unset if chip.weak => ("unset?", YELLOW),
         Status::Ok => ("ok", GREEN),
         Status::Unset => ("unset", YELLOW),
         Status::Missing => ("not in mesh", RED),
@@ -15,13 +16,22 @@ pub fn word(chip: &Chip) -> Cell {
     (format!("[{word}]"), style)
 }
 
-/// The 21 chips, the warnings and the cause of each red slot.
+pub fn verdict(verdict: RigVerdict) -> Cell {
+    let (word, style) = match verdict {
+        RigVerdict::Green => ("green", GREEN),
+        RigVerdict::Weak => ("weak", YELLOW),
+        _ => ("red", RED),
+    };
+    (word.into(), style)
+}
+
+/// The 21 chips, the verdict, the warnings and the cause of each red slot.
 pub fn show(console: &mut Console, report: &Report, with_reasons: bool) {
     let tall = report.height.map(|metres| format!("{metres:.2} m tall, ")).unwrap_or_default();
     let Report { source, rig, up, forward, .. } = report;
     console.styled(format!("{} ({rig} rig, {tall}up {up}, forward {forward})", source.display()), BOLD);
     let row = |chip: &Chip| {
-        let is_explained = chip.status == Status::Ok && (with_reasons || chip.weak);
+        let is_explained = chip.weak || chip.status == Status::Ok && with_reasons;
         let reason =
             (if is_explained { chip.reason.clone() } else { String::new() }, if chip.weak { YELLOW } else { DIM });
         vec![cell(""), word(chip), cell(chip.slot), (chip.bone.clone().unwrap_or_default(), PLAIN), reason]
@@ -33,6 +43,7 @@ pub fn show(console: &mut Console, report: &Report, with_reasons: bool) {
     if !green.is_empty() {
         console.line(format!("  extras (fingers, eyes, jaw): {} ok", green.len()));
     }
+    console.table(&[vec![cell(""), cell("verdict:"), verdict(report.verdict)]]);
     console.warn(&report.warnings);
     report.errors().iter().for_each(|error| console.error(error));
     console.data(report);

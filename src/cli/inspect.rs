@@ -105,6 +105,7 @@ fn show_header(console: &Console, inspection: &Inspection) {
         ("found", (found != declared).then(|| space(found))),
         ("size", Some(format!("{height:.2} m tall, {width:.2} m wide, {depth:.2} m deep{pose}"))),
         ("rig", Some(rig)),
+        ("verdict", Some(super::chips::verdict(report.verdict).0)),
         ("nodes", Some(format!("{}, of which {bones} are bones", inspection.nodes.len()))),
         ("avatar", report.avatar.as_ref().map(|path| path.display().to_string())),
     ];

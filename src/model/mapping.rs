@@ -3,6 +3,7 @@
 use super::{Companions, Model, Report, RigVerdict};
 use crate::avatar::{self, Avatar, BoneMap, BoneNames, Bones, Chip, Entry, Guess, PerSlot, Size, Slot, Status};
 use crate::rig::{is_filler, shared_joints};
+use crate::scene::Bind;
 use crate::{Error, Warning, WarningKind, yaml};
 use std::path::Path;
 
@@ -16,7 +17,7 @@ pub(super) struct Mapping {
 }
 
 impl Mapping {
-    pub fn new(bones: &Bones, companions: Companions) -> Self {
+    pub fn new(bones: &Bones, bind: &Bind, companions: Companions) -> Self {
         let Companions { source, avatar, profiles, mut warnings, .. } = companions;
         let joints = shared_joints(bones.scene, || avatar::guesses(bones, &profiles).0.map);
         let guess = match &joints {
@@ -24,7 +25,7 @@ impl Mapping {
                 let map = PerSlot::from_fn(|slot| joints[slot].filter(|&joint| !is_filler(bones.scene.node(joint))));
                 Guess::given(bones, map, "rigmap", "it is on the shared skeleton already")
             }
-            None => super::trial::best_guess(bones, &profiles),
+            None => super::trial::best_guess(bones, bind, &profiles),
         };
         let (path, avatar) = avatar
             .map_or_else(|| (None, guessed_avatar(bones, &guess, &source)), |(path, avatar)| (Some(path), avatar));
@@ -34,11 +35,15 @@ impl Mapping {
             avatar::check_front(bones, &map, &mut chips);
         }
         Slot::all().for_each(|slot| explain(&mut chips[slot], map[slot] == guess.map[slot], &guess));
+        if avatar.is_reviewed {
+            Slot::all().for_each(|slot| chips[slot].weak = false);
+        }
         let humanoid = avatar.slots.iter().any(|(_, entry)| entry.bone.is_some());
         if !humanoid {
             warnings.extend(not_humanoid(&guess).in_file(&source).as_warning());
-        } else if map == guess.map {
-            warnings.extend(guess.warnings.iter().cloned());
+        } else if Slot::core().iter().all(|&slot| !slot.is_main() || map[slot] == guess.map[slot]) {
+            let is_settled = |warning: &&Warning| avatar.is_reviewed && warning.kind == WarningKind::WeakGuess;
+            warnings.extend(guess.warnings.iter().filter(|warning| !is_settled(warning)).cloned());
         }
         if let Some(path) = path.as_ref().filter(|_| !profiles.is_empty() && map != guess.map) {
             let message = format!(
@@ -50,8 +55,10 @@ impl Mapping {
         let weak: Vec<_> =
             chips.iter().filter(|(_, chip)| chip.weak && humanoid).map(|(slot, _)| slot.name()).collect();
         if !weak.is_empty() {
-            let message =
-                format!("these slots are weak guesses: {}; `rigmap sheet --bones` shows them", weak.join(", "));
+            let message = format!(
+                "these slots are weak guesses: {}; look at `rigmap sheet --bones`, then mend the avatar or add `reviewed: true` to it",
+                weak.join(", ")
+            );
             warnings.push(Warning::new(WarningKind::WeakGuess, weak.join(", "), message));
         }
         let report = Report {

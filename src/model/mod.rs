@@ -13,7 +13,7 @@ pub use report::{Report, RigVerdict};
 
 pub(crate) use crate::rig::Placement;
 
-use crate::avatar::{Avatar, BoneMap, Bones, Found, Guess, Profile, Size};
+use crate::avatar::{Avatar, BoneMap, Bones, Found, Guess, Profile, Rest, Size};
 use crate::formats::Decoded;
 use crate::rig::{self, MappedScene, Survey};
 use crate::scene::{Bind, Scene};
@@ -83,7 +83,7 @@ impl Model {
         inputs.append(&mut companions.side_files);
         let mut bind = Bind::of(&scene);
         let mut bones = Bones::new(&scene, &bind);
-        let Mapping { mut avatar, map, guess, mut report, converted } = Mapping::new(&bones, companions);
+        let Mapping { mut avatar, map, guess, mut report, converted } = Mapping::new(&bones, &bind, companions);
         report.warnings.splice(..0, warnings);
         avatar.size = options.height.map_or(avatar.size, Size::HeightMetres);
         let body = &measured_map(&map, &guess, &report);
@@ -107,6 +107,13 @@ impl Model {
         if survey.is_estimate && !is_kept {
             let message = "the file has no bind pose, so the T-pose is estimated from its joints and their motion; for an exact one, add `reference: FILE` to the avatar, naming a skinned model with the same bones";
             report.warnings.push(Warning::new(WarningKind::NoBindPose, "reference", message));
+        }
+        if survey.is_posed && !is_kept {
+            let message = "the mesh was bound in a frame of a clip, so the T-pose is estimated; look at `rigmap sheet --rest`, or export it again from its rest pose";
+            report.warnings.push(Warning::new(WarningKind::FaultyRig, "rest", message));
+        }
+        if !report.needs_person() {
+            report.warnings.extend(rig::faults(&bones, &bind, &survey, &map));
         }
         report.verdict = report.find_verdict(avatar.is_reviewed);
         let (controls, options) = (guess.controls.clone(), options.clone());
@@ -160,6 +167,11 @@ impl Model {
         let (name, inputs) = (self.name(), self.inputs());
         let Self { mut scene, bind, map, controls, avatar, report, options, survey, converted, .. } = self;
         let (mut warnings, stored) = (report.warnings, rig::offsets::stored(&scene));
+        let bends = match (avatar.has_bent_legs, rig::legs::stored(&scene)) {
+            (Some(false), _) => None,
+            (Some(true), None) => Some(rig::legs::as_bound(&survey)),
+            (_, stored) => stored,
+        };
         let (converted, in_source) = (converted.filter(|_| is_as_found(&avatar)), |e: Error| e.in_file(&report.source));
         if converted.is_none() {
             rig::tidy_takes(&mut scene, &name, &mut warnings);
@@ -176,6 +188,7 @@ impl Model {
             warnings.extend(rig::bind_at_rest(&mut character.scene));
         }
         rig::offsets::set(&mut character, &avatar.offsets, &stored);
+        rig::legs::store(&mut character.scene, bends);
         Ok(Character { names: options.names, inputs, warnings, ..character })
     }
 
@@ -185,9 +198,8 @@ impl Model {
         let Self { mut scene, bind, report, options, survey, avatar, left_out, .. } = self;
         rig::offsets::update(&mut scene, &avatar.offsets);
         let is_about_slots =
-            |kind| matches!(kind, WarningKind::NotHumanoid | WarningKind::WeakGuess | WarningKind::NoBindPose);
-        let mut warnings: Vec<_> =
-            report.warnings.into_iter().filter(|warning| !is_about_slots(warning.kind)).collect();
+            |warning: &Warning| warning.lowers_the_verdict() || warning.kind == WarningKind::NoBindPose;
+        let mut warnings: Vec<_> = report.warnings.into_iter().filter(|warning| !is_about_slots(warning)).collect();
         rig::tidy_takes(&mut scene, &name, &mut warnings);
         selection::choose_own(&mut scene.clips, &options, &mut warnings).map_err(|e| e.in_file(&report.source))?;
         let mut scene = rig::keep_skeleton(scene, &bind, &survey).map_err(|error| error.in_file(&report.source))?;
@@ -201,7 +213,11 @@ impl Model {
 
 /// Whether it leaves the size, the axes and the bind pose to rigmap.
 fn is_as_found(avatar: &Avatar) -> bool {
-    avatar.size == Size::Auto && avatar.up.is_none() && avatar.forward.is_none() && avatar.reference.is_none()
+    avatar.size == Size::Auto
+        && avatar.up.is_none()
+        && avatar.forward.is_none()
+        && avatar.reference.is_none()
+        && avatar.rest == Rest::Auto
 }
 
 /// While a slot is red, the guess still shows how large the body is and which way is up.

@@ -1,12 +1,23 @@
 //! Trying each guess in the T-pose, until one holds.
 
-use crate::avatar::{self, Bones, Guess, Profile};
+use super::survey;
+use crate::WarningKind;
+use crate::avatar::{self, Avatar, Bones, Guess, Profile};
+use crate::rig;
+use crate::scene::Bind;
 
-/// The likeliest guess, unless it is in doubt and a runner-up is not.
-pub(super) fn best_guess(bones: &Bones, profiles: &[Profile]) -> Guess {
+/// The likeliest guess, unless it fails its trial and a runner-up passes.
+pub(super) fn best_guess(bones: &Bones, bind: &Bind, profiles: &[Profile]) -> Guess {
+    let holds = |guess: &Guess| {
+        let faults =
+            || rig::faults(bones, bind, &survey(bones, bind, &guess.map, guess, Some(&Avatar::default())), &guess.map);
+        guess.not_humanoid.is_none()
+            && guess.is_sure()
+            && faults().iter().all(|fault| fault.kind != WarningKind::FaultyRig)
+    };
     let (first, mut others) = avatar::guesses(bones, profiles);
-    let holds = |guess: &Guess| guess.not_humanoid.is_none() && guess.doubts() == 0;
-    if holds(&first) {
+    // With no runner-up the trial decides nothing, and the model is measured once, with its avatar.
+    if others.len() == 0 || holds(&first) {
         return first;
     }
     others.find(holds).unwrap_or(first)

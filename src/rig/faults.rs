@@ -1,10 +1,10 @@
 //! Faults in the rig itself, which auto-riggers often leave in children and cartoons.
 
-use super::Character;
 use super::poses::SlotPose;
 use super::survey::Survey;
-use crate::avatar::{BoneMap, PerSlot, Side, Slot};
-use crate::scene::{Bind, Clip};
+use crate::avatar::{BoneMap, Bones, PerSlot, Side, Slot};
+use crate::scene::{Bind, Clip, NodeId, Part, Primitive, Scene, mean_scale, visible};
+use crate::text::some_of;
 use crate::{Warning, WarningKind};
 use glam::{DAffine3, DVec3};
 
@@ -15,9 +15,71 @@ const MOST_LOPSIDED: f64 = 0.12;
 /// A joint this far outside its vertices' box, as a share of the height, is outside the mesh.
 const OUTSIDE_SHARE: f64 = 0.02;
 
+/// No body stands in a T-pose with its head further than this from above its feet.
+const MOST_LEAN_DEGREES: f64 = 30.0;
+/// The pelvis is under the floor from this share of the body's height.
+const SUNK_SHARE: f64 = 0.05;
+
+const MOVED: &str =
+    "the T-pose and retargeted clips bend the body where its mesh suggests, and its own clips play as before";
+const CHECK: &str = "look at `rigmap sheet --bones`, and mend the slots or the axes in the avatar";
 const CURE: &str = "it is converted as it is; move the joint in the rigging tool and export again";
 
-pub(super) fn find(bind: &Bind, survey: &Survey, map: &BoneMap) -> Vec<Warning> {
+/// All that is wrong with a rig under this map, as its T-pose and its own clips show.
+pub(crate) fn faults(bones: &Bones, bind: &Bind, survey: &Survey, map: &BoneMap) -> Vec<Warning> {
+    let warn = |cure: &'static str| {
+        move |(slot, fault): (Slot, String)| {
+            Warning::new(WarningKind::FaultyRig, slot.name(), format!("{fault}; {cure}"))
+        }
+    };
+    let mut warnings: Vec<_> = survey.moved_pivots.iter().cloned().map(warn(MOVED)).collect();
+    warnings.extend(limb_faults(bind, survey, map).into_iter().map(warn(CURE)));
+    warnings.extend(trunk_faults(bind, survey, map).map(warn(CHECK)));
+    warnings.extend(resizing_clips(bones, survey, map));
+    warnings.extend(left_behind(bones.scene, bind, survey));
+    warnings
+}
+
+/// The T-pose must stand on its feet.
+fn trunk_faults(bind: &Bind, survey: &Survey, map: &BoneMap) -> Option<(Slot, String)> {
+    let rest = |slot: Slot| map[slot].and(survey.joints[slot]).map(|joint| joint.rest);
+    let feet = survey.joints[Slot::LeftFoot]?.rest.midpoint(survey.joints[Slot::RightFoot]?.rest);
+    let lean = rest(Slot::Head).map_or(0.0, |head| (head - feet).angle_between(DVec3::Y).to_degrees());
+    if lean > MOST_LEAN_DEGREES {
+        return Some((Slot::Hips, format!("in the T-pose the body leans by {lean:.0}°")));
+    }
+    let (hips, bone) = (survey.joints[Slot::Hips]?, map[Slot::Hips]?);
+    let rest_from_bind =
+        DAffine3::from_translation(hips.rest) * hips.stored_from_joint.inverse() * survey.stored_from_bind;
+    let own = bind.points().filter(|point| point.1 == bone).map(|point| rest_from_bind.transform_point3(point.0).y);
+    let (sunk, all) = own.fold((0, 0), |(sunk, all), y| (sunk + usize::from(y < -SUNK_SHARE * survey.height), all + 1));
+    (4 * sunk > all).then(|| (Slot::Hips, "in the T-pose the legs do not reach the floor: the body hangs lower".into()))
+}
+
+/// The parts that no slot moves.
+fn left_behind(scene: &Scene, bind: &Bind, survey: &Survey) -> Option<Warning> {
+    let follows = |node: &NodeId| survey.followed[node.0].is_some();
+    let stays = |part: &&Part| match part.skin {
+        None => !follows(&part.node),
+        Some(skin) => {
+            let joints = &scene.skins[skin].joints;
+            let stays = |primitive: &Primitive| {
+                (0..primitive.positions.len())
+                    .all(|vertex| primitive.influences.of(vertex).all(|(joint, _)| !follows(&joints[joint])))
+            };
+            joints.iter().any(|joint| bind.mass[joint.0] > 0.0 && !follows(joint))
+                && part.mesh.primitives.iter().any(stays)
+        }
+    };
+    let names: Vec<_> = scene.parts.iter().filter(stays).map(|part| scene.node(part.node).name.as_str()).collect();
+    let (list, verb) = (some_of(names.iter().copied()), if names.len() == 1 { "follows" } else { "follow" });
+    let message = format!(
+        "{list} {verb} no bone of the body, and will stay behind when it moves; leave out what is not wanted with --exclude, or attach it to a bone and export again"
+    );
+    Some(Warning::new(WarningKind::LeftBehind, *names.first()?, message))
+}
+
+fn limb_faults(bind: &Bind, survey: &Survey, map: &BoneMap) -> Vec<(Slot, String)> {
     let rest = PerSlot::from_fn(|slot| map[slot].and(survey.joints[slot]).map(|joint| joint.rest));
     let mut faults = Vec::new();
     let limbs = [("leg", ["knee", "hip", "ankle"], 0), ("arm", ["elbow", "shoulder", "wrist"], 1)];
@@ -49,18 +111,17 @@ pub(super) fn find(bind: &Bind, survey: &Survey, map: &BoneMap) -> Vec<Warning> 
     faults.extend(Side::BOTH.into_iter().filter_map(|side| low_knee(survey, map, side)));
     faults.extend(outside_mesh(bind, survey, map));
     faults
-        .into_iter()
-        .map(|(slot, fault)| Warning::new(WarningKind::FaultyRig, slot.name(), format!("{fault}; {CURE}")))
-        .collect()
 }
 
 /// A clip that was exported in another unit than the body plays at another size.
-pub(super) fn resizing_clips(character: &Character) -> Vec<Warning> {
-    let scene = &character.scene;
-    let span = |worlds: &[DAffine3]| SlotPose::new(&character.joints, worlds).span();
-    let at_rest = span(&scene.rest_pose().world_from_node);
+fn resizing_clips(bones: &Bones, survey: &Survey, map: &BoneMap) -> Vec<Warning> {
+    let (scene, span) = (bones.scene, |worlds: &[DAffine3]| SlotPose::new(map, worlds).span());
+    let at_rest =
+        span(&bones.bind_from_node) * mean_scale(&survey.stored_from_bind) / survey.placement.found.metres_per_unit;
     let warn = |clip: &Clip| {
-        let ratios = clip.moments(3).map(|time| span(&scene.pose(clip, time).world_from_node) / at_rest);
+        let ratios = clip
+            .moments(3)
+            .map(|time| span(&scene.worlds(scene.locals(clip, time).into_iter().map(visible))) / at_rest);
         let ratio =
             ratios.min_by(|a, b| a.ln().abs().total_cmp(&b.ln().abs())).filter(|ratio| !(0.5..2.0).contains(ratio))?;
         let message = format!(
@@ -69,7 +130,7 @@ pub(super) fn resizing_clips(character: &Character) -> Vec<Warning> {
         );
         Some(Warning::new(WarningKind::FaultyRig, &clip.name, message))
     };
-    scene.clips.iter().filter_map(warn).collect()
+    scene.clips.iter().filter(|clip| clip.moves()).filter_map(warn).collect()
 }
 
 /// A knee as low as its ankle leaves the shin lying along the foot, and the T-pose then stands the foot on its toes.
@@ -78,8 +139,12 @@ fn low_knee(survey: &Survey, map: &BoneMap, side: Side) -> Option<(Slot, String)
         side.leg().map(|slot| map[slot].and(survey.joints[slot]).map(|joint| joint.stored_from_joint.translation));
     let (thigh, shin) = (hip? - knee?, knee? - ankle?);
     let is_shin_short = shin.length() < LEAST_BONE_SHARE * (thigh.length() + shin.length());
-    let is_low = shin.y < 0.15 * (thigh.y + shin.y) && thigh.y > 0.0 && !is_shin_short && !survey.is_estimate;
-    let word = if side == Side::Left { "left" } else { "right" };
+    let is_low = shin.y < 0.15 * (thigh.y + shin.y)
+        && thigh.y > 0.0
+        && !is_shin_short
+        && !survey.is_estimate
+        && !survey.is_posed;
+    let word = side.word();
     let [_, lower_leg, foot, _] = side.leg();
     let remedy =
         format!("to keep the foot flat, give {foot} the bone of {lower_leg} in the avatar, and unset {lower_leg}");
@@ -97,9 +162,11 @@ fn outside_mesh(bind: &Bind, survey: &Survey, map: &BoneMap) -> Vec<(Slot, Strin
             (*low, *high) = (low.min(point), high.max(point));
         }
     }
-    let metres = survey.stored_from_bind.transform_vector3(DVec3::X).length();
+    let metres = mean_scale(&survey.stored_from_bind);
     let outside = |slot: Slot| {
-        let (at, own, above) = (bind.at(map[slot]?), boxes[slot]?, boxes[slot.parent()?]?);
+        let pivot = map[slot].and(survey.joints[slot])?.stored_from_joint.translation;
+        let (at, own, above) =
+            (survey.stored_from_bind.inverse().transform_point3(pivot), boxes[slot]?, boxes[slot.parent()?]?);
         let gap = metres * at.distance(at.clamp(own.0.min(above.0), own.1.max(above.1)));
         (gap > OUTSIDE_SHARE * survey.height)
             .then(|| (slot, format!("the joint of {slot} is {:.0} cm outside the mesh", 100.0 * gap)))

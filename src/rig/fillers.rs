@@ -54,7 +54,12 @@ pub(super) fn place(rest: &mut PerSlot<Option<DVec3>>, height: f64, reach: impl 
             )
         };
         let mut at = between.unwrap_or_else(|| from + typical_step(slot) * limb_scale().unwrap_or(height));
-        if slot.on_left() == Slot::LeftToes {
+        if let Some(side) = slot.side().filter(|_| slot.on_left() == Slot::LeftHand) {
+            // Fingers that hang from the forearm start at the wrist or beyond it.
+            let roots = side.fingers().into_iter().filter_map(|finger| mapped[finger[0]]);
+            let nearest = roots.map(|root| (root.x - from.x) * side.sign()).reduce(f64::min).filter(|&out| out > 0.0);
+            at.x = nearest.map_or(at.x, |out| from.x + out * side.sign());
+        } else if slot.on_left() == Slot::LeftToes {
             at.y = at.y.max(from.y.min(0.0));
         }
         rest[slot] = Some(at);

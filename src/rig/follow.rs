@@ -1,5 +1,6 @@
 //! Which slot each of the source's other nodes follows.
 
+use super::held::usual_grip;
 use crate::avatar::{BoneMap, Bones, Slot};
 use crate::scene::NodeId;
 use glam::DVec3;
@@ -10,6 +11,10 @@ const SAME_PLACE: f64 = 1e-3;
 const IN_BODY: f64 = 0.08;
 /// A twist bone is within this share of its limb bone's length from that bone's line.
 const ON_LIMB: f64 = 0.08;
+/// The same for a shoulder pad and its collar bone.
+const ON_COLLAR: f64 = 0.5;
+/// A prop's joint is this near to the wrist that holds it, as a share of the skeleton's size.
+const IN_HAND: f64 = 0.15;
 
 /// One entry for each node; `None` for one that stays with `Root`.
 pub(super) fn followed_slots(bones: &Bones, map: &BoneMap) -> Vec<Option<Slot>> {
@@ -35,11 +40,19 @@ pub(super) fn followed_slots(bones: &Bones, map: &BoneMap) -> Vec<Option<Slot>> 
         let is_weighted_bone = is_own_bone && bones.mass[id.0] > 0.0;
         let twin = || twin(bones, map, id, inherited).filter(|_| scene.node(id).is_bone);
         let on_limb = || on_limb(bones, &segments, id, inherited).filter(|_| is_weighted_bone);
-        let placed = own[id.0].or_else(on_limb).or_else(twin).or(inherited);
+        let repeated = || own[bones.original[id.0]?.0].or_else(|| nearest(&segments, bones.at[id.0]));
+
+        let placed = own[id.0].or_else(repeated).or_else(on_limb).or_else(twin).or(inherited);
         // A weighted control goes with the slot that it holds, but the other bones that it holds need not.
         let (slot, is_passed_on) = match placed {
             None if is_weighted_bone && held[id.0].is_some() => (held[id.0], false),
-            None if is_weighted_bone => (nearest(&segments, bones.centre[id.0].unwrap_or(bones.at[id.0])), true),
+            None if is_weighted_bone => {
+                (hand_that_holds(bones, map, id).or_else(|| part_of_body(bones, &segments, id)), true)
+            }
+            // A prop that is no bone's child may be keyed to stay in a hand.
+            None if is_own && bones.mass[id.0] > 0.0 && !scene.node(id).is_bone => {
+                (hand_that_holds(bones, map, id), true)
+            }
             None if is_own_bone && held[id.0].is_none() => (touched(bones, &segments, id), true),
             _ => (placed, true),
         };
@@ -75,6 +88,28 @@ fn segments(bones: &Bones, map: &BoneMap) -> Vec<Segment> {
 
 fn nearest(segments: &[Segment], point: DVec3) -> Option<Slot> {
     segments.iter().min_by(|a, b| a.nearest(point).1.total_cmp(&b.nearest(point).1)).map(|segment| segment.slot)
+}
+
+/// A collar bone lies just over the chest, so it takes only the bones that start along its own line.
+fn part_of_body(bones: &Bones, segments: &[Segment], id: NodeId) -> Option<Slot> {
+    let is_candidate = |segment: &&Segment| {
+        segment.slot.on_left() != Slot::LeftShoulder
+            || segment.nearest(bones.at[id.0]).1 < ON_COLLAR * segment.start.distance(segment.end)
+    };
+    let point = bones.centre[id.0].unwrap_or(bones.at[id.0]);
+    let gap = |segment: &Segment| segment.nearest(point).1 + segment.nearest(bones.at[id.0]).1;
+    segments.iter().filter(is_candidate).min_by(|a, b| gap(a).total_cmp(&gap(b))).map(|segment| segment.slot)
+}
+
+/// The hand at which the clips keep a node that hangs from no slot, as a baked constraint does.
+fn hand_that_holds(bones: &Bones, map: &BoneMap, id: NodeId) -> Option<Slot> {
+    let holds = |&hand: &Slot| {
+        let (bone, hips) = (map[hand]?, map[Slot::Hips]?);
+        let usual = usual_grip(bones, bone, id)
+            .filter(|_| bones.turns(id) == Some(true) && usual_grip(bones, hips, id).is_none())?;
+        (usual.translation.distance(bones.at[bone.0]) < IN_HAND * bones.size).then_some(hand)
+    };
+    [Slot::LeftHand, Slot::RightHand].iter().find_map(holds)
 }
 
 /// A flat rig's sockets and spare bones lie in the body, where its pole targets do not.

@@ -45,7 +45,7 @@ pub(super) fn branches(
     for id in scene.ids() {
         let (node, followed) = (scene.node(id), survey.followed[id.0]);
         let holder = node.parent.and_then(|parent| holders[parent.0]);
-        if !kept[id.0] && slots[id.0].is_none() {
+        if (!kept[id.0] || survey.originals[id.0].is_some()) && slots[id.0].is_none() {
             holders.push(holder);
             continue;
         }
@@ -56,15 +56,23 @@ pub(super) fn branches(
             None => followed.map_or(Anchor::Root, Anchor::Slot),
         };
         let stored_from_bone = survey.stored_from_bind * bind.bind_from_node[id.0];
-        let stored_from_joint =
-            DAffine3::from_rotation_translation(polar(stored_from_bone.matrix3), stored_from_bone.translation);
+        let stored_from_joint = rigid(stored_from_bone);
         let stored_from_anchor = match anchor {
             Anchor::Root => DAffine3::IDENTITY,
             Anchor::Slot(slot) => survey.joints[slot].map(|joint| joint.stored_from_joint).unwrap_or_default(),
             Anchor::Branch(index) => branches[index].stored_from_joint,
         };
         let scale = node.rest.scale.map(|factor| f64::from(factor.abs() >= 1e-9));
-        let rest = Trs { scale, ..Trs::from_affine(&(stored_from_anchor.inverse() * stored_from_joint)) };
+        let held = survey
+            .held
+            .binary_search_by_key(&id, |held| held.0)
+            .ok()
+            .map(|at| rigid(survey.stored_from_bind * survey.held[at].1));
+        let anchor_moved =
+            |index: usize| survey.held.binary_search_by_key(&branches[index].source, |held| held.0).is_ok();
+        let held = held.filter(|_| !matches!(anchor, Anchor::Branch(index) if anchor_moved(index)));
+        let rest =
+            Trs { scale, ..Trs::from_affine(&(stored_from_anchor.inverse() * held.unwrap_or(stored_from_joint))) };
         let bone_from_joint = stored_from_bone.inverse() * stored_from_joint;
         holders.push(Some(branches.len()));
         branches.push(Branch {
@@ -81,6 +89,10 @@ pub(super) fn branches(
     let dropped =
         scene.ids().filter(|id| controls[id.0] && !kept[id.0] && slots[id.0].is_none() && scene.node(*id).is_bone);
     (branches, dropped.count())
+}
+
+fn rigid(frame: DAffine3) -> DAffine3 {
+    DAffine3::from_rotation_translation(polar(frame.matrix3), frame.translation)
 }
 
 /// All but the controls that move and carry nothing, and the wrappers around the skeleton and the meshes.
@@ -103,7 +115,10 @@ fn kept(scene: &Scene, bind: &Bind, survey: &Survey, controls: &[bool]) -> Vec<b
             }
         }
     };
-    scene.ids().map(keeps).collect()
+    let mut kept: Vec<_> = scene.ids().map(keeps).collect();
+    // A bone takes the weights of its copies.
+    survey.originals.iter().flatten().for_each(|original| kept[original.0] = true);
+    kept
 }
 
 /// The `Root` or a filler of a file that was converted before, which the new skeleton has again.

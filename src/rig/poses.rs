@@ -1,19 +1,23 @@
 //! A mapped body in its three kinds of pose: bound, at rest, and in its clips.
 
+use super::follow::followed_slots;
+use super::pivots::Pivots;
 use crate::avatar::{Avatar, BoneMap, Bones, PerSlot, Rest, Side, Slot, Stance};
-use crate::scene::{Bind, NodeId, Scene, polar, visible};
+use crate::scene::{Bind, Clip, NodeId, Scene, polar, visible};
 use glam::{DAffine3, DQuat, DVec3};
 
 /// More clips than this say nothing new about size and axes.
 const MOST_CLIPS: usize = 12;
 /// Mirror joints this far apart, as a share of the body's length, are posed.
 const MOST_ASYMMETRY: f64 = 0.02;
-/// The pivots of a body of rigid blocks are placed by eye.
-const MOST_PIVOT_ASYMMETRY: f64 = 0.12;
+/// A bind pose that is this uneven, and that a clip starts in, is a frame of that clip.
+const POSED_ASYMMETRY: f64 = 0.06;
 /// A pose made for rigging may have its knees bent a little, for IK.
 const MOST_KNEE_DEGREES: f64 = 25.0;
 /// Ankles this share of a leg's length out of line were bound in a frame of a clip. Auto-riggers err by less.
 const STRIDE_SHARE: f64 = 0.35;
+/// So were shoulders that are turned this far on the hips.
+const TWIST_DEGREES: f64 = 25.0;
 
 /// What a conversion starts from.
 #[derive(Clone, Copy)]
@@ -73,24 +77,42 @@ impl SlotPose {
         Slot::core().iter().filter_map(|&slot| length(slot)).sum()
     }
 
-    /// Whether one ankle or knee is far ahead of the other, or above it.
-    fn is_in_stride(&self) -> bool {
+    /// Whether the legs are in a stride, or the shoulders are twisted on the hips.
+    fn is_mid_motion(&self) -> bool {
         let apart = |slot: Slot| Some(self.at[slot]? - self.at[slot.mirrored()]?);
         let [thigh, knee, ankle, _] = Side::Left.leg();
         let leg = || Some(self.at[thigh]?.distance(self.at[knee]?) + self.at[knee]?.distance(self.at[ankle]?));
         let ahead = |slot| Some(apart(slot)?.reject_from_normalized(self.stance?.left).length() / leg()?);
+        let level = |slot| Some(apart(slot)?.reject_from_normalized(self.stance?.up));
+        let twist = || Some(level(thigh)?.angle_between(level(Slot::LeftUpperArm)?).to_degrees());
         ahead(ankle) > Some(STRIDE_SHARE) && ahead(knee) > Some(STRIDE_SHARE / 2.0)
+            || twist() > Some(TWIST_DEGREES) && self.at[ankle].is_some()
     }
 
-    /// Whether it looks like a pose made for rigging: the same on both sides, and upright on straight legs.
-    fn is_neutral(&self, most_asymmetry: f64) -> bool {
+    /// Whether its hands, feet and head are about as far from each other as they are in `other`.
+    fn is_posed_as(&self, other: &Self) -> bool {
+        let ends = [Slot::Head, Slot::LeftHand, Slot::RightHand, Slot::LeftFoot, Slot::RightFoot];
+        let gap = |pose: &Self, a: Slot, b: Slot| Some(pose.at[a]?.distance(pose.at[b]?) / pose.span());
+        ends.iter().all(|&a| {
+            ends.iter().all(|&b| gap(self, a, b).zip(gap(other, a, b)).is_some_and(|(x, y)| (x - y).abs() < 0.01))
+        })
+    }
+
+    /// Whether each joint is within this share of the body's length of its twin's mirror image.
+    fn is_even(&self, most_asymmetry: f64) -> bool {
         let (Some(stance), Some(hips)) = (self.stance, self.at[Slot::Hips]) else { return false };
         let mirror = |at: DVec3| at - 2.0 * (at - hips).dot(stance.left) * stance.left;
         let lopsided = |slot: Slot| Some(mirror(self.at[slot]?).distance(self.at[slot.mirrored()]?));
+        Slot::core().iter().filter_map(|&slot| lopsided(slot)).all(|gap| gap < most_asymmetry * stance.length)
+    }
+
+    /// Whether it looks like a pose made for rigging: the same on both sides, and upright on straight legs.
+    fn is_neutral(&self) -> bool {
+        let (Some(stance), Some(hips)) = (self.stance, self.at[Slot::Hips]) else { return false };
         let [thigh, knee, ankle, _] = Side::Left.leg().map(|slot| self.at[slot]);
         let bend = || Some((knee? - thigh?).try_normalize()?.angle_between((ankle? - knee?).try_normalize()?));
         let lean = || Some((thigh? - knee?).try_normalize()?.angle_between(stance.up));
-        Slot::core().iter().filter_map(|&slot| lopsided(slot)).all(|gap| gap < most_asymmetry * stance.length)
+        self.is_even(MOST_ASYMMETRY)
             && self.at.first(Slot::TRUNK.into_iter().rev()).is_some_and(|top| (top - hips).dot(stance.up) >= 0.0)
             && [bend(), lean()].into_iter().flatten().all(|angle| angle.to_degrees() < MOST_KNEE_DEGREES)
     }
@@ -107,8 +129,9 @@ pub(super) struct SourcePoses<'a> {
     /// Moments of the clips, in file space.
     pub moments: Vec<SlotPose>,
     pub shape: Shape,
-    /// Whether `bound` is a skin's bind pose, and not only the nodes' default pose.
-    pub is_bound: bool,
+    /// The slot that each of the source's nodes follows.
+    pub followed: Vec<Option<Slot>>,
+    pub pivots: Pivots,
 }
 
 /// The pose that shows the body's own shape, as one made for rigging does and a frame of a clip does not.
@@ -116,7 +139,9 @@ pub(super) struct SourcePoses<'a> {
 pub(super) enum Shape {
     Bound,
     Nodes,
-    /// None does, so each joint's rest is estimated from all the poses that there are.
+    /// The mesh was bound in a frame of a clip, so the trunk gets its usual posture in the clips, made even.
+    Posed,
+    /// There is no mesh, and each joint's rest is estimated from how it bends in the clips.
     Estimated,
 }
 
@@ -126,10 +151,19 @@ impl<'a> SourcePoses<'a> {
         let MappedScene { scene, bind, map, .. } = source;
         let mut drivers = map.clone();
         drivers[Slot::Hips] = Some(map.first(Slot::all())?);
+        let followed = followed_slots(bones, &drivers);
+        let pivots = Pivots::of(bones, map, &followed);
+        let bone_from_pivot = PerSlot::from_fn(|slot| {
+            let offset = |(bone, at): (NodeId, DVec3)| bind.bind_from_node[bone.0].inverse().transform_point3(at);
+            DAffine3::from_translation(map[slot].zip(pivots.at[slot]).map_or(DVec3::ZERO, offset))
+        });
         let leg_end = |(bone, end): (NodeId, DVec3)| bind.bind_from_node[bone.0].inverse().transform_point3(end);
         let leg_ends = Side::BOTH.map(|side| bones.leg_end(map, side).map(leg_end));
         let pose = |worlds: &[DAffine3]| {
-            SlotPose::from_bones(PerSlot::from_fn(|slot| Some(worlds[drivers[slot]?.0])), leg_ends)
+            SlotPose::from_bones(
+                PerSlot::from_fn(|slot| Some(worlds[drivers[slot]?.0] * bone_from_pivot[slot])),
+                leg_ends,
+            )
         };
         let bound = pose(&bind.bind_from_node);
         let rest = match bind.has_skin() {
@@ -138,28 +172,35 @@ impl<'a> SourcePoses<'a> {
         };
         // With no mesh, a skin that only repeats the default pose says nothing more than that pose.
         let is_bound = bind.has_skin() && (!bind.is_rest || scene.parts.iter().any(|part| part.skin.is_some()));
-        let is_neutral = bound.is_neutral(if scene.parts.is_empty() { MOST_ASYMMETRY } else { MOST_PIVOT_ASYMMETRY });
+        // A body of rigid parts was made as its nodes stand.
+        let is_bound = is_bound || bones.is_weighted;
+
+        // A still clip is often an exporter's leftover, in other units and axes than the rest.
+        let clips: Vec<_> = scene.clips.iter().filter(|clip| clip.moves()).take(MOST_CLIPS).collect();
+        let play = |clip: &Clip, time: f64| pose(&scene.worlds(scene.locals(clip, time).into_iter().map(visible)));
+        let is_a_frame = || {
+            bound.is_mid_motion()
+                || !bound.is_even(POSED_ASYMMETRY) && clips.iter().any(|clip| play(clip, 0.0).is_posed_as(&bound))
+        };
         let shape = match source.avatar.rest {
             Rest::Bind => Shape::Bound,
             Rest::Nodes => Shape::Nodes,
-            Rest::Auto if is_neutral || is_bound && !bound.is_in_stride() => Shape::Bound,
-            Rest::Auto if is_bound && rest.is_neutral(MOST_ASYMMETRY) => Shape::Nodes,
+            Rest::Auto if bound.is_neutral() || is_bound && !is_a_frame() => Shape::Bound,
+            Rest::Auto if is_bound && rest.is_neutral() => Shape::Nodes,
+            Rest::Auto if is_bound => Shape::Posed,
             Rest::Auto => Shape::Estimated,
         };
-        let has_shape = shape != Shape::Estimated;
-        // A still clip is often an exporter's leftover, in other units and axes than the rest.
-        let clips: Vec<_> = scene.clips.iter().filter(|clip| clip.moves()).take(MOST_CLIPS).collect();
+        let has_shape = matches!(shape, Shape::Bound | Shape::Nodes);
         // With no bind pose, the clips are all that shows how the joints bend.
         let count = if has_shape { 9 } else { (120 / clips.len().max(1)).max(9) };
         let mut moments = Vec::new();
         for clip in clips {
             for (index, time) in clip.moments(count).enumerate() {
-                let worlds = scene.worlds(scene.locals(clip, time).into_iter().map(visible));
-                moments.push(SlotPose { starts_clip: index == 0, ..pose(&worlds) });
+                moments.push(SlotPose { starts_clip: index == 0, ..play(clip, time) });
             }
         }
 
-        Some(Self { source, drivers, bound, rest, moments, shape, is_bound })
+        Some(Self { source, drivers, bound, rest, moments, shape, followed, pivots })
     }
 
     /// Whether the nodes' default pose is the one that the body was made in.

@@ -3,7 +3,7 @@
 use super::bake::{Rekeyed, Rekeyer};
 use super::plan::{self, Anchor, Branch};
 use super::survey::Survey;
-use super::{Character, Helper, Origin, adopt, faults, keep, skin};
+use super::{Character, Helper, Origin, adopt, keep, skin};
 use crate::avatar::{BoneMap, PerSlot, Slot};
 use crate::scene::{Bind, Clip, MorphTrack, Node, NodeId, NodeTracks, Scene, Trs};
 use crate::text::{UniqueNames, count};
@@ -41,6 +41,11 @@ pub(crate) fn rebuild(
     character.origins = origins(&source, bind, survey, &branches, &placed, &stored_from_node);
     let mut node_of = vec![None; source.nodes.len()];
     branches.iter().zip(&placed).for_each(|(branch, place)| node_of[branch.source.0] = Some(place.inner));
+    for (copy, original) in
+        survey.originals.iter().enumerate().filter_map(|(copy, original)| Some((copy, (*original)?)))
+    {
+        node_of[copy] = node_of[copy].or(node_of[original.0]);
+    }
     let target = skin::SkinMerger {
         scene: &mut character.scene,
         helpers: &mut character.helpers,
@@ -75,8 +80,7 @@ pub(crate) fn rebuild(
         let message = format!("{old:?} is now {new:?}, since a slot or another node has its name{others}");
         character.warnings.push(Warning::new(WarningKind::Renamed, old, message));
     }
-    let resizing = faults::resizing_clips(&character);
-    character.warnings.extend(faults::find(bind, survey, map).into_iter().chain(resizing));
+
     Ok(character)
 }
 

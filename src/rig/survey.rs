@@ -1,8 +1,9 @@
 //! Measuring a body: its axes, its T-pose, its soles and its size.
 
+use super::extent::extents;
 use super::poses::{MappedScene, Shape, SlotPose, SourcePoses};
 use super::tpose::{bone_from_slot, t_pose_direction};
-use super::{axes, fillers, follow, size};
+use super::{axes, fillers, held, size};
 use crate::Warning;
 use crate::avatar::{Bones, Found, PerSlot, Side, Size, Slot};
 use crate::scene::{Axis, NodeId};
@@ -55,6 +56,14 @@ pub(crate) struct Survey {
     pub height: f64,
     /// The T-pose is an estimate, for want of a bind pose.
     pub is_estimate: bool,
+    /// The T-pose is an estimate, since the mesh was bound in a frame of a clip.
+    pub is_posed: bool,
+    /// The joints that were plainly misplaced, each with its fault. Their slots turn about other points.
+    pub(super) moved_pivots: Vec<(Slot, String)>,
+    /// The bones that are bound far from where the clips hold them, each with that place in bind space.
+    pub(super) held: Vec<(NodeId, DAffine3)>,
+    /// See [`Bones::original`].
+    pub(super) originals: Vec<Option<NodeId>>,
 }
 
 impl Survey {
@@ -63,8 +72,7 @@ impl Survey {
         let (header, avatar) = (&source.scene.header, source.avatar);
         let (up, forward) = told_axes(source, || axes::find_up(&body), |up| axes::find_forward(&body, up));
         let world_turn = axes::upright_rotation(up.vector(), forward.vector());
-        let followed = follow::followed_slots(bones, &body.drivers);
-        let standing = Standing::new(&body, bones, world_turn, &followed);
+        let standing = Standing::new(&body, bones, world_turn);
         let file_from_bind = body.file_from_bind_scale();
         let (unit, resized) = size::find_unit(avatar.size, header.metres_per_unit, standing.height * file_from_bind);
         let turned = match (avatar.up, avatar.forward) {
@@ -86,7 +94,11 @@ impl Survey {
             joints: standing.joints(&body, scale),
             height: standing.height * scale,
             is_estimate: body.shape == Shape::Estimated,
-            followed,
+            is_posed: body.shape == Shape::Posed,
+            moved_pivots: body.pivots.faults,
+            held: held::bones(bones, &body.drivers, &body.followed),
+            originals: bones.original.clone(),
+            followed: body.followed,
         }
     }
 
@@ -110,6 +122,10 @@ impl Survey {
             followed: Vec::new(),
             height: (high - low) * metres_per_unit,
             is_estimate: false,
+            is_posed: false,
+            moved_pivots: Vec::new(),
+            held: Vec::new(),
+            originals: Vec::new(),
         }
     }
 }
@@ -138,8 +154,8 @@ struct Standing {
 }
 
 impl Standing {
-    fn new(body: &SourcePoses, bones: &Bones, world_turn: DQuat, followed: &[Option<Slot>]) -> Self {
-        let bind = body.source.bind;
+    fn new(body: &SourcePoses, bones: &Bones, world_turn: DQuat) -> Self {
+        let (bind, followed) = (body.source.bind, &body.followed);
         let upright_from_bind = axes::upright_from_bind(body, world_turn);
         let upright_from_slot = slot_frames(body, bones, upright_from_bind, world_turn);
         let mut rest = PerSlot::<Option<DVec3>>::default();
@@ -224,20 +240,15 @@ fn slot_frames(
     upright_from_bind: DQuat,
     world_turn: DQuat,
 ) -> PerSlot<Option<DAffine3>> {
-    let bind = body.source.bind;
-    let tips = PerSlot::from_fn(|slot| {
-        let bone = body.drivers[slot]?;
-        Some(bind.bind_from_node[bone.0].inverse().transform_point3(bones.tip(bone)?))
-    });
     let bound = body.bound.turned(upright_from_bind);
     let poses: Vec<SlotPose> = match body.shape {
         Shape::Nodes => vec![body.rest.turned(world_turn)],
-        Shape::Estimated if !body.moments.is_empty() => {
+        Shape::Posed | Shape::Estimated if !body.moments.is_empty() => {
             body.moments.iter().map(|moment| moment.turned(world_turn)).collect()
         }
         _ => vec![bound.clone()],
     };
-    let rotations = bone_from_slot(body, &poses, &tips);
+    let rotations = bone_from_slot(body, &poses, &extents(body, bones));
     PerSlot::from_fn(|slot| {
         Some(DAffine3::from_rotation_translation(bound.rotation(slot) * rotations[slot]?, bound.at[slot]?))
     })

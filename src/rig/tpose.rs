@@ -4,6 +4,8 @@
 //! frame, and the estimates are averaged, the telling ones counting most: a bent knee, a foot on the floor.
 
 use super::axes::upright_rotation;
+use super::ends::{knuckle_line, on_its_sole, share_wrist_roll, turn_palms_down};
+use super::extent::Extent;
 use super::poses::{Shape, SlotPose, SourcePoses};
 use crate::avatar::{PerSlot, Side, Slot};
 use crate::scene::{Axis, arc};
@@ -16,6 +18,7 @@ const MOST_LEG_ROLL_DEGREES: f64 = 60.0;
 const MOST_ARM_ROLL_DEGREES: f64 = 100.0;
 /// Knuckles that turn a hand further than this from its forearm are in the wrong order.
 const MOST_WRIST_DEGREES: f64 = 125.0;
+
 /// An estimate this near to a bone's own axes is taken to be them.
 const SNAP_DEGREES: f64 = 25.0;
 /// With its legs straight, a body whose head is further than this in front of its ankles would topple.
@@ -36,25 +39,37 @@ pub(super) fn t_pose_direction(slot: Slot) -> Option<DVec3> {
     }
 }
 
-/// Each mapped slot's rotation in its bone's frame. `poses` are upright; `tips` are in each bone's frame.
+/// Each mapped slot's rotation in its bone's frame. `poses` are upright.
 pub(super) fn bone_from_slot(
     body: &SourcePoses,
     poses: &[SlotPose],
-    tips: &PerSlot<Option<DVec3>>,
+    extents: &PerSlot<Extent>,
 ) -> PerSlot<Option<DQuat>> {
-    let (mut found, has_shape) = (PerSlot::<Option<DQuat>>::default(), body.shape != Shape::Estimated);
+    let (mut found, has_shape) =
+        (PerSlot::<Option<DQuat>>::default(), matches!(body.shape, Shape::Bound | Shape::Nodes));
     let floor = poses.iter().flat_map(|pose| Side::BOTH.map(|side| pose.at[side.leg()[2]])).flatten();
     let floor = floor.map(|ankle| ankle.y).fold(f64::INFINITY, f64::min);
     for (slot, _) in body.drivers.set() {
         let estimate = |pose: &SlotPose| {
-            let moment = Moment { pose, found: &found, tips, is_bind_pose: has_shape, floor };
+            let moment = Moment {
+                pose,
+                found: &found,
+                extents,
+                is_bind_pose: has_shape,
+                is_posed: body.shape == Shape::Posed,
+                floor,
+            };
             let (rotation, weight) = moment.estimate(slot);
             (pose.rotation(slot).inverse() * rotation, weight)
         };
         let mean = mean(poses.iter().map(estimate).collect());
-        let has_no_landmarks = !has_shape && matches!(slot, Slot::Neck | Slot::Head);
+        let has_no_landmarks = body.shape == Shape::Estimated && matches!(slot, Slot::Neck | Slot::Head);
         found[slot] = Some(if has_no_landmarks { snapped(mean) } else { mean });
+        if body.shape == Shape::Posed && slot.on_left() == Slot::LeftFoot {
+            found[slot] = on_its_sole(&body.bound, slot, &extents[slot]).or(found[slot]);
+        }
     }
+    turn_palms_down(&poses[0], extents, &mut found);
     if has_shape {
         Side::BOTH.into_iter().for_each(|side| _ = share_wrist_roll(&poses[0], side, &mut found));
     }
@@ -75,20 +90,12 @@ fn snapped(bone_from_slot: DQuat) -> DQuat {
     if square.angle_between(bone_from_slot).to_degrees() < SNAP_DEGREES { square } else { bone_from_slot }
 }
 
-/// Turning a palm down twists the wrist; the forearm takes half, so that neither joint pinches.
-fn share_wrist_roll(pose: &SlotPose, side: Side, found: &mut PerSlot<Option<DQuat>>) -> Option<()> {
-    let [_, _, forearm, hand] = side.arm();
-    let wrist = (pose.rotation(forearm) * found[forearm]?).inverse() * pose.rotation(hand) * found[hand]?;
-    let roll = 2.0 * (wrist.x * wrist.w.signum()).atan2(wrist.w.abs());
-    found[forearm] = Some(found[forearm]? * DQuat::from_rotation_x(roll / 2.0));
-    Some(())
-}
-
 struct Moment<'a> {
     pose: &'a SlotPose,
     found: &'a PerSlot<Option<DQuat>>,
-    tips: &'a PerSlot<Option<DVec3>>,
+    extents: &'a PerSlot<Extent>,
     is_bind_pose: bool,
+    is_posed: bool,
     /// The height of the lowest ankle in any moment.
     floor: f64,
 }
@@ -101,10 +108,16 @@ impl Moment<'_> {
         match slot.on_left() {
             Slot::LeftUpperArm | Slot::LeftUpperLeg => self.upper_limb(slot, inherited),
             Slot::LeftHand => (self.hand(slot, inherited).unwrap_or(inherited), 1.0),
+            Slot::LeftLowerArm if self.pose.at.first(slot.onward()).is_none() => {
+                let aimed = self.aimed(slot, inherited);
+                (self.rolled_to_knuckles(slot, aimed).unwrap_or(aimed), 1.0)
+            }
             _ if t_pose_direction(slot).is_some() => (self.aimed(slot, inherited), 1.0),
             Slot::LeftFoot | Slot::LeftToes if self.is_bind_pose => (DQuat::IDENTITY, 1.0),
             Slot::Hips if self.is_bind_pose => (DQuat::from_rotation_x(self.overbalance().unwrap_or(0.0)), 1.0),
             _ if self.is_bind_pose => (inherited, 1.0),
+            _ if self.is_posed && Slot::TRUNK.contains(&slot) => self.as_it_stands(slot).unwrap_or((inherited, FAINT)),
+            Slot::LeftShoulder | Slot::LeftToes if self.is_posed => (inherited, 1.0),
             Slot::Hips | Slot::Spine | Slot::Chest => (self.trunk(slot, inherited).unwrap_or(inherited), 1.0),
             Slot::LeftShoulder => (self.collar(slot, inherited).unwrap_or(inherited), 1.0),
             Slot::LeftFoot => self.foot(slot, inherited).unwrap_or((inherited, FAINT)),
@@ -136,7 +149,7 @@ impl Moment<'_> {
 
     /// The last bone's end may be no more than the middle of a block, so a bound limb that is nearly square is square.
     fn along_last_bone(&self, slot: Slot) -> Option<DVec3> {
-        let along = self.pose.world_from_bone[slot]?.transform_vector3(self.tips[slot]?);
+        let along = self.pose.world_from_bone[slot]?.transform_vector3(self.extents[slot].tip?);
         let square = if slot.is_in_arm() { Axis::nearest(along).vector() } else { DVec3::NEG_Y };
         let is_square = !slot.is_in_arm() || square.angle_between(along).to_degrees() < SNAP_DEGREES;
         Some(if self.is_bind_pose && !slot.is_extra() && is_square { square * along.length() } else { along })
@@ -145,8 +158,11 @@ impl Moment<'_> {
     fn aimed(&self, slot: Slot, inherited: DQuat) -> DQuat {
         let (Some(direction), Some(along)) = (t_pose_direction(slot), self.along(slot)) else { return inherited };
         let is_last_phalanx = slot.is_extra() && self.pose.at.first(slot.onward()).is_none();
-        // The end of a fingertip is often no more than a guess from a few vertices.
-        if is_last_phalanx && along.angle_between(inherited * direction).to_degrees() > 60.0 {
+        // A fingertip with no marker is no more than a guess from a few vertices.
+        if is_last_phalanx
+            && !self.extents[slot].ends_at_a_joint
+            && along.angle_between(inherited * direction).to_degrees() > 60.0
+        {
             return inherited;
         }
         arc(inherited * direction, along, inherited * DVec3::Z) * inherited
@@ -175,10 +191,31 @@ impl Moment<'_> {
         let knuckles: Vec<_> = side.fingers()[1..].iter().filter_map(|finger| self.pose.at[finger[0]]).collect();
         let middle =
             self.pose.at[side.fingers()[2][0]].unwrap_or(knuckles.iter().sum::<DVec3>() / knuckles.len() as f64);
-        let x = (middle - self.pose.at[slot]?).try_normalize()? * side.sign();
-        let forward = (*knuckles.first()? - *knuckles.last()?).reject_from_normalized(x).try_normalize()?;
+        let along = Some(middle - self.pose.at[slot]?).filter(|along| along.length() > 1e-3 * self.pose.span());
+        let x = along.map_or(inherited * DVec3::X, |along| along.normalize() * side.sign());
+        let forward = knuckle_line(self.pose, side)?.reject_from_normalized(x).try_normalize()?;
         let hand = upright_rotation(forward.cross(x), forward).inverse();
         (hand.angle_between(inherited).to_degrees() < MOST_WRIST_DEGREES).then_some(hand)
+    }
+
+    /// A forearm that carries the fingers itself.
+    fn rolled_to_knuckles(&self, slot: Slot, aimed: DQuat) -> Option<DQuat> {
+        let line = aimed.inverse() * knuckle_line(self.pose, slot.side()?)?;
+        let roll = -line.y.atan2(line.z);
+        (roll.abs().to_degrees() < MOST_WRIST_DEGREES).then(|| aimed * DQuat::from_rotation_x(roll))
+    }
+
+    /// As far bowed as it is now, and neither turned nor tilted. An upright moment counts most.
+    fn as_it_stands(&self, slot: Slot) -> Option<(DQuat, f64)> {
+        let (stance, bone) = (self.pose.stance?, self.pose.rotation(slot));
+        let pair = if slot == Slot::Hips { Slot::LeftUpperLeg } else { Slot::LeftUpperArm };
+        let across =
+            self.pose.at[pair].zip(self.pose.at[pair.mirrored()]).map_or(stance.left, |(left, right)| left - right);
+        let axis = bone * Axis::nearest(bone.inverse() * across).vector();
+        let left =
+            if axis.angle_between(across).to_degrees() < 1.5 * SNAP_DEGREES { axis } else { across.try_normalize()? };
+        let forward = left.cross(DVec3::Y).try_normalize()?;
+        Some((upright_rotation(forward.cross(left), forward).inverse(), FAINT + stance.up.y.max(0.0).powi(16)))
     }
 
     /// Upright along the spine, and square to the thighs or the shoulders.

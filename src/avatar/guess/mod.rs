@@ -48,7 +48,7 @@ pub(crate) struct Guess {
 pub(crate) fn guesses<'a>(
     bones: &'a Bones,
     users_profiles: &'a [Profile],
-) -> (Guess, Box<dyn Iterator<Item = Guess> + 'a>) {
+) -> (Guess, Box<dyn ExactSizeIterator<Item = Guess> + 'a>) {
     let authors = authors_map(&bones.scene.header.humanoid);
     if authors[Slot::Hips].is_some() {
         return (Guess::given(bones, authors, "vrm", "the file's own VRM bone map"), Box::new(std::iter::empty()));
@@ -114,10 +114,10 @@ impl Guess {
         }
     }
 
-    /// How many things about it are in doubt.
-    pub fn doubts(&self) -> usize {
-        self.weaknesses.iter().filter(|entry| entry.1.is_some()).count()
-            + self.warnings.iter().filter(|warning| warning.lowers_the_verdict()).count()
+    /// Whether nothing about its slots is in doubt.
+    pub fn is_sure(&self) -> bool {
+        let is_about_it = |warning: &Warning| ["humanoid", "sides"].contains(&warning.subject.as_str());
+        self.weaknesses.iter().all(|entry| entry.1.is_none()) && !self.warnings.iter().any(is_about_it)
     }
 
     fn filled(mut self, evidence: &Evidence, pairs: &[Pair]) -> Self {

@@ -162,7 +162,7 @@ pub(super) fn trunk(evidence: &Evidence, picks: &Picks, Frame { thighs, shoulder
     let is_chest_alone = picks[1].is_none() && picks[2].is_some_and(|bone| !says_chest(bone));
     let is_neck_larger = picks[3].zip(picks[4]).is_some_and(|(neck, head)| {
         bones.radius[neck.0] > bones.radius[head.0]
-            && bones.mass[neck.0] > bones.mass[head.0]
+            && bones.mass[neck.0] > bones.carried[head.0]
             && !evidence.naming.says(Slot::Neck, neck)
     });
     picks.iter().zip(terms).filter_map(|(pick, term)| pick.map(term)).sum::<f64>()

@@ -129,6 +129,11 @@ impl Footing {
         let stands = |side: usize, step: usize| {
             self.speed(side, step) < STANDING_SPEED && self.trace.feet[side][step].upright > 0.5
         };
+        if self.trace.duration() < SHORTEST_STAND_SECONDS || self.steps().is_empty() {
+            // A pose may be a frame of a jump, but no one stands under the floor.
+            let foot = &self.trace.feet[self.lower_side(0)][0];
+            return (foot.lift < -NEAR_ZERO * self.stature && foot.upright > 0.5).then_some(foot.lift);
+        }
         let standing = |step: usize| {
             let side = self.lower_side(step);
             let (lower, other) = (&self.trace.feet[side][step], &self.trace.feet[1 - side][step]);

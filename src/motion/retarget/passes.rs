@@ -8,7 +8,7 @@ use super::hands::Palms;
 use super::options::{Mode, RetargetOptions};
 use super::report::ClipReport;
 use super::toes::Tip;
-use super::{copy, feet};
+use super::{copy, feet, stance};
 use crate::avatar::{Side, Slot};
 use crate::body::{Body, Footing, Playback, SampledClip};
 use crate::motion::analyze::motion_summary;
@@ -60,6 +60,9 @@ impl<'a> Retargeter<'a> {
         let mut clip = if mode == Mode::Copy { copy::copy(from, body, scaling) } else { transfer(from, body, scaling) };
         if !matching.carry(from, scaling.rise, &mut clip) {
             require_motion(from, &mut warnings)?;
+        }
+        if mode != Mode::Copy {
+            stance::exchange(from.body, body, &mut clip);
         }
         self.add_offsets(&mut clip);
         self.in_between.share_bends(body, &mut clip);
