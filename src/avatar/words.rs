@@ -11,6 +11,7 @@ const PHRASES: &[(&str, Suggested)] = &[
     ("hip", &[(Slot::Hips, 1.0), (Slot::LeftUpperLeg, 0.5)]),
     ("root cog", &[(Slot::Hips, 0.15)]),
     ("body", &[(Slot::Hips, 0.15), (Slot::Spine, 0.15)]),
+    ("hub", &[(Slot::Hips, 0.4), (Slot::Chest, 0.6), (Slot::Head, 0.4)]),
     ("waist", &[(Slot::Spine, 0.8), (Slot::Hips, 0.4)]),
     ("spine back", &[(Slot::Spine, 1.0), (Slot::Chest, 0.8)]),
     ("abdomen abdomenlower belly stomach lowerback lowerspine spinelower spinelow", &[(Slot::Spine, 0.95)]),
@@ -102,12 +103,12 @@ fn word(text: &str) -> Option<Word> {
         | "prop" | "item" => Word::Appendage(Appendage::Prop),
         "def" | "deform" | "bone" | "joint" | "jnt" | "bind" | "bn" | "bip" | "rig" | "mixamorig" | "bend" | "mid"
         | "stretch" | "skin" | "proximal" | "intermediate" | "medial" | "distal" => Word::Noise,
-        "hips" | "hip" | "pelvis" | "root" | "cog" | "body" | "waist" | "spine" | "back" | "abdomen" | "belly"
-        | "stomach" | "torso" | "chest" | "ribcage" | "ribs" | "thorax" | "neck" | "head" | "skull" | "clavicle"
-        | "clav" | "collar" | "scapula" | "pec" | "shoulder" | "shldr" | "upper" | "lower" | "up" | "low" | "lo"
-        | "fore" | "arm" | "bicep" | "humerus" | "elbow" | "hand" | "wrist" | "palm" | "fist" | "leg" | "thigh"
-        | "femur" | "shin" | "calf" | "knee" | "tibia" | "ankle" | "foot" | "feet" | "toes" | "toe" | "base"
-        | "ball" | "eye" | "jaw" => Word::Part,
+        "hips" | "hip" | "pelvis" | "root" | "cog" | "hub" | "body" | "waist" | "spine" | "back" | "abdomen"
+        | "belly" | "stomach" | "torso" | "chest" | "ribcage" | "ribs" | "thorax" | "neck" | "head" | "skull"
+        | "clavicle" | "clav" | "collar" | "scapula" | "pec" | "shoulder" | "shldr" | "upper" | "lower" | "up"
+        | "low" | "lo" | "fore" | "arm" | "bicep" | "humerus" | "elbow" | "hand" | "wrist" | "palm" | "fist"
+        | "leg" | "thigh" | "femur" | "shin" | "calf" | "knee" | "tibia" | "ankle" | "foot" | "feet" | "toes"
+        | "toe" | "base" | "ball" | "eye" | "jaw" => Word::Part,
         _ => return None,
     })
 }
@@ -167,6 +168,9 @@ pub(super) fn read(tokens: &[String]) -> Meaning {
     // `HandMid1` is a finger, and `MidLeg` is not the leg's start.
     meaning.is_finger |= meaning.says_mid && has(&["hand"]);
     meaning.unknown_words += i32::from(meaning.says_mid && is_of_a_leg);
+    if meaning.says_mid && has(&["toe"]) {
+        return meaning;
+    }
     if meaning.is_finger && (is_of_a_leg || has(&["spine"])) {
         // CAT's `LegDigit11` is the toes, but `BigToe` and `IndexToe` are one toe each.
         parts = if is_of_a_leg && meaning.finger.is_none() {

@@ -130,7 +130,7 @@ fn resizing_clips(bones: &Bones, survey: &Survey, map: &BoneMap) -> Vec<Warning>
         );
         Some(Warning::new(WarningKind::FaultyRig, &clip.name, message))
     };
-    scene.clips.iter().filter(|clip| clip.moves()).filter_map(warn).collect()
+    scene.clips.iter().filter(|clip| !clip.nodes.is_empty()).filter_map(warn).collect()
 }
 
 /// A knee as low as its ankle leaves the shin lying along the foot, and the T-pose then stands the foot on its toes.

@@ -103,11 +103,12 @@ fn part_of_body(bones: &Bones, segments: &[Segment], id: NodeId) -> Option<Slot>
 
 /// The hand at which the clips keep a node that hangs from no slot, as a baked constraint does.
 fn hand_that_holds(bones: &Bones, map: &BoneMap, id: NodeId) -> Option<Slot> {
+    bones.turns(id).filter(|&turns| turns)?;
+    let at_the_hips = usual_grip(bones, map[Slot::Hips]?, id).map_or(0, |grip| grip.1);
     let holds = |&hand: &Slot| {
-        let (bone, hips) = (map[hand]?, map[Slot::Hips]?);
-        let usual = usual_grip(bones, bone, id)
-            .filter(|_| bones.turns(id) == Some(true) && usual_grip(bones, hips, id).is_none())?;
-        (usual.translation.distance(bones.at[bone.0]) < IN_HAND * bones.size).then_some(hand)
+        let (usual, moments) = usual_grip(bones, map[hand]?, id)?;
+        (moments > at_the_hips && usual.translation.distance(bones.at[map[hand]?.0]) < IN_HAND * bones.size)
+            .then_some(hand)
     };
     [Slot::LeftHand, Slot::RightHand].iter().find_map(holds)
 }

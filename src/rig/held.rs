@@ -8,14 +8,15 @@ use glam::DAffine3;
 const FAR: f64 = 0.1;
 const STEADY: f64 = 0.03;
 
-/// Where in bind space `holder` has the bone in most moments of the clips; `None` if they do not agree.
-pub(super) fn usual_grip(bones: &Bones, holder: NodeId, bone: NodeId) -> Option<DAffine3> {
+/// Where in bind space `holder` has the bone in most moments of the clips, and in how many; `None` if they do not agree.
+pub(super) fn usual_grip(bones: &Bones, holder: NodeId, bone: NodeId) -> Option<(DAffine3, usize)> {
     let in_bind = |pose: &Vec<DAffine3>| bones.bind_from_node[holder.0] * pose[holder.0].inverse() * pose[bone.0];
     let places: Vec<_> = bones.moments().iter().map(in_bind).filter(DAffine3::is_finite).collect();
     let agreeing = |place: &&DAffine3| {
         places.iter().filter(|other| other.translation.distance(place.translation) < STEADY * bones.size).count()
     };
-    places.iter().rev().max_by_key(agreeing).filter(|usual| 2 * agreeing(usual) > places.len()).copied()
+    let usual = places.iter().rev().max_by_key(agreeing)?;
+    Some((*usual, agreeing(&usual))).filter(|usual| 2 * usual.1 > places.len())
 }
 
 /// Each such bone, and where in bind space its slot holds it.
@@ -28,7 +29,7 @@ pub(super) fn bones(bones: &Bones, map: &BoneMap, followed: &[Option<Slot>]) -> 
         let is_first = parent.is_none_or(|parent| {
             parent == holder || followed[parent.0] != followed[bone.0] || bones.mass[parent.0] == 0.0
         });
-        let usual = usual_grip(bones, holder, Some(bone).filter(|_| is_side_bone && is_first)?)?;
+        let (usual, _) = usual_grip(bones, holder, Some(bone).filter(|_| is_side_bone && is_first)?)?;
         let joint = bones.at[holder.0];
         (bones.at[bone.0].distance(joint) > usual.translation.distance(joint) + FAR * bones.size)
             .then_some((bone, usual))

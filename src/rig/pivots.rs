@@ -8,9 +8,7 @@ use glam::DVec3;
 
 /// Hips this share of the way down the legs are a root bone.
 const LOW_HIPS_SHARE: f64 = 0.6;
-/// A leg that is folded further than this in its bind pose has its knee in the wrong place, if the knee is also this
-/// share of the leg's span above the hip.
-const FOLDED_DEGREES: f64 = 135.0;
+/// A knee this share of the leg's span beyond the hip, seen from the ankle, is in the wrong place.
 const HIGH_KNEE_SHARE: f64 = 0.05;
 /// An upper arm this far from the line of a straight arm's mesh starts outside the arm.
 const ASTRAY_DEGREES: f64 = 28.0;
@@ -59,10 +57,9 @@ impl Pivots {
     fn lower_knee(&mut self, bones: &Bones, map: &BoneMap, side: Side) -> Option<()> {
         let [hip, knee, ankle, _] = side.leg().map(|slot| self.place(bones, map, slot));
         let (hip, knee, ankle) = (hip?, knee?, ankle?);
-        let is_folded = (knee - hip).angle_between(ankle - knee).to_degrees() > FOLDED_DEGREES;
         let is_above = (hip - knee).dot(ankle - hip) > HIGH_KNEE_SHARE * hip.distance_squared(ankle);
-        // In a squat the ankle is near the hip, and the thigh is as long as the shin.
-        (is_folded && is_above && hip.distance(ankle) > hip.distance(knee)).then_some(())?;
+        // In the deepest squat the ankle is nearer to the hip than the knee is.
+        (is_above && hip.distance(ankle) > hip.distance(knee)).then_some(())?;
         self.at[side.leg()[1]] = Some(hip.midpoint(ankle));
         self.faults.push((side.leg()[1], format!("the {} knee is above the hip", side.word())));
         Some(())

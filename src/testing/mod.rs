@@ -40,6 +40,19 @@ impl Scene {
         self.key(name, |tracks| tracks.rotation = Some(keys));
     }
 
+    /// Adds the nodes, skins and parts of another scene.
+    pub(crate) fn append(&mut self, mut other: Self) {
+        let shift = |id: NodeId| NodeId(id.0 + self.nodes.len());
+        other.nodes.iter_mut().for_each(|node| node.parent = node.parent.map(shift));
+        other.skins.iter_mut().flat_map(|skin| &mut skin.joints).for_each(|joint| *joint = shift(*joint));
+        for part in &mut other.parts {
+            (part.node, part.skin) = (shift(part.node), part.skin.map(|skin| skin + self.skins.len()));
+        }
+        self.nodes.extend(other.nodes);
+        self.skins.extend(other.skins);
+        self.parts.extend(other.parts);
+    }
+
     /// Makes the default pose a moment of the first clip, as many exporters do.
     pub(crate) fn rest_at(&mut self, time: f64) {
         let locals = self.locals(&self.clips[0], time);

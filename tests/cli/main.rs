@@ -11,6 +11,7 @@ mod overwriting;
 mod parts;
 mod round_trips;
 mod sheet;
+mod verdict;
 
 use serde_json::Value;
 use std::path::{Path, PathBuf};

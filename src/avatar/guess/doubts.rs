@@ -8,6 +8,8 @@ use crate::scene::NodeId;
 const MOST_LOPSIDED: f64 = 0.35;
 /// One long bone of a limb is less than this many times the other.
 const MOST_UNEVEN: f64 = 2.0;
+/// A joint within this share of a limb's last bone of where that ends may be its hand or foot.
+const AT_THE_END: f64 = 0.4;
 /// From 0 to 1: a bone that the clips swing this much like a main joint is one.
 const CLEAR_BEND: f64 = 0.8;
 
@@ -55,8 +57,19 @@ fn left_out(evidence: &Evidence, map: &BoneMap, slot: Slot) -> Option<String> {
         let is_known = meaning.is_helper || meaning.is_finger || meaning.appendage.is_some();
         bones.is_weighted && bones.mass[bone.0] > 0.0 && !is_known
     };
+    // A hand or a foot on an IK control may be on no line at all.
+    let pair = evidence.pair(slot).filter(|pair| !pair.has_fingers && slot.onward().all(|next| map[next].is_none()));
+    let (end, above) =
+        (pair.zip(slot.side()).map(|(pair, side)| pair.ends[side as usize]), map.first(slot.ancestors())?);
+    let is_at_the_end = |bone: &NodeId| {
+        let is_there =
+            end.is_some_and(|end| bones.at[bone.0].distance(end) < AT_THE_END * bones.at[above.0].distance(end));
+        is_there && map.set().all(|taken| taken.1 != *bone) && !bones.is_ancestor(above, *bone)
+    };
+    let loose: Vec<_> = bones.ids().filter(is_at_the_end).collect();
     between
         .iter()
+        .chain(&loose)
         .find(is_a_joint)
         .map(|&bone| format!("{:?} moves this part of the limb, and has no slot", bones.name(bone)))
 }

@@ -20,6 +20,8 @@ const MOST_CANDIDATES: usize = 10;
 const IDLE_DEGREES: f64 = 10.0;
 const MAIN_JOINT_DEGREES: f64 = 40.0;
 const END_JOINT_DEGREES: f64 = 3.0;
+/// A bone that swings less than this never moves.
+const STILL_DEGREES: f64 = 0.5;
 
 /// A score, and the words for it in a chip's reason if it speaks for the bone.
 type Cue = (f64, &'static str);
@@ -122,7 +124,10 @@ impl<'a> Evidence<'a> {
         let (naming, meaning) = (self.naming, self.naming.meaning(bone));
         let fan = self.pair(slot).filter(|pair| pair.has_fingers && slot.is_in_arm()).and(self.line(slot).last());
         let is_in_fan = fan.is_some_and(|&fan| self.bones.is_ancestor(fan, bone)) && meaning.fit(slot) < 0.7;
-        let is_another_part = naming.worth(slot, bone) == 0.0 && Slot::all().any(|other| naming.says(other, bone));
+        // A spine that goes on above the arms is the neck.
+        let is_neck = slot == Slot::Neck && meaning.fit(Slot::Spine) > 0.0 && self.line(Slot::Head).contains(&bone);
+        let is_another_part =
+            naming.worth(slot, bone) == 0.0 && !is_neck && Slot::all().any(|other| naming.says(other, bone));
         let appendage = meaning.appendage.filter(|&kind| kind != Appendage::AnimalLimb);
         match naming.rank(slot, bone) {
             Some(_) => 0.0,
@@ -193,7 +198,16 @@ impl<'a> Evidence<'a> {
             return (score::STIFF_END * f64::from(self.bones.turns(bone) == Some(false)), "the clips turn it");
         }
         let Some(&(swing, _)) = self.swings.get(&bone) else { return (0.0, "") };
+        let is_rival = |other: &NodeId| {
+            self.naming.says(slot, *other) && self.swings.get(other).is_some_and(|it| it.0 > IDLE_DEGREES)
+        };
+        // In a control rig the first bone of a limb may lie still on a control that swings.
+        let is_an_end = matches!(slot.on_left(), Slot::LeftHand | Slot::LeftFoot);
+        let is_settled = self.naming.is_users(slot, bone) || self.naming.rank(slot, bone).is_some() && !is_an_end;
         let stiffness = match slot.on_left() {
+            _ if swing < STILL_DEGREES && !is_settled && self.line(slot).iter().any(is_rival) => {
+                score::STILL_BESIDE_MOVING
+            }
             Slot::LeftShoulder | Slot::LeftToes => return (0.0, ""),
             Slot::LeftHand | Slot::LeftFoot => score::STIFF_END * f64::from(swing < END_JOINT_DEGREES),
             _ if self.naming.rank(slot, bone).is_some() => score::STIFF_END * f64::from(swing < END_JOINT_DEGREES),

@@ -9,6 +9,8 @@ use crate::scene::NodeId;
 use glam::DVec3;
 
 const MOST_LAYOUTS: usize = 4;
+/// The way through a collar bone is less than this many times the straight one, and the way through a breast is more.
+const COLLAR_DETOUR: f64 = 1.6;
 /// A limb that the clips swing this far is in use.
 const MOVING_DEGREES: f64 = 30.0;
 
@@ -66,7 +68,12 @@ pub(super) fn find(
     }
     layouts.sort_by(|a, b| b.score.total_cmp(&a.score));
     let least = layouts.first().map_or(0.0, |best| best.score - score::WORTH_TRYING);
-    layouts.into_iter().take_while(|layout| layout.score >= least).take(MOST_LAYOUTS).collect()
+    layouts
+        .into_iter()
+        .take_while(|layout| layout.score >= least)
+        .take(MOST_LAYOUTS)
+        .map(|layout| with_collars(bones, layout))
+        .collect()
 }
 
 fn merit(bones: &Bones, names: &[Name], pair: &Pair, fit: impl Fn(Slot, NodeId) -> f64) -> Merit {
@@ -134,6 +141,34 @@ fn lay_out(bones: &Bones, tree: &Tree, pairs: &[Pair], legs: &Pair, arms: &Pair)
     let is_neck = spine.len() > 3 && head.len() < 3 && (bones.at[arms.junction.0] - shoulders).dot(up) > 0.0;
     let neck = is_neck.then_some(arms.junction).into_iter().chain(head.iter().copied()).collect();
     Some(Layout { legs: legs.clone(), arms: arms.clone(), spine, head, neck, score })
+}
+
+/// In a flat rig the collar bones are beside the arms' chains: on the way from the middle to where those start.
+fn with_collars(bones: &Bones, mut layout: Layout) -> Layout {
+    let middle = layout.arms.middle(bones);
+    let is_free = |bone: &NodeId| {
+        let is_taken =
+            layout.arms.bones().chain(layout.spine.iter().chain(&layout.head).copied()).any(|taken| taken == *bone);
+        bones.mass[bone.0] > 0.0 && bones.carried[bone.0] == bones.mass[bone.0] && !is_taken
+    };
+    let collar = |start: NodeId| {
+        let shoulder = bones.at[start.0];
+        let detour = |bone: &NodeId| {
+            let way = [middle, bones.at[bone.0], bones.centre[bone.0].unwrap_or(bones.at[bone.0]), shoulder];
+            way.windows(2).map(|step| step[0].distance(step[1])).sum::<f64>() / middle.distance(shoulder)
+        };
+        let is_before =
+            |bone: &NodeId| bones.distance(*bone, start) > 0.02 * bones.size && !bones.is_ancestor(start, *bone);
+        let candidates = bones.ids().filter(|bone| detour(bone) < COLLAR_DETOUR).filter(is_before).filter(is_free);
+        candidates.min_by(|a, b| detour(a).total_cmp(&detour(b)))
+    };
+    if let [Some(left), Some(right)] = layout.arms.starts().map(collar)
+        && left != right
+    {
+        layout.arms.lines[0].insert(0, left);
+        layout.arms.lines[1].insert(0, right);
+    }
+    layout
 }
 
 /// Follows the bones that carry most and stay in the middle, so that it does not wander into an ear or a plait.

@@ -15,6 +15,8 @@ const STOOPED_DEGREES: f64 = 40.0;
 const MOST_LEAN_DEGREES: f64 = 55.0;
 /// Legs this near to the file's down are stood on.
 const STANDING_DEGREES: f64 = 60.0;
+/// Two poses whose backs lean this much alike are one.
+const SAME_POSE_DEGREES: f64 = 5.0;
 /// A person's legs are longer than this many backs, and a dog's or a horse's are shorter.
 const LONG_LEGS: f64 = 1.3;
 /// What is within this share of the legs' length of the floor is on it.
@@ -66,6 +68,12 @@ impl Posture {
         (self.shoulders - self.thighs).normalize_or(up).angle_between(up).to_degrees()
     }
 
+    /// Whether its hands and its feet are both well below its back, which is level.
+    fn is_on_all_fours(&self, up: DVec3) -> bool {
+        let clearance = self.thighs.dot(up).min(self.shoulders.dot(up)) - self.feet.dot(up).max(self.hands.dot(up));
+        clearance > ON_THE_FLOOR * self.legs().length() && self.lean(up) > MOST_LEAN_DEGREES
+    }
+
     fn has_hands_down(&self, up: DVec3) -> bool {
         (self.hands - self.feet).dot(up) < ON_THE_FLOOR * self.legs().dot(up)
     }
@@ -78,8 +86,9 @@ pub(super) fn judge(evidence: &Evidence, pairs: &[Pair], map: &BoneMap) -> Liken
     let is_animal = |bone: NodeId| naming.meaning(bone).appendage == Some(Appendage::AnimalLimb);
     let is_named = |part| limbs(part).filter(|&(slot, bone)| naming.says(slot, bone) && !is_animal(bone)).count() >= 2;
     let is_called_a_leg = |bone| Side::BOTH.iter().any(|side| naming.says(side.leg()[0], bone));
+    let is_called_an_arm = |bone| Side::BOTH.iter().any(|side| naming.says(side.arm()[1], bone));
     let has_animal_names = limbs(Side::arm).filter(|arm| is_animal(arm.1) || is_called_a_leg(arm.1)).count() >= 2
-        || limbs(Side::leg).filter(|leg| is_animal(leg.1)).count() >= 2;
+        || limbs(Side::leg).filter(|leg| is_animal(leg.1) || is_called_an_arm(leg.1)).count() >= 2;
     let has_human_names = is_named(Side::arm) && is_named(Side::leg) && !has_animal_names;
     if let Some(why) = lacking(bones, map, has_human_names) {
         return Likeness::Other(why);
@@ -145,8 +154,10 @@ fn lean(bones: &Bones, map: &BoneMap, bound: &Posture, has_human_names: bool) ->
     let usual = played.get(played.len() / 2).map(|median| &median.1);
     let lean = |posture: &Posture| posture.lean(posture.up(declared));
     let standing = usual.filter(|usual| lean(usual) < lean(&rest)).unwrap_or(&rest);
-    let is_on_all_fours = standing.has_hands_down(standing.up(declared));
-    if has_human_names && !is_on_all_fours { own.min(lean(standing)) } else { lean(standing) }
+
+    // The nodes may rest on a frame of crawling, which says nothing of how the body was made.
+    let is_a_frame = (rest.lean(rest.legs().normalize_or(declared)) - own).abs() > SAME_POSE_DEGREES;
+    if has_human_names && is_a_frame { own.min(lean(standing)) } else { lean(standing) }
 }
 
 /// What is unlike a person in the body's proportions.
@@ -226,6 +237,11 @@ fn build(evidence: &Evidence, pairs: &[Pair], map: &BoneMap, bound: &Posture) ->
             score::LEGS_OFF_THE_FLOOR,
             trunk.get(trunk.len() / 10).is_some_and(|&low| low < -ON_THE_FLOOR * leg),
             "its body hangs lower than its feet",
+        ),
+        (
+            score::ON_ALL_FOURS,
+            rest.as_ref().is_some_and(|rest| rest.is_on_all_fours(declared)),
+            "it stands on all fours",
         ),
         (score::HANDS_ON_THE_FLOOR, bound.has_hands_down(up), "its hands are on the floor"),
         (

@@ -108,7 +108,8 @@ fn twins_below(bones: &Bones, tree: &Tree, above: [NodeId; 2]) -> Option<[NodeId
     let worth = |twins: &[NodeId; 2]| {
         let [a, b] = [0, 1].map(|side| bones.distance(above[side], twins[side]));
         let [c, d] = twins.map(|bone| tree.reach[bone.0]);
-        a.min(b) + c.min(d) - (a - b).abs() - 0.05 * (c - d).abs()
+        // A twist bone may reach as far as the next joint's bone, but it starts sooner.
+        2.0 * a.min(b) + c.min(d) - (a - b).abs() - 0.05 * (c - d).abs()
     };
     let all = left.iter().flat_map(|&a| right.iter().map(move |&b| [a, b]));
     all.rev().max_by(|a, b| worth(a).total_cmp(&worth(b)))

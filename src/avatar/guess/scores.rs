@@ -16,7 +16,7 @@ pub mod layout {
     /// Each of a pair's first three bones.
     pub const JOINT: f64 = 0.2;
     /// The clips swing a pair.
-    pub const MOVES: f64 = 0.3;
+    pub const MOVES: f64 = 0.8;
     /// The legs point away from the arms.
     pub const LEGS_DOWN: f64 = 0.5;
     /// No other pair reaches further down than the legs.
@@ -70,6 +70,8 @@ pub mod bone {
     /// The clips swing its limb and not it: for a shoulder, hip, elbow or knee, and for a wrist or ankle.
     pub const STIFF_JOINT: f64 = -0.8;
     pub const STIFF_END: f64 = -0.3;
+    /// It never moves, and the clips swing another bone that is named for the slot.
+    pub const STILL_BESIDE_MOVING: f64 = -1.5;
     /// It starts on the body's middle line, for a thigh or an upper arm.
     pub const ON_THE_MIDDLE_LINE: f64 = -1.5;
 
@@ -115,7 +117,9 @@ pub mod shape {
     pub const MOST_UNEVEN: f64 = -2.0;
     /// Two slots in a row are at one place.
     pub const NO_LENGTH: f64 = -1.5;
-    /// A thigh or a shin lies across the body, in a bind pose and in a frame of a clip.
+    /// A thigh or a shin lies across the body, in a bind pose and in a frame of a clip. A crouch slants it forwards or
+    /// backwards, which counts for a share of that.
+    pub const CROUCH_SHARE: f64 = 0.5;
     pub const SLANT_WHEN_BOUND: f64 = -1.0;
     pub const SLANT_WHEN_POSED: f64 = -0.3;
     /// The left and the right differ in one slot.
@@ -135,6 +139,8 @@ pub mod shape {
     pub const NECK_LARGER_THAN_HEAD: f64 = -1.5;
     /// For each share of the way from the neck's base to the crown that the head starts above halfway.
     pub const LONG_NECK: f64 = -4.0;
+    /// A bone between the neck and the head has vertices that spread about as wide as the head's.
+    pub const HEAD_SKIPPED: f64 = -0.7;
     /// A back of one bone is the spine unless its name says otherwise.
     pub const CHEST_ALONE: f64 = -0.6;
     /// No shape makes up for this much less evidence.
@@ -165,6 +171,7 @@ pub mod likeness {
     pub const ANIMAL_NAMES: f64 = 3.0;
     pub const MORE_LEGS: f64 = 2.0;
     pub const LEGS_OFF_THE_FLOOR: f64 = 1.5;
+    pub const ON_ALL_FOURS: f64 = 1.5;
     pub const HANDS_ON_THE_FLOOR: f64 = 1.0;
     pub const SPRAWLED_LEGS: f64 = 1.0;
     pub const STOOPED: f64 = 1.0;

@@ -13,6 +13,8 @@ const LARGE_END: f64 = 0.55;
 const STOUT: f64 = 0.6;
 /// The hips may be this share of the back's length from the thighs.
 const HIPS_RANGE: f64 = 0.35;
+/// The vertices of a neck's upper bone spread less than this share of the head's.
+const HEAD_SHARE: f64 = 0.75;
 
 pub(super) type Picks = [Option<NodeId>];
 
@@ -100,8 +102,12 @@ pub(super) fn arm(evidence: &Evidence, side: Side, picks: &Picks) -> f64 {
 
 pub(super) fn leg(evidence: &Evidence, side: Side, picks: &Picks, frame: Frame) -> f64 {
     let (bones, down) = (evidence.bones, (frame.thighs - frame.shoulders).normalize_or_zero());
-    let sideways =
-        |pair: &Picks| Some(1.0 - (bones.at[pair[1]?.0] - bones.at[pair[0]?.0]).try_normalize()?.dot(down).max(0.0));
+    let across = evidence.pair(side.leg()[0]).map_or(DVec3::ZERO, |pair| pair.across);
+    let sideways = |pair: &Picks| {
+        let along = (bones.at[pair[1]?.0] - bones.at[pair[0]?.0]).try_normalize()?;
+        let outwards = 1.0 - along.reject_from_normalized(across).length();
+        Some(outwards + score::CROUCH_SHARE * (1.0 - along.dot(down).max(0.0) - outwards))
+    };
     let slant: f64 = picks[..3].windows(2).filter_map(sideways).sum();
     let place = |index: usize| evidence.place_on_line(side.leg()[index], picks[index]?);
     let has_late_toes = place(2).zip(place(3)).is_some_and(|(foot, toes)| toes > foot + 1);
@@ -159,6 +165,11 @@ pub(super) fn trunk(evidence: &Evidence, picks: &Picks, Frame { thighs, shoulder
         let (neck, head) = (picks[3]?, picks[4].filter(|&head| !evidence.naming.says(Slot::Head, head))?);
         Some(bones.distance(neck, head) / bones.at[neck.0].distance(evidence.crown?)).filter(|share| share.is_finite())
     };
+    let skips_a_head = picks[3].zip(picks[4]).is_some_and(|(neck, head)| {
+        let between = |&&bone: &&NodeId| bones.is_ancestor(neck, bone) && bones.is_ancestor(bone, head);
+        let is_as_wide = |bone: &NodeId| bones.radius[bone.0] > HEAD_SHARE * bones.radius[head.0];
+        !evidence.naming.says(Slot::Head, head) && evidence.line(Slot::Head).iter().filter(between).any(is_as_wide)
+    });
     let is_chest_alone = picks[1].is_none() && picks[2].is_some_and(|bone| !says_chest(bone));
     let is_neck_larger = picks[3].zip(picks[4]).is_some_and(|(neck, head)| {
         bones.radius[neck.0] > bones.radius[head.0]
@@ -167,6 +178,7 @@ pub(super) fn trunk(evidence: &Evidence, picks: &Picks, Frame { thighs, shoulder
     });
     picks.iter().zip(terms).filter_map(|(pick, term)| pick.map(term)).sum::<f64>()
         + score::LONG_NECK * neck_share().map_or(0.0, |share| (share - 0.5).clamp(0.0, 0.3))
+        + score::HEAD_SKIPPED * f64::from(skips_a_head)
         + score::CHEST_ALONE * f64::from(is_chest_alone)
         + score::NECK_LARGER_THAN_HEAD * f64::from(is_neck_larger)
 }

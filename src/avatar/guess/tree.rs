@@ -56,10 +56,17 @@ impl Tree {
 fn join_loose_chains(bones: &Bones, parent: &mut [Option<NodeId>]) {
     let weighted: Vec<_> = bones.ids().filter(|id| bones.mass[id.0] > 0.0).collect();
     let mut is_held = vec![false; parent.len()];
+    // A limb's bone may leave its vertices to a twist child at its own joint, and hold the next bone all the same.
+    let has_twist_child = |id: NodeId| {
+        let live: Vec<_> = bones.children[id.0].iter().filter(|&&child| bones.is_live(child)).take(5).collect();
+        let is_twist = |child: &&NodeId| bones.mass[child.0] > 0.0 && bones.distance(id, **child) < 1e-3 * bones.size;
+        (2..5).contains(&live.len()) && live.iter().any(is_twist)
+    };
+    let holds: Vec<_> = bones.scene.ids().map(|id| bones.mass[id.0] > 0.0 || has_twist_child(id)).collect();
     for id in bones.ids() {
-        is_held[id.0] = parent[id.0].is_some_and(|above| is_held[above.0] || bones.mass[above.0] > 0.0);
+        is_held[id.0] = parent[id.0].is_some_and(|above| is_held[above.0] || holds[above.0]);
     }
-    let mut loose: Vec<_> = weighted.iter().copied().filter(|id| !is_held[id.0]).collect();
+    let mut loose: Vec<_> = bones.ids().filter(|id| holds[id.0] && !is_held[id.0]).collect();
     if loose.len() > MOST_LOOSE_CHAINS {
         return;
     }

@@ -2,19 +2,6 @@
 
 use super::*;
 
-const PLAIN: &str = "Hips Spine Spine1 Spine2 Neck Head Shoulder Arm ForeArm Hand UpLeg Leg Foot ToeBase";
-
-/// [`Rig::human`] under other names, given in the order of [`PLAIN`], with `#` for `L` or `R`.
-fn named(names: &str) -> Rig {
-    Rig::human().renamed(|name| {
-        let (side, part) = [("L", "Left"), ("R", "Right")]
-            .iter()
-            .find_map(|side| Some((side.0, name.strip_prefix(side.1)?)))
-            .unwrap_or(("", name));
-        names.split(' ').nth(PLAIN.split(' ').position(|plain| plain == part).unwrap()).unwrap().replace('#', side)
-    })
-}
-
 const RIGIFY: &str = "spine spine.001 spine.002 spine.003 spine.004 spine.006 shoulder.# upper_arm.# forearm.# hand.# thigh.# shin.# foot.# toe.#";
 
 #[test]
@@ -202,14 +189,8 @@ fn a_negative_scale_swaps_the_sides_and_not_the_front() {
 #[test]
 fn of_two_characters_one_is_mapped_and_the_other_is_named_and_left_alone() {
     let (mut scene, mut other) = (Rig::human().scene(), Rig::human().renamed(|name| format!("b:{name}")).scene());
-    let shift = |id: crate::scene::NodeId| crate::scene::NodeId(id.0 + scene.nodes.len());
     other.nodes[0].rest.translation.x = 1.0;
-    other.nodes.iter_mut().for_each(|node| node.parent = node.parent.map(shift));
-    other.skins[0].joints.iter_mut().for_each(|joint| *joint = shift(*joint));
-    (other.parts[0].node, other.parts[0].skin) = (shift(other.parts[0].node), Some(1));
-    scene.nodes.extend(other.nodes);
-    scene.skins.extend(other.skins);
-    scene.parts.extend(other.parts);
+    scene.append(other);
     assert_eq!(left_half(&model(&scene)), left_half(&model(&Rig::human().scene())));
     let character = convert(&scene);
     assert!(said(character.warnings(), WarningKind::WeakGuess).contains("b:Hips"));

@@ -112,7 +112,7 @@ fn a_pattern_takes_a_part_or_a_group_before_a_bone_and_include_outranks_it() {
     assert_eq!(gone(&["Scenery"], &["T*"]), ["Rock"]);
     assert_eq!(gone(&["*"], &["Body", "H*", "Sword"]), ["Rock", "Tree"]);
     let bare = model_with(&scene, None, &choosing(&["Scenery"], &[]));
-    assert_eq!((bare.scene.find("Scenery"), bare.report.warnings), (None, vec![]));
+    assert_eq!((bare.scene.find("Scenery"), said(&bare.report.warnings, WarningKind::Dropped)), (None, String::new()));
 }
 
 #[test]
@@ -196,6 +196,7 @@ fn an_avatar_of_rigid_limbs_keeps_its_bones_when_one_of_their_meshes_goes() {
     let mesh = Arc::new(prop(&mut Scene::default(), "", "").clone());
     let limbs = scene.ids().skip(1).map(|node| Part { node, mesh: mesh.clone(), skin: None, morph_weights: vec![] });
     scene.parts = limbs.collect();
+    stride(&mut scene);
     let avatar = avatar_of(&scene).replace(": RightHand", ": \"Hand#2\"").replace(": LeftHand", ": LeftArm/Hand");
     for node in scene.nodes.iter_mut().filter(|node| node.name.ends_with("Hand")) {
         node.name = "Hand".into();

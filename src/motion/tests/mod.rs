@@ -4,6 +4,7 @@ mod cycle;
 mod edit;
 mod pack;
 mod retarget;
+mod stance;
 mod travel;
 
 use crate::body::{Footing, Playback, SampledClip};

@@ -1,21 +1,34 @@
 //! One test for each trap, on rigs built in code. `convert` itself asserts the T-pose and that no vertex moves.
 
+mod attachments;
 mod clips;
 mod invariance;
 mod meshes;
+mod odd_bodies;
 mod placement;
 mod poses;
 
 use crate::avatar::Slot;
 use crate::scene::{Scene, Trs};
 use crate::testing::*;
-use crate::{Character, Options, WarningKind};
+use crate::{Character, Model, Options, RigVerdict, WarningKind};
 use glam::{DAffine3, DQuat, DVec3};
 
 fn striding(rig: &Rig) -> Scene {
     let mut scene = rig.scene();
     stride(&mut scene);
     scene
+}
+
+/// With its guessed avatar, changed by `edit`.
+fn with_avatar(scene: &Scene, edit: impl FnOnce(String) -> String) -> Model {
+    let avatar = model(scene).avatar_text("hero.avatar.yaml".as_ref(), "hero.fbx", None);
+    model_with(scene, Some(&edit(avatar)), &Options { influences: None, ..Options::default() })
+}
+
+/// Where the vertices are in the T-pose.
+fn rested(character: &Character) -> Vec<DVec3> {
+    character.scene.vertices(&character.scene.rest_pose())
 }
 
 fn plain() -> Character {
