@@ -36,8 +36,7 @@ pub(super) fn soles(bones: &Bones, map: &BoneMap, stance: &Stance) -> f64 {
         let leg: Vec<_> = side.leg().into_iter().filter_map(|slot| map[slot]).collect();
         let is_in_leg = |bone: NodeId| leg.iter().any(|&own| own == bone || bones.is_ancestor(own, bone));
         let hip = bones.at[leg.first()?.0];
-        let lowest = map.first(side.leg()[1..3].iter().rev().copied());
-        let up = lowest.and_then(|joint| (hip - bones.at[joint.0]).try_normalize());
+        let up = map[side.leg()[2]].and_then(|ankle| (hip - bones.at[ankle.0]).try_normalize());
         let up = up.unwrap_or(Axis::nearest(stance.up).vector());
         let forward = stance.left.cross(up).try_normalize()?;
         let offsets = bones.sample.iter().filter(|vertex| is_in_leg(vertex.1)).map(|vertex| vertex.0 - hip);

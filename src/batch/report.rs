@@ -223,8 +223,11 @@ impl Row {
     }
 
     fn refuse_doubts(&mut self) {
-        let next = "if it looks right as it is, add `reviewed: true` to its avatar";
-        let problem = |doubt: &Warning| Problem::from(&Error::rig(&doubt.message).next(next).in_file(&self.source));
+        let problem = |doubt: &Warning| {
+            let (cause, cure) = doubt.message.rsplit_once("; ").unwrap_or((&doubt.message, "look at `rigmap sheet`"));
+            let next = format!("{cure}; if it is right as it is, add `reviewed: true` to its avatar");
+            Problem::from(&Error::rig(cause).next(next).in_file(&self.source))
+        };
         self.problems.extend(self.warnings.iter().filter(|warning| warning.lowers_the_verdict()).map(problem));
         self.status = Verdict::NeedsPerson;
     }

@@ -183,6 +183,7 @@ fn notes(row: &Row) -> Cell {
         let word = match warning.kind {
             WarningKind::Size => "size fixed".into(),
             WarningKind::Axes => "axes fixed".into(),
+            WarningKind::WeakGuess if warning.subject == "humanoid" => "may be no humanoid".into(),
             WarningKind::Weights => "weights changed".into(),
             WarningKind::Ignored => "see warning".into(),
             WarningKind::Renamed if warning.subject == row.name => "name taken".into(),

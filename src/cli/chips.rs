@@ -43,7 +43,8 @@ pub fn show(console: &mut Console, report: &Report, with_reasons: bool) {
     if !green.is_empty() {
         console.line(format!("  extras (fingers, eyes, jaw): {} ok", green.len()));
     }
-    console.table(&[vec![cell(""), cell("verdict:"), verdict(report.verdict)]]);
+    let hint = if report.verdict == RigVerdict::Weak { "mend it, or add `reviewed: true` to the avatar" } else { "" };
+    console.table(&[vec![cell(""), cell("verdict:"), verdict(report.verdict), (hint.into(), DIM)]]);
     console.warn(&report.warnings);
     report.errors().iter().for_each(|error| console.error(error));
     console.data(report);

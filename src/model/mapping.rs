@@ -55,10 +55,8 @@ impl Mapping {
         let weak: Vec<_> =
             chips.iter().filter(|(_, chip)| chip.weak && humanoid).map(|(slot, _)| slot.name()).collect();
         if !weak.is_empty() {
-            let message = format!(
-                "these slots are weak guesses: {}; look at `rigmap sheet --bones`, then mend the avatar or add `reviewed: true` to it",
-                weak.join(", ")
-            );
+            let message =
+                format!("these slots are weak guesses: {}; `rigmap sheet --bones` shows them", weak.join(", "));
             warnings.push(Warning::new(WarningKind::WeakGuess, weak.join(", "), message));
         }
         let report = Report {

@@ -73,9 +73,11 @@ fn left_behind(scene: &Scene, bind: &Bind, survey: &Survey) -> Option<Warning> {
     };
     let names: Vec<_> = scene.parts.iter().filter(stays).map(|part| scene.node(part.node).name.as_str()).collect();
     let (list, verb) = (some_of(names.iter().copied()), if names.len() == 1 { "follows" } else { "follow" });
-    let message = format!(
-        "{list} {verb} no bone of the body, and will stay behind when it moves; leave out what is not wanted with --exclude, or attach it to a bone and export again"
-    );
+    let cure = match names.len() == scene.parts.len() {
+        true => "skin the mesh to the skeleton and export again",
+        false => "leave out what is not wanted with --exclude, or attach it to a bone and export again",
+    };
+    let message = format!("{list} {verb} no bone of the body, and will stay behind when it moves; {cure}");
     Some(Warning::new(WarningKind::LeftBehind, *names.first()?, message))
 }
 

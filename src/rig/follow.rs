@@ -3,7 +3,7 @@
 use super::held::usual_grip;
 use crate::avatar::{BoneMap, Bones, Slot};
 use crate::scene::NodeId;
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 
 /// Two joints this close, as a share of the skeleton's size, are one joint made twice.
 const SAME_PLACE: f64 = 1e-3;
@@ -42,17 +42,13 @@ pub(super) fn followed_slots(bones: &Bones, map: &BoneMap) -> Vec<Option<Slot>> 
         let on_limb = || on_limb(bones, &segments, id, inherited).filter(|_| is_weighted_bone);
         let repeated = || own[bones.original[id.0]?.0].or_else(|| nearest(&segments, bones.at[id.0]));
 
-        let placed = own[id.0].or_else(repeated).or_else(on_limb).or_else(twin).or(inherited);
+        let in_hand = || hand_that_holds(bones, map, id, inherited).filter(|_| held[id.0].is_none());
+        let carried = || (is_own && bones.mass[id.0] > 0.0).then(in_hand).flatten();
+        let placed = own[id.0].or_else(repeated).or_else(on_limb).or_else(twin).or_else(carried).or(inherited);
         // A weighted control goes with the slot that it holds, but the other bones that it holds need not.
         let (slot, is_passed_on) = match placed {
             None if is_weighted_bone && held[id.0].is_some() => (held[id.0], false),
-            None if is_weighted_bone => {
-                (hand_that_holds(bones, map, id).or_else(|| part_of_body(bones, &segments, id)), true)
-            }
-            // A prop that is no bone's child may be keyed to stay in a hand.
-            None if is_own && bones.mass[id.0] > 0.0 && !scene.node(id).is_bone => {
-                (hand_that_holds(bones, map, id), true)
-            }
+            None if is_weighted_bone => (part_of_body(bones, &segments, id), true),
             None if is_own_bone && held[id.0].is_none() => (touched(bones, &segments, id), true),
             _ => (placed, true),
         };
@@ -90,25 +86,33 @@ fn nearest(segments: &[Segment], point: DVec3) -> Option<Slot> {
     segments.iter().min_by(|a, b| a.nearest(point).1.total_cmp(&b.nearest(point).1)).map(|segment| segment.slot)
 }
 
-/// A collar bone lies just over the chest, so it takes only the bones that start along its own line.
+/// A collar bone lies just over the chest, so it takes only the bones that start along its own line. A leg takes
+/// nothing larger than its thigh, such as a vehicle.
 fn part_of_body(bones: &Bones, segments: &[Segment], id: NodeId) -> Option<Slot> {
+    let thigh = segments.iter().find(|segment| segment.slot == Slot::LeftUpperLeg);
+    let is_large = thigh.is_some_and(|thigh| bones.radius[id.0] > thigh.start.distance(thigh.end));
     let is_candidate = |segment: &&Segment| {
-        segment.slot.on_left() != Slot::LeftShoulder
-            || segment.nearest(bones.at[id.0]).1 < ON_COLLAR * segment.start.distance(segment.end)
+        let length = segment.start.distance(segment.end);
+        match segment.slot.on_left() {
+            Slot::LeftShoulder => segment.nearest(bones.at[id.0]).1 < ON_COLLAR * length,
+            _ if is_large => !segment.slot.side().is_some_and(|side| side.leg().contains(&segment.slot)),
+            _ => true,
+        }
     };
     let point = bones.centre[id.0].unwrap_or(bones.at[id.0]);
     let gap = |segment: &Segment| segment.nearest(point).1 + segment.nearest(bones.at[id.0]).1;
     segments.iter().filter(is_candidate).min_by(|a, b| gap(a).total_cmp(&gap(b))).map(|segment| segment.slot)
 }
 
-/// The hand at which the clips keep a node that hangs from no slot, as a baked constraint does.
-fn hand_that_holds(bones: &Bones, map: &BoneMap, id: NodeId) -> Option<Slot> {
-    bones.turns(id).filter(|&turns| turns)?;
-    let at_the_hips = usual_grip(bones, map[Slot::Hips]?, id).map_or(0, |grip| grip.1);
+/// The hand at which the clips keep a node that does not hang from its arm, as an IK control or a baked constraint does.
+fn hand_that_holds(bones: &Bones, map: &BoneMap, id: NodeId, inherited: Option<Slot>) -> Option<Slot> {
     let holds = |&hand: &Slot| {
-        let (usual, moments) = usual_grip(bones, map[hand]?, id)?;
-        (moments > at_the_hips && usual.translation.distance(bones.at[map[hand]?.0]) < IN_HAND * bones.size)
-            .then_some(hand)
+        let wrist = map[hand].filter(|_| !inherited.is_some_and(Slot::is_in_arm))?;
+        let is_near =
+            |pose: &&Vec<DAffine3>| pose[id.0].translation.distance(pose[wrist.0].translation) < IN_HAND * bones.size;
+        (2 * bones.moments().iter().filter(is_near).count() > bones.moments().len()).then_some(())?;
+        let elsewhere = usual_grip(bones, map[inherited.unwrap_or(Slot::Hips)]?, id).map_or(0, |grip| grip.1);
+        (usual_grip(bones, wrist, id)?.1 > elsewhere).then_some(hand)
     };
     [Slot::LeftHand, Slot::RightHand].iter().find_map(holds)
 }

@@ -6,8 +6,9 @@ use crate::avatar::{BoneMap, Bones, PerSlot, Side, Slot, Stance};
 use crate::scene::NodeId;
 use glam::DVec3;
 
-/// Hips this share of the way down the legs are a root bone.
+/// Hips this share of the way down the legs are a root bone, and hips this share of the way up the back are a chest.
 const LOW_HIPS_SHARE: f64 = 0.6;
+const HIGH_HIPS_SHARE: f64 = 0.85;
 /// A knee this share of the leg's span beyond the hip, seen from the ankle, is in the wrong place.
 const HIGH_KNEE_SHARE: f64 = 0.05;
 /// An upper arm this far from the line of a straight arm's mesh starts outside the arm.
@@ -36,7 +37,7 @@ impl Pivots {
             pivots.centre_hips(bones, map, followed);
             pivots.centre_shoulders(bones, map, followed);
         }
-        pivots.raise_hips(bones, map);
+        pivots.seat_hips(bones, map);
         pivots
     }
 
@@ -44,14 +45,20 @@ impl Pivots {
         self.at[slot].or(map[slot].map(|bone| bones.at[bone.0]))
     }
 
-    /// A root on the floor may be the only bone that carries the legs.
-    fn raise_hips(&mut self, bones: &Bones, map: &BoneMap) -> Option<()> {
+    /// The only bone that carries the legs may be a root on the floor, or a trunk that starts at the shoulders.
+    fn seat_hips(&mut self, bones: &Bones, map: &BoneMap) -> Option<()> {
         let thighs =
             self.place(bones, map, Slot::LeftUpperLeg)?.midpoint(self.place(bones, map, Slot::RightUpperLeg)?);
         let foot = |side: Side| self.place(bones, map, side.leg()[2]).or_else(|| Some(bones.leg_end(map, side)?.1));
         let legs = foot(Side::Left)?.midpoint(foot(Side::Right)?) - thighs;
-        let drop = (self.place(bones, map, Slot::Hips)? - thighs).dot(legs);
-        (drop > LOW_HIPS_SHARE * legs.length_squared()).then(|| self.at[Slot::Hips] = Some(thighs))
+        let hips = self.place(bones, map, Slot::Hips)? - thighs;
+        let is_along = |line: DVec3, share: f64| hips.dot(line) > share * line.length_squared();
+        let shoulders = || {
+            Some(self.place(bones, map, Slot::LeftUpperArm)?.midpoint(self.place(bones, map, Slot::RightUpperArm)?))
+        };
+        (is_along(legs, LOW_HIPS_SHARE)
+            || shoulders().is_some_and(|shoulders| is_along(shoulders - thighs, HIGH_HIPS_SHARE)))
+        .then(|| self.at[Slot::Hips] = Some(thighs))
     }
 
     fn lower_knee(&mut self, bones: &Bones, map: &BoneMap, side: Side) -> Option<()> {

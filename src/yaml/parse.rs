@@ -80,6 +80,7 @@ impl Reader<'_> {
                 text if text.contains('"') && text.contains('\\') => {
                     "write paths with / or put them in 'single quotes'"
                 }
+                _ if error.info().contains("unknown anchor") => "put a pattern that starts with * in \"quotes\"",
                 _ => "check the indentation and the space after each colon, and put unusual names in \"quotes\"",
             };
             Error::file(format!("this is not valid YAML: {}", error.info())).at_line(line).next(next)

@@ -74,7 +74,11 @@ impl Search<'_> {
             let margin = if slot.is_main() && slot != Slot::Hips { score::CLOSE } else { score::CLOSE_ELSEWHERE };
             let mut close = fillings.iter().take_while(|other| best_score - other.0 < margin);
             self.map[slot] = bone;
-            self.weaknesses[slot] = close.find_map(|other| self.objection(slot, bone, other.1[i]));
+            self.weaknesses[slot] = close.find_map(|other| {
+                // A bone that has another slot is doubted there, if at all.
+                let is_shifted = bone.is_none() && best.contains(&other.1[i]);
+                self.objection(slot, bone, other.1[i]).filter(|_| !is_shifted)
+            });
         }
     }
 

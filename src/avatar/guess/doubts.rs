@@ -15,13 +15,18 @@ const CLEAR_BEND: f64 = 0.8;
 
 /// The slots in doubt, each with the reason. An unset slot may be among them.
 pub(super) fn find(evidence: &Evidence, map: &BoneMap) -> Vec<(Slot, String)> {
-    let checks: [fn(&Evidence, &BoneMap, Slot) -> Option<String>; 5] = [misnamed, unmirrored, left_out, uneven, stiff];
+    let checks: [fn(&Evidence, &BoneMap, Slot) -> Option<String>; 6] =
+        [headless, misnamed, unmirrored, left_out, uneven, stiff];
     let first = |&slot: &Slot| Some((slot, checks.iter().find_map(|check| check(evidence, map, slot))?));
     Slot::core().iter().filter_map(first).collect()
 }
 
 fn is_by_shape(evidence: &Evidence, map: &BoneMap, slot: Slot) -> bool {
     map[slot].is_some_and(|bone| !evidence.naming.says(slot, bone))
+}
+
+fn headless(_: &Evidence, map: &BoneMap, slot: Slot) -> Option<String> {
+    (slot == Slot::Head && map[slot].is_none()).then(|| "no bone was found that moves the head".into())
 }
 
 fn misnamed(evidence: &Evidence, map: &BoneMap, slot: Slot) -> Option<String> {
@@ -59,18 +64,22 @@ fn left_out(evidence: &Evidence, map: &BoneMap, slot: Slot) -> Option<String> {
     };
     // A hand or a foot on an IK control may be on no line at all.
     let pair = evidence.pair(slot).filter(|pair| !pair.has_fingers && slot.onward().all(|next| map[next].is_none()));
-    let (end, above) =
-        (pair.zip(slot.side()).map(|(pair, side)| pair.ends[side as usize]), map.first(slot.ancestors())?);
-    let is_at_the_end = |bone: &NodeId| {
-        let is_there =
-            end.is_some_and(|end| bones.at[bone.0].distance(end) < AT_THE_END * bones.at[above.0].distance(end));
-        is_there && map.set().all(|taken| taken.1 != *bone) && !bones.is_ancestor(above, *bone)
+    let at_the_end = |slot: Slot| {
+        let (end, above) = (pair?.ends[slot.side()? as usize], map.first(slot.ancestors())?);
+        let gap = |bone: &NodeId| bones.at[bone.0].distance(end) / bones.at[above.0].distance(end);
+        let is_free = |bone: &NodeId| map.set().all(|taken| taken.1 != *bone) && !bones.is_ancestor(above, *bone);
+        bones
+            .ids()
+            .filter(|bone| gap(bone) < AT_THE_END && is_a_joint(&bone) && is_free(bone))
+            .min_by(|a, b| gap(a).total_cmp(&gap(b)))
     };
-    let loose: Vec<_> = bones.ids().filter(is_at_the_end).collect();
+    let has_a_twin =
+        |&own: &NodeId| at_the_end(slot.mirrored()).is_some_and(|twin| bones.distance(own, twin) > 0.02 * bones.size);
+    let loose = at_the_end(slot).filter(has_a_twin);
     between
         .iter()
-        .chain(&loose)
         .find(is_a_joint)
+        .or(loose.as_ref())
         .map(|&bone| format!("{:?} moves this part of the limb, and has no slot", bones.name(bone)))
 }
 

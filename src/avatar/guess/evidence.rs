@@ -50,7 +50,12 @@ impl<'a> Evidence<'a> {
         let crown = layout.as_ref().and_then(|layout| crown(bones, &layout.head));
         let mut evidence = Self { bones, naming, tree, layout, crown, candidates, swings, profiled };
         for &slot in Slot::core() {
-            let worth_trying = |bone: &NodeId| naming.worth(slot, *bone) > 0.0 || evidence.line(slot).contains(bone);
+            // Every body has hips and a head, even if its rig calls them the spine and the neck.
+            let stand_in = [(Slot::Hips, Slot::Spine), (Slot::Head, Slot::Neck)].into_iter().find(|it| it.0 == slot);
+            let stands_in = |bone| evidence.line(slot).is_empty() && stand_in.is_some_and(|it| naming.says(it.1, bone));
+            let worth_trying = |&bone: &NodeId| {
+                naming.worth(slot, bone) > 0.0 || evidence.line(slot).contains(&bone) || stands_in(bone)
+            };
             let score = |bone| (bone, evidence.cues(slot, bone).iter().map(|cue| cue.0).sum::<f64>());
             let mut scored: Vec<_> = bones.ids().filter(worth_trying).map(score).collect();
             scored.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -128,10 +133,18 @@ impl<'a> Evidence<'a> {
         let is_neck = slot == Slot::Neck && meaning.fit(Slot::Spine) > 0.0 && self.line(Slot::Head).contains(&bone);
         let is_another_part =
             naming.worth(slot, bone) == 0.0 && !is_neck && Slot::all().any(|other| naming.says(other, bone));
+        // A prop may lie at the end of a limb, but it neither hangs from the limb nor is named for a side as the limb is.
+        let is_a_stranger = slot.side().is_some()
+            && meaning.side.is_none()
+            && !meaning.is_plain()
+            && self
+                .line(slot)
+                .first()
+                .is_some_and(|&top| naming.meaning(top).side.is_some() && !self.bones.is_ancestor(top, bone));
         let appendage = meaning.appendage.filter(|&kind| kind != Appendage::AnimalLimb);
         match naming.rank(slot, bone) {
             Some(_) => 0.0,
-            None if meaning.is_finger || is_in_fan || appendage.is_some() => score::NEVER_A_SLOT,
+            None if meaning.is_finger || is_a_stranger || is_in_fan || appendage.is_some() => score::NEVER_A_SLOT,
             None => score::NAMED_OTHERWISE * f64::from(meaning.is_helper || is_another_part),
         }
     }

@@ -21,6 +21,10 @@ const SAME_POSE_DEGREES: f64 = 5.0;
 const LONG_LEGS: f64 = 1.3;
 /// What is within this share of the legs' length of the floor is on it.
 const ON_THE_FLOOR: f64 = 0.25;
+/// A back this share of the legs' length above the hands and the feet is carried by them, and does not lie on the floor.
+const CLEARANCE: f64 = 0.15;
+/// A skirt hangs within this share of the legs' length of the feet, and a centaur's hind legs stand beyond it.
+const APART: f64 = 0.6;
 
 pub(super) enum Likeness {
     Humanoid,
@@ -71,7 +75,7 @@ impl Posture {
     /// Whether its hands and its feet are both well below its back, which is level.
     fn is_on_all_fours(&self, up: DVec3) -> bool {
         let clearance = self.thighs.dot(up).min(self.shoulders.dot(up)) - self.feet.dot(up).max(self.hands.dot(up));
-        clearance > ON_THE_FLOOR * self.legs().length() && self.lean(up) > MOST_LEAN_DEGREES
+        clearance > CLEARANCE * self.legs().length() && self.lean(up) > MOST_LEAN_DEGREES
     }
 
     fn has_hands_down(&self, up: DVec3) -> bool {
@@ -98,7 +102,7 @@ pub(super) fn judge(evidence: &Evidence, pairs: &[Pair], map: &BoneMap) -> Liken
     if lean > MOST_LEAN_DEGREES {
         return Likeness::Other(format!("its back leans by {lean:.0}°, so it does not stand upright on its legs"));
     }
-    let mut cues = build(evidence, pairs, map, &bound);
+    let (mut cues, has_hind_legs) = build(evidence, pairs, map, &bound);
     cues.push((score::ANIMAL_NAMES * f64::from(has_animal_names), "its limbs are named as an animal's"));
     cues.push((score::STOOPED * f64::from(lean > STOOPED_DEGREES), "its back leans far"));
     cues.retain(|cue| cue.0 > 0.0);
@@ -108,6 +112,8 @@ pub(super) fn judge(evidence: &Evidence, pairs: &[Pair], map: &BoneMap) -> Liken
     match against {
         score::REFUSED.. => Likeness::Other(why),
         score::DOUBTED.. => Likeness::Doubtful(why),
+        // No names explain a centaur's hind legs.
+        _ if has_hind_legs => Likeness::Doubtful(why),
         _ => Likeness::Humanoid,
     }
 }
@@ -160,8 +166,8 @@ fn lean(bones: &Bones, map: &BoneMap, bound: &Posture, has_human_names: bool) ->
     if has_human_names && is_a_frame { own.min(lean(standing)) } else { lean(standing) }
 }
 
-/// What is unlike a person in the body's proportions.
-fn build(evidence: &Evidence, pairs: &[Pair], map: &BoneMap, bound: &Posture) -> Vec<(f64, &'static str)> {
+/// What is unlike a person in the body's proportions, and whether it has more legs that stand well apart from the first.
+fn build(evidence: &Evidence, pairs: &[Pair], map: &BoneMap, bound: &Posture) -> (Vec<(f64, &'static str)>, bool) {
     let bones = evidence.bones;
     let at = |slot: Slot| map[slot].map(|bone| bones.at[bone.0]);
     let across = |slot: Slot| Some((at(slot)? - at(slot.mirrored())?).normalize_or_zero());
@@ -269,5 +275,6 @@ fn build(evidence: &Evidence, pairs: &[Pair], map: &BoneMap, bound: &Posture) ->
         (score::NOT_UPRIGHT, rest.is_some_and(|rest| rest.up(declared) != declared), "it does not stand on its legs"),
         (score::OFF_SQUARE, is_off_square, "its arms are not over its legs"),
     ];
-    cues.into_iter().map(|(score, holds, why)| (score * f64::from(holds), why)).collect()
+    let has_hind_legs = pairs.iter().filter(is_more_legs).any(|pair| pair.end().distance(bound.feet) > APART * leg);
+    (cues.into_iter().map(|(score, holds, why)| (score * f64::from(holds), why)).collect(), has_hind_legs)
 }

@@ -112,7 +112,9 @@ fn twins_below(bones: &Bones, tree: &Tree, above: [NodeId; 2]) -> Option<[NodeId
         2.0 * a.min(b) + c.min(d) - (a - b).abs() - 0.05 * (c - d).abs()
     };
     let all = left.iter().flat_map(|&a| right.iter().map(move |&b| [a, b]));
-    all.rev().max_by(|a, b| worth(a).total_cmp(&worth(b)))
+    // Limbs that have parted do not meet again, as two props at the origin do.
+    let is_parted = |[a, b]: [NodeId; 2]| bones.distance(a, b) > 1e-3 * bones.size;
+    all.filter(|&twins| is_parted(twins) || !is_parted(above)).rev().max_by(|a, b| worth(a).total_cmp(&worth(b)))
 }
 
 /// The place on a line of the bone that splits into fingers or toes.

@@ -105,6 +105,8 @@ pub mod shape {
     /// A joint inside a long bone, and one there that the clips bend.
     pub const SKIPPED_JOINT: f64 = -0.05;
     pub const SKIPPED_BEND: f64 = -0.8;
+    /// The joint just before the hand or the foot is named for it too, as a wrist is before a palm.
+    pub const SKIPPED_NAMESAKE: f64 = -0.6;
     /// For each joint that one long bone has more than the other. Twist bones come in both or in neither.
     pub const UNEVEN_SKIPS: f64 = -0.2;
     /// A slot is unset before one that is filled: by a bone that is named for it, and by any other.
@@ -124,6 +126,9 @@ pub mod shape {
     pub const SLANT_WHEN_POSED: f64 = -0.3;
     /// The left and the right differ in one slot.
     pub const LOPSIDED: f64 = -0.5;
+    /// There are no hips, or there is a neck and no head. Then a bone of another name must serve.
+    pub const NO_HIPS: f64 = -4.0;
+    pub const NECK_WITH_NO_HEAD: f64 = -2.5;
     pub const HIPS_CARRY_THE_LEGS: f64 = 0.2;
     /// For each length of the back by which the hips are further from the thighs than they may be.
     pub const HIPS_AWAY: f64 = -2.0;

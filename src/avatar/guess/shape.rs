@@ -48,7 +48,12 @@ fn limb(evidence: &Evidence, slots: &[Slot], picks: &Picks) -> f64 {
     let proportions = score::LONG_END * (beyond / length - LARGE_END).clamp(0.0, 0.6)
         + score::FAR_OUT * (out / length - STOUT).clamp(0.0, 1.0)
         + skipped(evidence, line, picks);
-    score::LONG_BONES * length / (before + length + beyond)
+    let is_a_namesake = |end: NodeId, before: NodeId| {
+        before != lower && evidence.naming.says(slots[2], before) && evidence.naming.rank(slots[2], end).is_none()
+    };
+    let skips_a_namesake = line.windows(2).any(|pair| Some(pair[1]) == end && is_a_namesake(pair[1], pair[0]));
+    score::SKIPPED_NAMESAKE * f64::from(skips_a_namesake)
+        + score::LONG_BONES * length / (before + length + beyond)
         + (score::UNEVEN * uneven + score::VERY_UNEVEN * (uneven - 0.3).max(0.0)).max(if all_named {
             score::MOST_UNEVEN_IF_NAMED
         } else {
@@ -179,6 +184,8 @@ pub(super) fn trunk(evidence: &Evidence, picks: &Picks, Frame { thighs, shoulder
     picks.iter().zip(terms).filter_map(|(pick, term)| pick.map(term)).sum::<f64>()
         + score::LONG_NECK * neck_share().map_or(0.0, |share| (share - 0.5).clamp(0.0, 0.3))
         + score::HEAD_SKIPPED * f64::from(skips_a_head)
+        + score::NO_HIPS * f64::from(picks[0].is_none())
+        + score::NECK_WITH_NO_HEAD * f64::from(picks[3].is_some() && picks[4].is_none())
         + score::CHEST_ALONE * f64::from(is_chest_alone)
         + score::NECK_LARGER_THAN_HEAD * f64::from(is_neck_larger)
 }

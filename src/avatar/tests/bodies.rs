@@ -94,3 +94,10 @@ fn with_no_foot_bones_the_boots_show_that_the_names_are_the_wrong_way_round() {
     assert_eq!((model.report.forward.as_str(), bone(&model, Slot::LeftUpperArm)), ("+Z", "RightArm"));
     assert!(said(&model.report.warnings, WarningKind::FaultyRig).contains("named left"));
 }
+
+#[test]
+fn a_centaur_is_in_doubt_whatever_its_names() {
+    let rig = Rig::human().chain("Hips", &["Barrel", "Croup"], &[-0.1, -0.8, -0.9].map(|z| [0.0, 0.98, z]));
+    let hind = both(rig, "Croup", &["#Haunch", "#Gaskin", "#Cannon"], &[0.92, 0.5, 0.2, 0.03].map(|y| [0.1, y, -0.8]));
+    assert!(said(&model(&hind.scene()).report.warnings, WarningKind::WeakGuess).contains("more than two legs"));
+}

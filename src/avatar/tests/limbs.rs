@@ -113,3 +113,32 @@ fn a_guess_has_no_red_slot() {
     let report = model(&crossed.scene()).report;
     assert!(!report.needs_person() && report.verdict == RigVerdict::Weak, "{report:?}");
 }
+
+#[test]
+fn props_that_lie_at_the_ends_of_footless_legs_are_no_feet() {
+    for x in [0.0, 0.1] {
+        let rig = Rig::human().without(&["ToeBase", "Foot"]).chain("", &["Tablet"], &[[x, 0.03, 0.1], [x, 0.03, 0.3]]);
+        let model = model(&rig.chain("", &["Pen"], &[[-x, 0.03, 0.1], [-x, 0.03, 0.3]]).scene());
+        assert_eq!([Slot::LeftFoot, Slot::RightFoot].map(|slot| bone(&model, slot)), ["-"; 2]);
+    }
+}
+
+#[test]
+fn a_wrist_comes_before_a_bone_that_is_called_the_hand() {
+    let rig =
+        named("pelvis spine1 spine2 spine3 neck head #_collar #_shoulder #_elbow #_wrist #_hip #_knee #_ankle #_foot");
+    let rig = [("L", 1.0), ("R", -1.0)].iter().fold(rig, |rig, (side, x)| {
+        rig.chain(&format!("{side}_wrist"), &[format!("{side}_hand")], &[0.76, 0.88].map(|out| [out * x, 1.44, 0.0]))
+    });
+    let model = model(&rig.scene());
+    assert_eq!(
+        [Slot::LeftHand, Slot::LeftFoot, Slot::LeftToes].map(|slot| bone(&model, slot)),
+        ["L_wrist", "L_ankle", "L_foot"]
+    );
+}
+
+#[test]
+fn with_no_bones_called_so_the_lowest_of_the_back_is_the_hips_and_the_neck_is_the_head() {
+    let model = model(&Rig::human().without(&["Hips", "Head", "Spine1"]).scene());
+    assert_eq!([Slot::Hips, Slot::Head].map(|slot| bone(&model, slot)), ["Spine", "Neck"]);
+}

@@ -20,7 +20,7 @@ fn a_mesh_that_follows_no_bone_is_named_and_makes_the_verdict_weak() {
 
 #[test]
 fn a_weapon_that_is_bound_far_from_its_hand_rests_where_the_clips_hold_it() {
-    for parent in ["RightHand", ""] {
+    for parent in ["RightHand", "Spine2", ""] {
         let mut scene = striding(&Rig::human().chain(parent, &["Sword"], &[[1.5, 0.05, 0.0], [1.5, 1.0, 0.0]]));
         let (sword, hand) = (scene.id("Sword"), scene.id("RightHand"));
         let held = |time: f64| {
@@ -64,4 +64,10 @@ fn a_breast_bone_of_a_flat_rig_follows_the_chest_and_a_pad_its_shoulder() {
     );
     let character = convert(&striding(&rig));
     assert_eq!(["Breast", "Pad"].map(|name| parent_name(&character, name)), ["Chest", "LeftShoulder"]);
+}
+
+#[test]
+fn a_vehicle_on_a_loose_bone_does_not_swing_with_a_leg() {
+    let kart = Rig::human().chain("", &["Kart"], &[[0.1, 0.4, -0.8], [0.1, 0.4, 0.9]]);
+    assert_eq!(parent_name(&convert(&striding(&kart)), "Kart"), "Hips");
 }
