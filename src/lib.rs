@@ -130,6 +130,7 @@ pub mod motion {
 
     mod retarget;
     mod sources;
+    mod stance;
     mod strip;
     #[cfg(test)]
     mod tests;

@@ -94,12 +94,12 @@ impl Avatar {
         Self { size: Size::MetresPerUnit(1.0), up: Some(Axis::PosY), forward: Some(Axis::PosZ), ..Self::default() }
     }
 
-    /// Whether the two convert a model alike.
+    /// Whether the two convert a model alike, and give it one verdict.
     pub fn gives_the_same_as(&self, other: &Self) -> bool {
         let bones = |avatar: &Self| PerSlot::from_fn(|slot| avatar.slots[slot].bone.clone());
         (self.size, self.up, self.forward, &self.offsets, bones(self))
             == (other.size, other.up, other.forward, &other.offsets, bones(other))
-            && (self.rest, self.has_bent_legs) == (other.rest, other.has_bent_legs)
+            && (self.rest, self.has_bent_legs, self.is_reviewed) == (other.rest, other.has_bent_legs, other.is_reviewed)
             && self.reference.is_some() == other.reference.is_some()
             && (&self.exclude, &self.include) == (&other.exclude, &other.include)
     }

@@ -1,12 +1,15 @@
 //! Telling apart the skeletons of a file that holds several: other characters, and copies that clothes are skinned to.
 
-use crate::scene::{Bind, NodeId, Scene};
+use crate::scene::{Bind, Clip, NodeId, Scene};
+use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashMap;
 
 /// A skin with fewer weighted joints dresses or equips a body, and is none itself.
 const FEWEST_JOINTS: usize = 12;
 /// A copy's joint is this near its original, as a share of the skeleton's size.
 const SAME_PLACE: f64 = 0.02;
+/// A copy that a clip moves is within this share of that size of its original: less than a millimetre on a person.
+const SAME_MOTION: f64 = 5e-4;
 /// The share of a copy's weighted joints that repeat a bone. The rest are its own, such as a hem's.
 const LEAST_REPEATED: f64 = 0.5;
 
@@ -35,9 +38,9 @@ impl Skeletons {
         let mut original = vec![None; tops.len()];
         if let [first, others @ ..] = &skeletons[..] {
             let originals = Originals::new(scene, bind, &members[first]);
-            for (copy, bone) in others.iter().flat_map(|other| originals.repeated_by(&members[other])) {
-                original[copy.0] = Some(bone);
-            }
+            let mut copies: Vec<_> = others.iter().filter_map(|other| originals.repeated_by(&members[other])).collect();
+            scene.clips.iter().for_each(|clip| originals.drop_those_that_part(clip, &mut copies));
+            copies.into_iter().flatten().for_each(|(copy, bone)| original[copy.0] = Some(bone));
         }
         let is_body =
             |top: &usize| weighted(top).count() >= FEWEST_JOINTS && weighted(top).all(|id| original[id.0].is_none());
@@ -51,12 +54,17 @@ impl Skeletons {
     }
 }
 
+/// Each bone of a copy, with its original.
+type Repeats = Vec<(NodeId, NodeId)>;
+
 /// The bones of the first body, which another skeleton may repeat.
 struct Originals<'a> {
     scene: &'a Scene,
     bind: &'a Bind,
     by_stem: FxHashMap<&'a str, Vec<NodeId>>,
-    tolerance: f64,
+    size: f64,
+    /// For each node, whether the first body hangs from it.
+    holds_the_body: Vec<bool>,
 }
 
 impl<'a> Originals<'a> {
@@ -64,36 +72,53 @@ impl<'a> Originals<'a> {
         let mut by_stem: FxHashMap<_, Vec<_>> = FxHashMap::default();
         bones.iter().for_each(|&bone| by_stem.entry(stem(&scene.node(bone).name)).or_default().push(bone));
         let size = bones.iter().map(|&bone| bind.at(bone).distance(bind.at(bones[0]))).fold(0.0, f64::max);
-        Self { scene, bind, by_stem, tolerance: SAME_PLACE * size }
+        let mut holds_the_body = vec![false; scene.nodes.len()];
+        scene.with_ancestors(bones.iter().copied()).into_iter().for_each(|node| holds_the_body[node.0] = true);
+        Self { scene, bind, by_stem, size, holds_the_body }
     }
 
-    /// Each bone of a copy with its original; nothing if these bones are no copy.
-    fn repeated_by(&self, bones: &[NodeId]) -> Vec<(NodeId, NodeId)> {
+    /// `None` if these bones are no copy.
+    fn repeated_by(&self, bones: &[NodeId]) -> Option<Repeats> {
         let Self { scene, bind, .. } = self;
         let original = |&bone: &NodeId| {
             let gap = |other: &NodeId| bind.at(*other).distance(bind.at(bone));
             let namesakes = self.by_stem.get(stem(&scene.node(bone).name))?.iter().take(256);
             let nearest = namesakes.min_by(|a, b| gap(a).total_cmp(&gap(b)))?;
-            (gap(nearest) <= self.tolerance).then_some((bone, *nearest))
+            (gap(nearest) <= SAME_PLACE * self.size).then_some((bone, *nearest))
         };
         let pairs: Vec<_> = bones.iter().filter_map(original).collect();
         let has_weight = |bone: &NodeId| bind.mass[bone.0] > 0.0;
         let repeated = pairs.iter().filter(|pair| has_weight(&pair.0)).count();
         let is_copy = repeated as f64 >= LEAST_REPEATED * bones.iter().filter(|bone| has_weight(bone)).count() as f64;
-        if is_copy && self.never_part(&pairs) { pairs } else { Vec::new() }
+        is_copy.then_some(pairs)
     }
 
-    /// Whether each clip leaves the copy alone, or moves it as it moves the originals.
-    fn never_part(&self, pairs: &[(NodeId, NodeId)]) -> bool {
-        let scene = self.scene;
-        let mut clips = scene.clips.iter().filter(|clip| pairs.iter().any(|pair| !clip.holds_still(pair.0)));
-        clips.all(|clip| {
-            clip.moments(4).map(|time| scene.pose(clip, time).world_from_node).all(|world| {
-                pairs
-                    .iter()
-                    .all(|(copy, bone)| world[copy.0].translation.distance(world[bone.0].translation) <= self.tolerance)
-            })
-        })
+    /// Keeps the copies that the clip leaves alone, or moves as it moves their originals.
+    fn drop_those_that_part(&self, clip: &Clip, copies: &mut Vec<Repeats>) {
+        let Self { scene, bind, size, .. } = *self;
+        if copies.is_empty() {
+            return;
+        }
+        let mut is_moved = vec![false; scene.nodes.len()];
+        for (id, node) in scene.ids().zip(&scene.nodes).filter(|(id, _)| !self.holds_the_body[id.0]) {
+            let start = clip.tracks_of(id).map_or(node.rest, |tracks| tracks.sample(0.0, &node.rest));
+            let is_keyed = !clip.holds_still(id) || !start.affine().abs_diff_eq(node.rest.affine(), 1e-4);
+            is_moved[id.0] = is_keyed || node.parent.is_some_and(|parent| is_moved[parent.0]);
+        }
+        let is_alone = |copy: &Repeats| copy.iter().all(|pair| !is_moved[pair.0.0]);
+        if copies.iter().all(is_alone) {
+            return;
+        }
+        for time in clip.moments(9) {
+            let world = scene.pose(clip, time).world_from_node;
+            let carry = |bone: NodeId| -> DAffine3 { world[bone.0] * bind.bind_from_node[bone.0].inverse() };
+            let agrees = |&(copy, bone): &(NodeId, NodeId)| {
+                let (a, b) = (carry(copy), carry(bone));
+                let probes = DVec3::AXES.map(|axis| bind.at(bone) + 0.2 * size * axis);
+                probes.iter().all(|&at| a.transform_point3(at).distance(b.transform_point3(at)) <= SAME_MOTION * size)
+            };
+            copies.retain(|copy| is_alone(copy) || copy.iter().all(agrees));
+        }
     }
 }
 

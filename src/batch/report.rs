@@ -223,11 +223,9 @@ impl Row {
     }
 
     fn refuse_doubts(&mut self) {
-        let problem = |doubt: &Warning| {
-            let (cause, cure) = doubt.message.rsplit_once("; ").unwrap_or((&doubt.message, "look at `rigmap sheet`"));
-            let next = format!("{cure}; if it is right as it is, add `reviewed: true` to its avatar");
-            Problem::from(&Error::rig(cause).next(next).in_file(&self.source))
-        };
+        let avatar = self.avatar.as_ref().map_or("its avatar".into(), |path| path.to_string_lossy());
+        let next = format!("if it looks right as it is, add `reviewed: true` to {avatar}");
+        let problem = |doubt: &Warning| Problem::from(&Error::rig(&doubt.message).next(&next).in_file(&self.source));
         self.problems.extend(self.warnings.iter().filter(|warning| warning.lowers_the_verdict()).map(problem));
         self.status = Verdict::NeedsPerson;
     }

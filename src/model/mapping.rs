@@ -44,6 +44,9 @@ impl Mapping {
         } else if Slot::core().iter().all(|&slot| !slot.is_main() || map[slot] == guess.map[slot]) {
             let is_settled = |warning: &&Warning| avatar.is_reviewed && warning.kind == WarningKind::WeakGuess;
             warnings.extend(guess.warnings.iter().filter(|warning| !is_settled(warning)).cloned());
+        } else if is_mirror_of(&map, &guess) && avatar.forward.is_none() && !avatar.is_reviewed {
+            let message = "the body seems to face the other way than the avatar's left and right imply; `auto --remap` swaps them";
+            warnings.push(Warning::new(WarningKind::WeakGuess, "sides", message));
         }
         if let Some(path) = path.as_ref().filter(|_| !profiles.is_empty() && map != guess.map) {
             let message = format!(
@@ -74,6 +77,12 @@ impl Mapping {
         };
         Self { converted: joints.filter(|_| map == guess.map), avatar, map, guess, report }
     }
+}
+
+/// Whether the map has the guess's arms and legs, each on the other side.
+fn is_mirror_of(map: &BoneMap, guess: &Guess) -> bool {
+    let is_swapped = |slot: Slot| map[slot].is_some() && map[slot] == guess.map[slot.mirrored()];
+    guess.not_humanoid.is_none() && is_swapped(Slot::LeftUpperArm) && is_swapped(Slot::LeftUpperLeg)
 }
 
 /// What is no humanoid gets an avatar with every slot unset, so that one with a bone in it is a person's work.

@@ -113,7 +113,7 @@ impl Model {
             report.warnings.push(Warning::new(WarningKind::FaultyRig, "rest", message));
         }
         if !report.needs_person() {
-            report.warnings.extend(rig::faults(&bones, &bind, &survey, &map));
+            report.warnings.extend(rig::faults(&bones, &bind, &survey, &map, is_kept));
         }
         report.verdict = report.find_verdict(avatar.is_reviewed);
         let (controls, options) = (guess.controls.clone(), options.clone());

@@ -9,8 +9,15 @@ use crate::scene::Bind;
 /// The likeliest guess, unless it fails its trial and a runner-up passes.
 pub(super) fn best_guess(bones: &Bones, bind: &Bind, profiles: &[Profile]) -> Guess {
     let holds = |guess: &Guess| {
-        let faults =
-            || rig::faults(bones, bind, &survey(bones, bind, &guess.map, guess, Some(&Avatar::default())), &guess.map);
+        let faults = || {
+            rig::faults(
+                bones,
+                bind,
+                &survey(bones, bind, &guess.map, guess, Some(&Avatar::default())),
+                &guess.map,
+                false,
+            )
+        };
         guess.not_humanoid.is_none()
             && guess.is_sure()
             && faults().iter().all(|fault| fault.kind != WarningKind::FaultyRig)

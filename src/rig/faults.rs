@@ -22,17 +22,20 @@ const SUNK_SHARE: f64 = 0.05;
 
 const MOVED: &str =
     "the T-pose and retargeted clips bend the body where its mesh suggests, and its own clips play as before";
+const KEPT: &str = "convert it again from its source, which mends that";
 const CHECK: &str = "look at `rigmap sheet --bones`, and mend the slots or the axes in the avatar";
 const CURE: &str = "it is converted as it is; move the joint in the rigging tool and export again";
 
-/// All that is wrong with a rig under this map, as its T-pose and its own clips show.
-pub(crate) fn faults(bones: &Bones, bind: &Bind, survey: &Survey, map: &BoneMap) -> Vec<Warning> {
+/// All that is wrong with a rig under this map, as its T-pose and its own clips show. A file that `is_kept`
+/// is on the shared skeleton already, so nothing in it is mended.
+pub(crate) fn faults(bones: &Bones, bind: &Bind, survey: &Survey, map: &BoneMap, is_kept: bool) -> Vec<Warning> {
     let warn = |cure: &'static str| {
         move |(slot, fault): (Slot, String)| {
             Warning::new(WarningKind::FaultyRig, slot.name(), format!("{fault}; {cure}"))
         }
     };
-    let mut warnings: Vec<_> = survey.moved_pivots.iter().cloned().map(warn(MOVED)).collect();
+    let mut warnings: Vec<_> =
+        survey.moved_pivots.iter().cloned().map(warn(if is_kept { KEPT } else { MOVED })).collect();
     warnings.extend(limb_faults(bind, survey, map).into_iter().map(warn(CURE)));
     warnings.extend(trunk_faults(bind, survey, map).map(warn(CHECK)));
     warnings.extend(resizing_clips(bones, survey, map));

@@ -47,6 +47,8 @@ pub(super) fn followed_slots(bones: &Bones, map: &BoneMap) -> Vec<Option<Slot>> 
         let placed = own[id.0].or_else(repeated).or_else(on_limb).or_else(twin).or_else(carried).or(inherited);
         // A weighted control goes with the slot that it holds, but the other bones that it holds need not.
         let (slot, is_passed_on) = match placed {
+            // What an earlier conversion left on `Root` stays there.
+            None if scene.node(id).is_shared_root() => (None, true),
             None if is_weighted_bone && held[id.0].is_some() => (held[id.0], false),
             None if is_weighted_bone => (part_of_body(bones, &segments, id), true),
             None if is_own_bone && held[id.0].is_none() => (touched(bones, &segments, id), true),

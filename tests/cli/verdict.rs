@@ -28,6 +28,7 @@ fn every_command_gives_one_verdict_and_a_strict_batch_wants_a_weak_one_reviewed(
     let strict = rows("--strict", 1);
     assert_eq!([&strict[0]["status"], &strict[1]["status"]], ["needs-person", "ok"]);
     assert!(strict[0]["problems"][0]["message"].as_str().unwrap().contains("Statue"));
+    assert!(strict[0]["problems"][0]["next_step"].as_str().unwrap().ends_with("faulty.avatar.yaml"));
     desk.edit("set/faulty.avatar.yaml", "slots:", "reviewed: true\nslots:");
     assert_eq!(rows("--strict", 0)[0]["verdict"], "green");
 }

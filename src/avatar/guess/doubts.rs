@@ -13,10 +13,11 @@ const AT_THE_END: f64 = 0.4;
 /// From 0 to 1: a bone that the clips swing this much like a main joint is one.
 const CLEAR_BEND: f64 = 0.8;
 
+type Check = fn(&Evidence, &BoneMap, Slot) -> Option<String>;
+
 /// The slots in doubt, each with the reason. An unset slot may be among them.
 pub(super) fn find(evidence: &Evidence, map: &BoneMap) -> Vec<(Slot, String)> {
-    let checks: [fn(&Evidence, &BoneMap, Slot) -> Option<String>; 6] =
-        [headless, misnamed, unmirrored, left_out, uneven, stiff];
+    let checks: [Check; 6] = [headless, misnamed, unmirrored, left_out, uneven, stiff];
     let first = |&slot: &Slot| Some((slot, checks.iter().find_map(|check| check(evidence, map, slot))?));
     Slot::core().iter().filter_map(first).collect()
 }

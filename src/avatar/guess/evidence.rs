@@ -129,8 +129,10 @@ impl<'a> Evidence<'a> {
         let (naming, meaning) = (self.naming, self.naming.meaning(bone));
         let fan = self.pair(slot).filter(|pair| pair.has_fingers && slot.is_in_arm()).and(self.line(slot).last());
         let is_in_fan = fan.is_some_and(|&fan| self.bones.is_ancestor(fan, bone)) && meaning.fit(slot) < 0.7;
-        // A spine that goes on above the arms is the neck.
-        let is_neck = slot == Slot::Neck && meaning.fit(Slot::Spine) > 0.0 && self.line(Slot::Head).contains(&bone);
+        // A spine that goes on above the arms is the neck and the head.
+        let is_neck = matches!(slot, Slot::Neck | Slot::Head)
+            && meaning.fit(Slot::Spine) > 0.0
+            && self.line(Slot::Head).contains(&bone);
         let is_another_part =
             naming.worth(slot, bone) == 0.0 && !is_neck && Slot::all().any(|other| naming.says(other, bone));
         // A prop may lie at the end of a limb, but it neither hangs from the limb nor is named for a side as the limb is.

@@ -116,16 +116,20 @@ fn lay_out(bones: &Bones, tree: &Tree, pairs: &[Pair], legs: &Pair, arms: &Pair)
         .filter(|&above| spine[0] == legs.junction && off_middle(above) < off_middle(legs.junction));
     spine.splice(..0, pelvis);
     let taken = |bone: &NodeId| arms.starts().contains(bone) || legs.starts().contains(bone) || leg_line.contains(bone);
-    let heads = tree.children[arms.junction.0].iter().filter(|bone| !taken(bone)).take(MOST_CONSIDERED);
+
     let rise = |path: &[NodeId]| {
         let places = path.iter().flat_map(|&bone| [Some(bones.at[bone.0]), bones.centre[bone.0]]).flatten();
         let offsets = places.map(|at| at - bones.at[arms.junction.0]);
         let height = offsets.map(|offset| offset.dot(up) - offset.dot(arms.across).abs()).fold(f64::MIN, f64::max);
         height / bones.size + 0.5 * bones.carried[path[0].0]
     };
-    let head =
-        heads.map(|&start| head_path(bones, tree, start, up, arms.across)).max_by(|a, b| rise(a).total_cmp(&rise(b)));
-    let head = head.filter(|path| rise(path) > 0.0).unwrap_or_default();
+    let head_on = |holder: &NodeId| {
+        let starts = tree.children[holder.0].iter().filter(|bone| !taken(bone) && !arm_line.contains(bone));
+        let paths = starts.take(MOST_CONSIDERED).map(|&start| head_path(bones, tree, start, up, arms.across));
+        paths.max_by(|a, b| rise(a).total_cmp(&rise(b))).filter(|path| rise(path) > 0.0)
+    };
+    // The head may hang beside the bone that carries the arms.
+    let head = arm_line.iter().take(2).find_map(head_on).unwrap_or_default();
 
     let depth = |pair: &Pair| (hips - pair.end()).dot(up).max(0.0);
     let is_rival =
@@ -135,6 +139,7 @@ fn lay_out(bones: &Bones, tree: &Tree, pairs: &[Pair], legs: &Pair, arms: &Pair)
     let score = score::LEGS_DOWN * (hips - legs.end()).normalize_or_zero().dot(up)
         + score::LEGS_LOWEST * (depth(legs) / deepest).min(1.0)
         + score::SQUARE * (legs.across.dot(arms.across).abs() - off_square)
+        + score::SHORT_ARMS * (1.0 - 2.0 * arms.worth / legs.worth).max(0.0)
         + score::HEAD * f64::from(!head.is_empty())
         + score::LEGS_FIRST * f64::from(leg_line.len() < arm_line.len())
         + score::FINGERS * f64::from(arms.has_fingers);

@@ -12,6 +12,8 @@ mod layout;
 mod likeness;
 mod naming;
 mod pairs;
+mod posture;
+mod proportions;
 mod scores;
 mod shape;
 mod sides;

@@ -21,6 +21,8 @@ pub mod layout {
     pub const LEGS_DOWN: f64 = 0.5;
     /// No other pair reaches further down than the legs.
     pub const LEGS_LOWEST: f64 = 1.0;
+    /// The arms are far shorter than half the legs, as brows and plaits are.
+    pub const SHORT_ARMS: f64 = -3.0;
     /// The arms are above the legs by the file's own axes.
     pub const UPRIGHT: f64 = 0.4;
     /// Both pairs are side by side in the same direction, about one middle.
@@ -147,7 +149,7 @@ pub mod shape {
     /// A bone between the neck and the head has vertices that spread about as wide as the head's.
     pub const HEAD_SKIPPED: f64 = -0.7;
     /// A back of one bone is the spine unless its name says otherwise.
-    pub const CHEST_ALONE: f64 = -0.6;
+    pub const CHEST_ALONE: f64 = -1.4;
     /// No shape makes up for this much less evidence.
     pub const MOST: f64 = 3.0;
     /// A runner-up this close makes a choice with no name behind it weak: for the head or a limb's main joint, and for any other.
@@ -185,6 +187,7 @@ pub mod likeness {
     pub const WINGSPAN: f64 = 1.0;
     pub const OFF_SQUARE: f64 = 1.0;
     pub const SPARE_LIMB: f64 = 1.0;
+    pub const STUB_ARMS: f64 = 1.0;
     pub const STUMPS: f64 = 1.0;
     pub const NOT_UPRIGHT: f64 = 0.5;
     /// Its arms and its legs are named as a person's.

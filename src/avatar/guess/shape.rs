@@ -97,8 +97,9 @@ pub(super) fn arm(evidence: &Evidence, side: Side, picks: &Picks) -> f64 {
     };
     let thigh = evidence.candidates[side.leg()[0]].first().and_then(|best| width(side.leg()[0], best.0));
     let shoulder = picks[1].and_then(|bone| width(slots[1], bone));
-    let narrowness =
-        shoulder.zip(thigh).map_or(0.0, |(shoulder, thigh)| (2.0 - 2.0 * shoulder / thigh).max(0.0).min(1.0));
+    let narrowness = shoulder
+        .zip(thigh)
+        .map_or(0.0, |(shoulder, thigh)| (2.0 - 2.0 * shoulder / thigh.max(1e-9 * bones.size)).clamp(0.0, 1.0));
     limb(evidence, &slots[1..], &picks[1..])
         + gaps(evidence, &slots[1..], &picks[1..])
         + score::NARROW_SHOULDERS * narrowness
@@ -164,8 +165,10 @@ pub(super) fn trunk(evidence: &Evidence, picks: &Picks, Frame { thighs, shoulder
         &|bone| score::NECK_HEIGHT * (height(bone).max(0.9) - 1.0),
         &head,
     ];
-    let says_chest =
-        |bone| evidence.naming.meaning(bone).fit(Slot::Chest) >= evidence.naming.meaning(bone).fit(Slot::Spine);
+    let says_chest = |bone| {
+        let [spine, chest] = [Slot::Spine, Slot::Chest].map(|slot| evidence.naming.meaning(bone).fit(slot));
+        chest > 0.0 && chest >= spine
+    };
     let neck_share = || {
         let (neck, head) = (picks[3]?, picks[4].filter(|&head| !evidence.naming.says(Slot::Head, head))?);
         Some(bones.distance(neck, head) / bones.at[neck.0].distance(evidence.crown?)).filter(|share| share.is_finite())

@@ -14,7 +14,8 @@ fn beast() -> Rig {
 /// It is refused, with names and without, and keeps the unit and axes that its file declares.
 #[track_caller]
 fn assert_refused(rig: Rig, words: &str) {
-    assert!(said(&model(&nameless(rig.clone()).scene()).report.warnings, WarningKind::NotHumanoid).contains(words));
+    let warnings = model(&nameless(rig.clone()).scene()).report.warnings;
+    assert!(said(&warnings, WarningKind::NotHumanoid).contains(words), "{warnings:?}");
     assert_as_declared(&rig.scene());
 }
 
@@ -31,7 +32,8 @@ fn a_dog_with_its_hind_legs_stretched_back_and_a_dinosaur_are_no_humanoids() {
     let fore = [0.55, 0.3, 0.08, 0.03].map(|y| [0.1, y, 0.6]);
     assert_refused(both(beast(), "Chest", &["#Arm", "#ForeArm", "#Hand"], &fore), "leans");
     let claws = [[0.1, 0.55, 0.6], [0.12, 0.48, 0.62], [0.12, 0.46, 0.7], [0.12, 0.44, 0.75]];
-    assert_refused(both(beast(), "Chest", &["#Arm", "#ForeArm", "#Hand"], &claws), "leans");
+    let tailed = beast().chain("Hips", &["Tail1", "Tail2"], &[-0.1, -0.6, -1.1].map(|z| [0.0, 0.62, z]));
+    assert_refused(both(tailed, "Chest", &["#Arm", "#ForeArm", "#Hand"], &claws), "not a humanoid");
 }
 
 #[test]
@@ -45,8 +47,8 @@ fn a_spider_and_a_turret_on_four_legs_are_no_humanoids() {
             both(rig, "Body", &names.each_ref().map(String::as_str), &points)
         })
     };
-    assert_refused(on_legs([0.0, 0.2, 0.25], &[0.15, 0.05, -0.05, -0.15]), "");
-    assert_refused(on_legs([0.0, 0.5, 0.0], &[0.12, -0.12]), "");
+    assert_refused(on_legs([0.0, 0.2, 0.25], &[0.15, 0.05, -0.05, -0.15]), "not a humanoid");
+    assert_refused(on_legs([0.0, 0.5, 0.0], &[0.12, -0.12]), "not a humanoid");
 }
 
 #[test]
@@ -90,6 +92,8 @@ fn with_no_foot_bones_the_boots_show_that_the_names_are_the_wrong_way_round() {
     assert_eq!(model(&scene).report.forward, "-Z", "with nothing else to go by, the names decide");
     let positions = &mut std::sync::Arc::make_mut(&mut scene.parts[0].mesh).primitives[0].positions;
     positions.iter_mut().filter(|at| at[1] < 0.1 && at[2] > 0.0).for_each(|toe| toe[2] = 0.15);
+    let by_name = "slots: {Hips: Hips, LeftUpperArm: LeftArm, RightUpperArm: RightArm, LeftUpperLeg: LeftUpLeg, RightUpperLeg: RightUpLeg}";
+    assert_eq!(model_with(&scene, Some(by_name), &Options::default()).report.verdict, RigVerdict::Weak);
     let model = model(&scene);
     assert_eq!((model.report.forward.as_str(), bone(&model, Slot::LeftUpperArm)), ("+Z", "RightArm"));
     assert!(said(&model.report.warnings, WarningKind::FaultyRig).contains("named left"));

@@ -5,6 +5,7 @@ mod vrma;
 
 use super::analyze::motion_summary;
 use super::sources::{claim_name, left_behind, moving_morphs, moving_side_bones, require_clips, require_motion};
+use super::stance;
 use super::tracks::{frame_times, rotation_of};
 use super::transfer::{Scaling, at_true_size, transfer};
 use crate::avatar::{PerSlot, Slot};
@@ -111,6 +112,7 @@ fn pack_clip(from: Playback, skeleton: &Body, tolerance: f64) -> Result<(Clip, f
     let times = frame_times(from.clip);
     let floor = Footing::of(&SampledClip::new(from, from.split_calibration(&times).1)).level(from, &mut warnings);
     let mut clip = transfer(from, skeleton, Scaling::by_hips(from.body, skeleton, floor));
+    stance::exchange(from.body, skeleton, &mut clip);
     // Not every engine resets a joint that the next clip does not key.
     for (_, joint) in skeleton.joints.set().filter(|(slot, _)| from.clip.covers(Some(*slot))) {
         clip.tracks_mut(joint).rotation.get_or_insert_with(|| Track::constant(DQuat::IDENTITY));

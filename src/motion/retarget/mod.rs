@@ -9,7 +9,6 @@ mod options;
 mod own_skeleton;
 mod passes;
 mod report;
-mod stance;
 mod toes;
 
 pub use options::{Mode, RetargetOptions};

@@ -1,7 +1,7 @@
 //! Bent legs, and a pose that is saved under the floor.
 
 use super::*;
-use crate::motion::{Mode, RetargetOptions, retarget};
+use crate::motion::{Mode, PackOptions, RetargetOptions, pack, retarget};
 use crate::testing::{Rig, convert, model, model_with};
 
 fn faun(legs: &str) -> Character {
@@ -33,6 +33,8 @@ fn bent_legs_keep_their_stance_and_their_feet_on_the_floor() {
             let played = onto(standing(), &target, mode);
             let (knee, lift) = knee_and_lift(&played);
             assert!((knee - bend).abs() < 2.0 && lift.abs() < 0.005, "{mode:?}: {knee}° and {lift} m");
+            let packed = pack(std::slice::from_ref(&played), &PackOptions::default()).unwrap().character;
+            assert!(knee_and_lift(&onto(packed, &faun(""), mode)).0 < 2.0, "a pack has no stance");
             let (knee, lift) = knee_and_lift(&onto(played, &faun(""), mode));
             assert!(knee < 2.0 && lift.abs() < 0.005, "a source's stance stays behind, but for {knee}° and {lift} m");
         }

@@ -14,6 +14,7 @@ fn a_mesh_that_follows_no_bone_is_named_and_makes_the_verdict_weak() {
     let report = model(&scene).report;
     assert!(said(&report.warnings, WarningKind::LeftBehind).starts_with("\"Plinth\" follows no bone"));
     assert_eq!(report.verdict, RigVerdict::Weak);
+    assert_eq!(model(&convert(&scene).scene).report.verdict, RigVerdict::Weak, "converting it mends nothing");
     scene.nodes[node.0].parent = Some(scene.id("Head"));
     assert_eq!(model(&scene).report.warnings, []);
 }
@@ -70,4 +71,15 @@ fn a_breast_bone_of_a_flat_rig_follows_the_chest_and_a_pad_its_shoulder() {
 fn a_vehicle_on_a_loose_bone_does_not_swing_with_a_leg() {
     let kart = Rig::human().chain("", &["Kart"], &[[0.1, 0.4, -0.8], [0.1, 0.4, 0.9]]);
     assert_eq!(parent_name(&convert(&striding(&kart)), "Kart"), "Hips");
+}
+
+#[test]
+fn a_second_skeleton_that_a_clip_moves_on_its_own_is_no_copy() {
+    for moved in ["Head.001", "Armature.001"] {
+        let (mut scene, mut other) = (Rig::human().scene(), Rig::human().scene());
+        other.nodes.iter_mut().for_each(|node| node.name += ".001");
+        scene.append(other);
+        scene.swing(moved, DVec3::Y, &[0.0, 30.0]);
+        assert!(said(convert(&scene).warnings(), WarningKind::WeakGuess).contains("2 skeletons"));
+    }
 }

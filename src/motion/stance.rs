@@ -1,8 +1,8 @@
 //! Bodies with `legs: bent`, whose stance a clip adds to.
 
+use super::tracks::{mapped, rotation_of};
 use crate::avatar::{Side, Slot};
 use crate::body::Body;
-use crate::motion::tracks::{mapped, rotation_of};
 use crate::rig::legs::{self, Bends};
 use crate::scene::Clip;
 use glam::DQuat;
