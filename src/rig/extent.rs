@@ -2,7 +2,7 @@
 
 use super::poses::SourcePoses;
 use crate::avatar::{Bones, PerSlot, Slot};
-use crate::scene::Axis;
+use crate::scene::{Axis, NodeId};
 use glam::DVec3;
 
 /// Enough vertices to show a hand's shape.
@@ -36,11 +36,25 @@ pub(super) fn extents(body: &SourcePoses, bones: &Bones) -> PerSlot<Extent> {
         let (bone_from_bind, points) = (bones.bind_from_node[bone.0].inverse(), &points[slot]);
         let points = points.iter().step_by(points.len().div_ceil(MOST_POINTS).max(1));
         Extent {
-            tip: tip_by_twin(body, bones, slot).or(bones.tip(bone)).map(|tip| bone_from_bind.transform_point3(tip)),
+            tip: wrist(body, bones, slot)
+                .or_else(|| tip_by_twin(body, bones, slot))
+                .or(bones.tip(bone))
+                .map(|tip| bone_from_bind.transform_point3(tip)),
             ends_at_a_joint: !bones.is_leaf(bone),
             points: points.map(|&point| bone_from_bind.transform_point3(point)).collect(),
         }
     })
+}
+
+/// A forearm with no hand ends where the fingers leave it, the thumb aside.
+fn wrist(body: &SourcePoses, bones: &Bones, slot: Slot) -> Option<DVec3> {
+    let side = slot.side().filter(|side| slot == side.arm()[2] && body.drivers[side.arm()[3]].is_none())?;
+    let fingers: Vec<_> = side.fingers()[1..].iter().filter_map(|finger| body.drivers[finger[0]]).collect();
+    let leads_to_one =
+        |&&child: &&NodeId| fingers.iter().any(|&finger| finger == child || bones.is_ancestor(child, finger));
+    let starts: Vec<_> =
+        bones.children[body.drivers[slot]?.0].iter().filter(leads_to_one).map(|child| bones.at[child.0]).collect();
+    (!starts.is_empty()).then(|| starts.iter().sum::<DVec3>() / starts.len() as f64)
 }
 
 /// An arm's last bone ends where its vertices show, which a weapon or a pivot that was placed by eye leads astray. Then

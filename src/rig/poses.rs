@@ -10,7 +10,7 @@ use glam::{DAffine3, DQuat, DVec3};
 const MOST_CLIPS: usize = 12;
 /// Mirror joints this far apart, as a share of the body's length, are posed.
 const MOST_ASYMMETRY: f64 = 0.02;
-/// A bind pose that is this uneven, and that a clip starts in, is a frame of that clip.
+/// A bind pose that is this uneven, and that a clip comes near to, is a frame of that clip.
 const POSED_ASYMMETRY: f64 = 0.06;
 /// A pose made for rigging may have its knees bent a little, for IK.
 const MOST_KNEE_DEGREES: f64 = 25.0;
@@ -92,9 +92,9 @@ impl SlotPose {
     /// Whether its hands, feet and head are about as far from each other as they are in `other`.
     fn is_posed_as(&self, other: &Self) -> bool {
         let ends = [Slot::Head, Slot::LeftHand, Slot::RightHand, Slot::LeftFoot, Slot::RightFoot];
-        let gap = |pose: &Self, a: Slot, b: Slot| Some(pose.at[a]?.distance(pose.at[b]?) / pose.span());
+        let gap = |pose: &Self, a: Slot, b: Slot| Some(pose.at[a]?.distance(pose.at[b]?) / pose.stance?.length);
         ends.iter().all(|&a| {
-            ends.iter().all(|&b| gap(self, a, b).zip(gap(other, a, b)).is_some_and(|(x, y)| (x - y).abs() < 0.01))
+            ends.iter().all(|&b| gap(self, a, b).zip(gap(other, a, b)).is_some_and(|(x, y)| (x - y).abs() < 0.03))
         })
     }
 
@@ -180,7 +180,8 @@ impl<'a> SourcePoses<'a> {
         let play = |clip: &Clip, time: f64| pose(&scene.worlds(scene.locals(clip, time).into_iter().map(visible)));
         let is_a_frame = || {
             bound.is_mid_motion()
-                || !bound.is_even(POSED_ASYMMETRY) && clips.iter().any(|clip| play(clip, 0.0).is_posed_as(&bound))
+                || !bound.is_even(POSED_ASYMMETRY)
+                    && clips.iter().any(|clip| clip.moments(5).any(|time| play(clip, time).is_posed_as(&bound)))
         };
         let shape = match source.avatar.rest {
             Rest::Bind => Shape::Bound,

@@ -157,12 +157,23 @@ impl Standing {
     fn new(body: &SourcePoses, bones: &Bones, world_turn: DQuat) -> Self {
         let (bind, followed) = (body.source.bind, &body.followed);
         let upright_from_bind = axes::upright_from_bind(body, world_turn);
-        let upright_from_slot = slot_frames(body, bones, upright_from_bind, world_turn);
+        let bound = body.bound.turned(upright_from_bind);
+        let rotations = slot_rotations(body, bones, &bound, world_turn);
+        let frames = |pose: &SlotPose| {
+            PerSlot::from_fn(|slot| {
+                Some(DAffine3::from_rotation_translation(pose.rotation(slot) * rotations[slot]?, pose.at[slot]?))
+            })
+        };
+        let upright_from_slot = frames(&bound);
+        // The parts of a posed mesh may each be bound in another frame, so the nodes give the bones' lengths.
+        let measured = frames(if matches!(body.shape, Shape::Nodes | Shape::Posed) { &body.rest } else { &bound });
         let mut rest = PerSlot::<Option<DVec3>>::default();
         let mut rest_from_bind = PerSlot::<DAffine3>::default();
         for (slot, frame) in upright_from_slot.set() {
-            let above = slot.ancestors().find_map(|above| Some((rest[above]?, upright_from_slot[above]?)));
-            let at = above.map_or(DVec3::ZERO, |(at, above)| at + above.inverse().transform_point3(frame.translation));
+            let step = |above: Slot| {
+                Some(rest[above]? + measured[above]?.inverse().transform_point3(measured[slot]?.translation))
+            };
+            let at = slot.ancestors().find_map(step).unwrap_or_default();
             rest[slot] = Some(at);
             rest_from_bind[slot] =
                 DAffine3::from_translation(at) * frame.inverse() * DAffine3::from_quat(upright_from_bind);
@@ -233,14 +244,8 @@ fn is_end(bones: &Bones, id: NodeId) -> bool {
         && bones.parent(id).is_some_and(|parent| bones.mass[parent.0] > 0.0 && bones.children[parent.0].len() == 1)
 }
 
-/// Each mapped slot's frame in upright space.
-fn slot_frames(
-    body: &SourcePoses,
-    bones: &Bones,
-    upright_from_bind: DQuat,
-    world_turn: DQuat,
-) -> PerSlot<Option<DAffine3>> {
-    let bound = body.bound.turned(upright_from_bind);
+/// Each mapped slot's rotation in its bone's frame. `bound` is upright.
+fn slot_rotations(body: &SourcePoses, bones: &Bones, bound: &SlotPose, world_turn: DQuat) -> PerSlot<Option<DQuat>> {
     let poses: Vec<SlotPose> = match body.shape {
         Shape::Nodes => vec![body.rest.turned(world_turn)],
         Shape::Posed | Shape::Estimated if !body.moments.is_empty() => {
@@ -248,8 +253,5 @@ fn slot_frames(
         }
         _ => vec![bound.clone()],
     };
-    let rotations = bone_from_slot(body, &poses, &extents(body, bones));
-    PerSlot::from_fn(|slot| {
-        Some(DAffine3::from_rotation_translation(bound.rotation(slot) * rotations[slot]?, bound.at[slot]?))
-    })
+    bone_from_slot(body, &poses, &extents(body, bones))
 }

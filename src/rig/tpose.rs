@@ -151,7 +151,8 @@ impl Moment<'_> {
     fn along_last_bone(&self, slot: Slot) -> Option<DVec3> {
         let along = self.pose.world_from_bone[slot]?.transform_vector3(self.extents[slot].tip?);
         let square = if slot.is_in_arm() { Axis::nearest(along).vector() } else { DVec3::NEG_Y };
-        let is_square = !slot.is_in_arm() || square.angle_between(along).to_degrees() < SNAP_DEGREES;
+        let is_near = square.angle_between(along).to_degrees() < SNAP_DEGREES && !self.extents[slot].ends_at_a_joint;
+        let is_square = !slot.is_in_arm() || is_near;
         Some(if self.is_bind_pose && !slot.is_extra() && is_square { square * along.length() } else { along })
     }
 

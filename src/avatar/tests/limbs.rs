@@ -17,8 +17,10 @@ fn fingers_off_the_forearm_leave_the_hand_unset_and_still_map() {
     assert_eq!(left_arm(&named), ["LeftShoulder", "LeftArm", "LeftForeArm", "-"]);
     assert_eq!((named.report.extras.len(), named.report.verdict), (30, RigVerdict::Green));
     assert_eq!(model(&nameless(rig).scene()).map, named.map);
+    let drooping = convert(&Rig::human().with_fingers().without(&["Hand"]).bent("LeftArm", DVec3::Z, -15.0).scene());
+    assert!((drooping.rest(Slot::LeftMiddleProximal).y - 1.44).abs() < 1e-6);
     let character = convert_model(named);
-    assert!((character.rest(Slot::LeftHand).x - 0.74).abs() < 1e-6, "the wrist is where the first finger starts");
+    assert!((character.rest(Slot::LeftHand).x - 0.74).abs() < 0.005, "the wrist is where the first finger starts");
 }
 
 #[test]

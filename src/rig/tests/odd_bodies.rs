@@ -166,3 +166,14 @@ fn rest_chooses_the_pose_that_gives_the_body_its_shape() {
     assert_near(lead("bind"), 0.5 * 20f64.to_radians().sin(), 1e-6);
     assert_eq!(lead("auto"), lead("bind"));
 }
+
+#[test]
+fn the_nodes_give_the_lengths_of_the_bones_where_they_give_the_shape() {
+    let mut scene = Rig::human().scene();
+    let wrist = scene.id("LeftHand");
+    scene.nodes[wrist.0].rest.translation.x += 0.02;
+    let reach = |rest: &str| {
+        convert_model(with_avatar(&scene, |avatar| format!("{avatar}rest: {rest}"))).rest(Slot::LeftHand).x
+    };
+    assert_near(reach("nodes") - reach("bind"), 0.02, 1e-6);
+}
