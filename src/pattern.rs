@@ -30,7 +30,10 @@ impl Patterns {
     /// Whether any of them matches the whole name.
     pub fn matches(&self, name: &str) -> bool {
         let name = name.to_lowercase();
-        self.plain.contains(&name) || self.regex.get_or_init(|| self.compile()).iter().any(|it| it.is_match(&name))
+        // Compiling is slow, so it waits for a name that has all of a pattern's text.
+        let may_match = |pattern: &String| pattern.split('*').all(|text| name.contains(text));
+        let is_match = || self.regex.get_or_init(|| self.compile()).iter().any(|regex| regex.is_match(&name));
+        self.plain.contains(&name) || self.starred.iter().any(may_match) && is_match()
     }
 
     fn compile(&self) -> Option<Regex> {
