@@ -2,7 +2,7 @@
 
 use super::skeletons::Skeletons;
 use super::{BoneMap, Side, Slot, names};
-use crate::scene::{Bind, Node, NodeId, Scene, visible};
+use crate::scene::{Bind, Node, NodeId, Scene};
 use glam::{DAffine3, DVec3};
 use std::cell::OnceCell;
 
@@ -46,10 +46,9 @@ pub(crate) struct Bones<'a> {
     pub bodies: Vec<NodeId>,
     /// For each node, its place in `bodies`.
     pub body_of: Vec<Option<usize>>,
-    /// For each node, whether it is bound with a negative scale.
-    pub is_mirrored: Vec<bool>,
     /// For each node of a second copy of the skeleton, the bone that it repeats.
     pub original: Vec<Option<NodeId>>,
+    rest: OnceCell<Vec<DAffine3>>,
     moments: OnceCell<Vec<Vec<DAffine3>>>,
     /// The first and last place of each node's subtree in a depth-first walk.
     spans: Vec<(usize, usize)>,
@@ -104,7 +103,7 @@ impl<'a> Bones<'a> {
             bodies,
             body_of,
             bind_from_node: bind.bind_from_node.clone(),
-            is_mirrored: bind.bind_from_node.iter().map(|bone| bone.matrix3.determinant() < 0.0).collect(),
+            rest: OnceCell::new(),
             moments: OnceCell::new(),
             spans: spans(scene),
         };
@@ -114,15 +113,24 @@ impl<'a> Bones<'a> {
 
     /// The nodes around a skeleton may be far from it, and so may a root that it has walked away from.
     fn measure(&self) -> f64 {
-        let has_bones = self.has_bones;
         let is_in_body = |&id: &NodeId| match self.is_weighted {
             true => self.mass[id.0] > 0.0,
-            false => self.parent(id).is_some_and(|parent| self.scene.node(parent).is_bone || !has_bones),
+            false => self.parent(id).is_some_and(|parent| self.scene.node(parent).is_bone || !self.has_bones),
         };
-        let own = || self.ids().filter(|&id| self.scene.node(id).is_bone || !has_bones).filter(is_in_body);
+        let own = || self.ids().filter(|&id| self.scene.node(id).is_bone || !self.has_bones).filter(is_in_body);
         let places = || own().flat_map(|id| [Some(self.at[id.0]), self.centre[id.0]]).flatten();
         let corners = places().reduce(DVec3::min).zip(places().reduce(DVec3::max));
         corners.map(|(low, high)| low.distance(high)).filter(|&size| size > 0.0).unwrap_or(1.0)
+    }
+
+    /// Every node's place in the file's world, as the nodes rest.
+    pub fn rest(&self) -> &[DAffine3] {
+        self.rest.get_or_init(|| self.scene.rest_pose().world_from_node)
+    }
+
+    /// Where a pose puts a point of bind space that follows the bone.
+    pub fn posed(&self, pose: &[DAffine3], bone: NodeId, point: DVec3) -> DVec3 {
+        (pose[bone.0] * self.bind_from_node[bone.0].inverse()).transform_point3(point)
     }
 
     /// Every node's place in the file's world, at some moments of the clips that move.
@@ -131,9 +139,7 @@ impl<'a> Bones<'a> {
             let clips: Vec<_> = self.scene.clips.iter().filter(|clip| clip.moves()).collect();
             let clips: Vec<_> = clips.iter().step_by(clips.len().div_ceil(MOST_CLIPS).max(1)).collect();
             let times = clips.iter().flat_map(|clip| clip.moments(MOMENTS / clips.len()).map(move |time| (clip, time)));
-            times
-                .map(|(clip, time)| self.scene.worlds(self.scene.locals(clip, time).into_iter().map(visible)))
-                .collect()
+            times.map(|(clip, time)| self.scene.visible_worlds(clip, time)).collect()
         })
     }
 
@@ -230,8 +236,7 @@ fn usable(scene: &Scene) -> Vec<bool> {
         return usable;
     }
     // A glTF skin may list only the joints that have weights, and an FBX root bone may be a plain node.
-    let mut is_part = vec![false; usable.len()];
-    scene.parts.iter().for_each(|part| is_part[part.node.0] = true);
+    let is_part = scene.part_nodes();
     for (id, node) in scene.ids().zip(&scene.nodes).filter(|(id, node)| !is_part[id.0] && !node.is_bone) {
         let is_new = |parent: &Node| parent.is_bone && !names::is_end_of_body(&parent.name);
         usable[id.0] =

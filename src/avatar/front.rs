@@ -62,20 +62,19 @@ pub(super) fn faces_backwards(bones: &Bones, map: &BoneMap) -> bool {
     bones.is_bind_pose
         && map[Slot::LeftToes].is_some()
         && toes(bones, map, forward) < -0.5
-        && hinges(bones, map, &bones.bind_from_node) < 0.1
+        && hinges(bones, map, None) < 0.1
 }
 
-/// How surely knees stick out forwards and elbows backwards in this pose.
-pub(super) fn hinges(bones: &Bones, map: &BoneMap, pose: &[DAffine3]) -> f64 {
+/// How surely knees stick out forwards and elbows backwards in a moment of a clip, or else in the bind pose.
+pub(super) fn hinges(bones: &Bones, map: &BoneMap, moment: Option<&[DAffine3]>) -> f64 {
+    let pose = moment.unwrap_or(&bones.bind_from_node);
     let at = |bone: NodeId| pose[bone.0].translation;
     let forward = Stance::of(map, at).map_or(DVec3::ZERO, |stance| stance.forward());
     let bend = |limb: &[Slot]| {
         let lower = map[limb[1]]?;
-        let tip =
-            || Some((pose[lower.0] * bones.bind_from_node[lower.0].inverse()).transform_point3(bones.tip(lower)?));
         // The end of a last bone is only the middle of its block, so its bend counts where a clip changes it.
-        let unposed = map[limb[2]].is_none() && std::ptr::eq(pose, &bones.bind_from_node[..]);
-        let [a, b, c] = [at(map[limb[0]]?), at(lower), map[limb[2]].map(at).or_else(tip).filter(|_| !unposed)?];
+        let tip = || moment.and_then(|pose| Some(bones.posed(pose, lower, bones.tip(lower)?)));
+        let [a, b, c] = [at(map[limb[0]]?), at(lower), map[limb[2]].map(at).or_else(tip)?];
         let off_line = (b - a).reject_from_normalized((c - a).try_normalize()?);
         Some((off_line.dot(forward) / (CLEAR_BEND * a.distance(c))).clamp(-1.0, 1.0))
     };

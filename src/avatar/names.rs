@@ -17,11 +17,15 @@ pub(super) struct Name {
     pub meaning: Meaning,
 }
 
+pub(super) fn without_namespace(name: &str) -> &str {
+    name.rsplit([':', '|']).next().unwrap_or_default()
+}
+
 /// One for each node of the scene; empty for a node that is no bone.
 pub(super) fn read(bones: &Bones) -> Vec<Name> {
     let marked: Vec<_> = bones.ids().filter(|&id| bones.scene.node(id).is_bone).collect();
     let sample = if marked.is_empty() { bones.ids().collect() } else { marked };
-    let local = |id: NodeId| bones.name(id).rsplit([':', '|']).next().unwrap_or_default();
+    let local = |id: NodeId| without_namespace(bones.name(id));
     // Each trip through Sketchfab adds one.
     let stripped = |id: NodeId, times: usize| (0..times).try_fold(local(id), |name, _| without_counter(name));
     let is_shared = |&times: &usize| {

@@ -1,6 +1,6 @@
 //! Rig profiles: what one family of rigs calls its bones.
 
-use super::names::{Name, tokenize};
+use super::names::{Name, tokenize, without_namespace};
 use super::{PerSlot, Side, Slot};
 use crate::Result;
 use crate::pattern::Patterns;
@@ -53,7 +53,7 @@ impl Profile {
                 }
                 for &slot in &slots {
                     let name = name.replace("{side}", &sides[slot.side().unwrap_or(Side::Left) as usize]);
-                    keys[slot].push(tokenize(name.rsplit([':', '|']).next().unwrap_or_default()).concat());
+                    keys[slot].push(tokenize(without_namespace(&name)).concat());
                 }
             }
         }

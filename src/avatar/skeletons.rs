@@ -1,5 +1,6 @@
 //! Telling apart the skeletons of a file that holds several: other characters, and copies that clothes are skinned to.
 
+use super::names::without_namespace;
 use crate::scene::{Bind, Clip, NodeId, Scene};
 use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashMap;
@@ -124,8 +125,7 @@ impl<'a> Originals<'a> {
 
 /// A name with no namespace, and with none of the numbers that a tool adds to keep names distinct.
 fn stem(name: &str) -> &str {
-    let local = name.rsplit([':', '|']).next().unwrap_or(name);
-    local.trim_end_matches(|c: char| c.is_ascii_digit() || "._ ".contains(c))
+    without_namespace(name).trim_end_matches(|c: char| c.is_ascii_digit() || "._ ".contains(c))
 }
 
 /// For each node, the first node of its skeleton: a skin's joints and all below them are one.

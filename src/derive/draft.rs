@@ -3,7 +3,7 @@
 use crate::Model;
 use crate::avatar::Slot;
 use crate::scene::{
-    Clip, Header, Influences, Mesh, Node, NodeId, NodeTracks, Part, Primitive, Scene, Skin, Topology, Trs, visible,
+    Clip, Header, Influences, Mesh, Node, NodeId, NodeTracks, Part, Primitive, Scene, Skin, Topology, Trs,
 };
 use glam::{DAffine3, DVec3, Vec3};
 use std::sync::Arc;
@@ -51,10 +51,8 @@ impl Draft {
         let still = Clip::default();
         let clips = scene.clips.iter().filter(|clip| clip.moves()).take(MOST_CLIPS);
         let times = clips.flat_map(|clip| clip.moments(FRAMES_A_CLIP).map(move |time| (clip, time)));
-        let frames: Vec<_> = std::iter::once((&still, 0.0))
-            .chain(times)
-            .map(|(clip, time)| scene.worlds(scene.locals(clip, time).into_iter().map(visible)))
-            .collect();
+        let frames: Vec<_> =
+            std::iter::once((&still, 0.0)).chain(times).map(|(clip, time)| scene.visible_worlds(clip, time)).collect();
         let bone = |id: NodeId| Bone {
             name: scene.node(id).name.clone(),
             parent: scene.node(id).parent.map(|parent| parent.0),

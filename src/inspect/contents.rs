@@ -100,8 +100,7 @@ impl fmt::Display for Property {
 
 pub(super) fn nodes(model: &Model) -> Vec<Node> {
     let (scene, children) = (&model.scene, model.scene.children());
-    let mut is_part = vec![false; scene.nodes.len()];
-    scene.parts.iter().for_each(|part| is_part[part.node.0] = true);
+    let is_part = scene.part_nodes();
     let tops = scene.ids().rev().filter(|&id| scene.node(id).parent.is_none());
     let (mut nodes, mut waiting) = (Vec::new(), tops.map(|top| (top, None)).collect::<Vec<_>>());
     while let Some((id, parent)) = waiting.pop() {

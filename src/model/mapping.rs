@@ -97,8 +97,7 @@ fn explain(chip: &mut Chip, is_as_guessed: bool, guess: &Guess) {
     match (chip.status, &guess.weaknesses[chip.slot]) {
         (Status::Ok, _) if !is_as_guessed => chip.reason = "set in the avatar".into(),
         (Status::Ok, None) => chip.reason.clone_from(&guess.reasons[chip.slot]),
-        (Status::Ok, Some(weakness)) => (chip.reason, chip.weak) = (format!("weak guess: {weakness}"), true),
-        (Status::Unset, Some(weakness)) if is_as_guessed => {
+        (Status::Ok | Status::Unset, Some(weakness)) if is_as_guessed => {
             (chip.reason, chip.weak) = (format!("weak guess: {weakness}"), true)
         }
         (Status::Unset, _) => chip.reason = "no bone, so this joint stays rigid".into(),

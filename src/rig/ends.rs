@@ -34,21 +34,24 @@ fn span(values: impl Iterator<Item = f64>) -> (f64, f64) {
 /// which the arm lies along X.
 fn palm_roll(points: &[DVec3], outward: f64) -> Option<f64> {
     let length = span(points.iter().map(|point| point.x * outward)).1;
+    (points.len() >= FEWEST_VERTICES && length > 0.0).then_some(())?;
     let band = |(from, to): (f64, f64), across: DVec2| {
         let inside = points.iter().filter(|point| (from..=to).contains(&(point.x * outward / length)));
         span(inside.map(|point| point.zy().dot(across)))
     };
-    let width = |across: DVec2| Some(band((THUMB.0, 1.0), across)).map_or(0.0, |(low, high)| high - low);
+    let width = |across: DVec2| {
+        let (low, high) = band((THUMB.0, 1.0), across);
+        high - low
+    };
     let directions = (0..180).step_by(STEP_DEGREES).map(|degrees| DVec2::from_angle(f64::from(degrees).to_radians()));
     // The thinnest way through a hand is sharper than the widest, which a spread thumb pulls aside.
-    let across = directions.min_by(|a, b| width(a.perp()).total_cmp(&width(b.perp())))?;
-    (points.len() >= FEWEST_VERTICES && length > 0.0 && width(across) > FLAT_HAND * width(across.perp()))
-        .then_some(())?;
+    let (thickness, across) =
+        directions.map(|across| (width(across.perp()), across)).min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let width = Some(width(across)).filter(|&width| width > FLAT_HAND * thickness)?;
     let ((thumb_low, thumb_high), (low, high)) = (band(THUMB, across), band(FINGERS, across));
     let lead = (thumb_high - high) - (low - thumb_low);
     let by_thumb = (across * lead).to_angle();
-    let is_shown =
-        lead.abs() > 0.1 * width(across) && lead.is_finite() && by_thumb.abs().to_degrees() < MOST_ROLL_DEGREES;
+    let is_shown = lead.abs() > 0.1 * width && lead.is_finite() && by_thumb.abs().to_degrees() < MOST_ROLL_DEGREES;
     // With no thumb in sight, the hand is taken to be nearer to palm forward than to palm back.
     let angle = if is_shown { by_thumb } else { (across * across.dot(DVec2::new(1.0, 0.4))).to_angle() };
     (angle.abs().to_degrees() > LEAST_ROLL_DEGREES).then_some(-angle)
@@ -58,14 +61,15 @@ fn palm_roll(points: &[DVec3], outward: f64) -> Option<f64> {
 /// the toes lie along +Z.
 fn sole_pitch(points: &[DVec3]) -> Option<f64> {
     let (back, front) = span(points.iter().map(|point| point.z));
-    let contact = |pitch: &f64| {
+    let contact = |pitch: f64| {
         let level = || points.iter().map(|&point| DQuat::from_rotation_x(-pitch) * point);
         let floor = span(level().map(|point| point.y)).0 + SOLE_SHARE * (front - back);
         let (heel, toe) = span(level().filter(|point| point.y <= floor).map(|point| point.z));
         toe - heel
     };
     let pitches = (0..=STEEPEST_FOOT_DEGREES).step_by(STEP_DEGREES).map(|degrees| -(degrees as f64).to_radians());
-    pitches.filter(|_| points.len() >= FEWEST_VERTICES).max_by(|a, b| contact(a).total_cmp(&contact(b)))
+    let contacts = pitches.filter(|_| points.len() >= FEWEST_VERTICES).map(|pitch| (contact(pitch), pitch));
+    contacts.max_by(|a, b| a.0.total_cmp(&b.0)).map(|longest| longest.1)
 }
 
 /// The slot's vertices in the frame that it has in the T-pose.
@@ -85,8 +89,7 @@ pub(super) fn turn_palms_down(
         let hand = Some(side.arm()[3]).filter(|_| knuckle_line(pose, side).is_none())?;
         palm_roll(&points_in_slot(pose, hand, found[hand]?, &extents[hand]), side.sign())
     };
-    let rolls = Side::BOTH.map(roll);
-    let rolls = [rolls[0]?, rolls[1]?];
+    let rolls = [roll(Side::Left)?, roll(Side::Right)?];
     ((rolls[0] - rolls[1]).abs().to_degrees() < MOST_PALM_GAP_DEGREES).then_some(())?;
     for (side, roll) in Side::BOTH.into_iter().zip(rolls) {
         // A finger is aimed along X, so the roll leaves its aim alone.

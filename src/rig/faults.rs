@@ -3,7 +3,7 @@
 use super::poses::SlotPose;
 use super::survey::Survey;
 use crate::avatar::{BoneMap, Bones, PerSlot, Side, Slot};
-use crate::scene::{Bind, Clip, NodeId, Part, Primitive, Scene, mean_scale, visible};
+use crate::scene::{Bind, Clip, NodeId, Part, Primitive, Scene, mean_scale};
 use crate::text::some_of;
 use crate::{Warning, WarningKind};
 use glam::{DAffine3, DVec3};
@@ -124,9 +124,7 @@ fn resizing_clips(bones: &Bones, survey: &Survey, map: &BoneMap) -> Vec<Warning>
     let at_rest =
         span(&bones.bind_from_node) * mean_scale(&survey.stored_from_bind) / survey.placement.found.metres_per_unit;
     let warn = |clip: &Clip| {
-        let ratios = clip
-            .moments(3)
-            .map(|time| span(&scene.worlds(scene.locals(clip, time).into_iter().map(visible))) / at_rest);
+        let ratios = clip.moments(3).map(|time| span(&scene.visible_worlds(clip, time)) / at_rest);
         let ratio =
             ratios.min_by(|a, b| a.ln().abs().total_cmp(&b.ln().abs())).filter(|ratio| !(0.5..2.0).contains(ratio))?;
         let message = format!(

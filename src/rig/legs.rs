@@ -6,7 +6,7 @@ use super::survey::Survey;
 use crate::avatar::{Side, Slot};
 use crate::scene::{Scene, polar, rounded};
 use glam::DVec3;
-use serde_json::{Value, json};
+use serde_json::json;
 
 const KEY: &str = "bent_legs";
 
@@ -26,15 +26,9 @@ pub(crate) fn as_bound(survey: &Survey) -> Bends {
 
 /// `None` for any file but a converted one with bent legs.
 pub(crate) fn stored(scene: &Scene) -> Option<Bends> {
-    let root = scene.nodes.first().filter(|root| root.is_shared_root())?;
-    serde_json::from_value(root.extras.as_ref()?.get(KEY)?.clone()).ok()
+    serde_json::from_value(scene.shared_root()?.extras.as_ref()?.get(KEY)?.clone()).ok()
 }
 
 pub(crate) fn store(scene: &mut Scene, bends: Option<Bends>) {
-    if let Some(Value::Object(extras)) = &mut scene.nodes[Character::ROOT.0].extras {
-        match bends {
-            Some(bends) => extras.insert(KEY.into(), json!(bends)),
-            None => extras.shift_remove(KEY),
-        };
-    }
+    scene.nodes[Character::ROOT.0].set_extra(KEY, bends.map(|bends| json!(bends)));
 }

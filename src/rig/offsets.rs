@@ -4,14 +4,13 @@ use super::character::Character;
 use crate::avatar::{PerSlot, Slot};
 use crate::scene::Scene;
 use glam::DVec3;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, json};
 
 const KEY: &str = "offsets";
 
 /// Zero for any file but a converted one.
 pub(crate) fn stored(scene: &Scene) -> PerSlot<DVec3> {
-    let root = scene.nodes.first().filter(|root| root.is_shared_root());
-    let all = root.and_then(|root| root.extras.as_ref()?.get(KEY));
+    let all = scene.shared_root().and_then(|root| root.extras.as_ref()?.get(KEY));
     let degrees = |slot: Slot| serde_json::from_value::<[f64; 3]>(all?.get(slot.name())?.clone()).ok();
     PerSlot::from_fn(|slot| degrees(slot).map_or(DVec3::ZERO, DVec3::from))
 }
@@ -25,7 +24,7 @@ pub(crate) fn set(character: &mut Character, given: &PerSlot<Option<DVec3>>, sto
 
 /// The same for a scene that keeps its skeleton, if that is the shared one.
 pub(crate) fn update(scene: &mut Scene, given: &PerSlot<Option<DVec3>>) {
-    if scene.nodes.first().is_some_and(|root| root.is_shared_root()) && given.set().next().is_some() {
+    if scene.shared_root().is_some() && given.set().next().is_some() {
         let stored = &stored(scene);
         store(scene, &overlaid(given, stored));
     }
@@ -38,11 +37,5 @@ fn overlaid(given: &PerSlot<Option<DVec3>>, stored: &PerSlot<DVec3>) -> PerSlot<
 fn store(scene: &mut Scene, offsets: &PerSlot<DVec3>) {
     let turned = Slot::all().filter(|&slot| offsets[slot] != DVec3::ZERO);
     let listed: Map<_, _> = turned.map(|slot| (slot.name().into(), json!(offsets[slot].to_array()))).collect();
-    if let Some(Value::Object(extras)) = &mut scene.nodes[Character::ROOT.0].extras {
-        if listed.is_empty() {
-            extras.shift_remove(KEY)
-        } else {
-            extras.insert(KEY.into(), listed.into())
-        };
-    }
+    scene.nodes[Character::ROOT.0].set_extra(KEY, (!listed.is_empty()).then(|| listed.into()));
 }

@@ -63,14 +63,8 @@ pub(super) fn branches(
             Anchor::Branch(index) => branches[index].stored_from_joint,
         };
         let scale = node.rest.scale.map(|factor| f64::from(factor.abs() >= 1e-9));
-        let held = survey
-            .held
-            .binary_search_by_key(&id, |held| held.0)
-            .ok()
-            .map(|at| rigid(survey.stored_from_bind * survey.held[at].1));
-        let anchor_moved =
-            |index: usize| survey.held.binary_search_by_key(&branches[index].source, |held| held.0).is_ok();
-        let held = held.filter(|_| !matches!(anchor, Anchor::Branch(index) if anchor_moved(index)));
+        let anchor_moved = matches!(anchor, Anchor::Branch(index) if survey.held_at(branches[index].source).is_some());
+        let held = survey.held_at(id).filter(|_| !anchor_moved).map(|at| rigid(survey.stored_from_bind * at));
         let rest =
             Trs { scale, ..Trs::from_affine(&(stored_from_anchor.inverse() * held.unwrap_or(stored_from_joint))) };
         let bone_from_joint = stored_from_bone.inverse() * stored_from_joint;

@@ -145,6 +145,13 @@ pub(super) enum Shape {
     Estimated,
 }
 
+impl Shape {
+    /// Whether one pose of the file shows it, so that nothing is estimated.
+    pub fn is_shown(self) -> bool {
+        matches!(self, Self::Bound | Self::Nodes)
+    }
+}
+
 impl<'a> SourcePoses<'a> {
     /// `None` if no slot has a bone.
     pub fn new(source: MappedScene<'a>, bones: &Bones) -> Option<Self> {
@@ -177,7 +184,7 @@ impl<'a> SourcePoses<'a> {
 
         // A still clip is often an exporter's leftover, in other units and axes than the rest.
         let clips: Vec<_> = scene.clips.iter().filter(|clip| clip.moves()).take(MOST_CLIPS).collect();
-        let play = |clip: &Clip, time: f64| pose(&scene.worlds(scene.locals(clip, time).into_iter().map(visible)));
+        let play = |clip: &Clip, time: f64| pose(&scene.visible_worlds(clip, time));
         let is_a_frame = || {
             bound.is_mid_motion()
                 || !bound.is_even(POSED_ASYMMETRY)
@@ -191,9 +198,8 @@ impl<'a> SourcePoses<'a> {
             Rest::Auto if is_bound => Shape::Posed,
             Rest::Auto => Shape::Estimated,
         };
-        let has_shape = matches!(shape, Shape::Bound | Shape::Nodes);
         // With no bind pose, the clips are all that shows how the joints bend.
-        let count = if has_shape { 9 } else { (120 / clips.len().max(1)).max(9) };
+        let count = if shape.is_shown() { 9 } else { (120 / clips.len().max(1)).max(9) };
         let mut moments = Vec::new();
         for clip in clips {
             for (index, time) in clip.moments(count).enumerate() {

@@ -60,7 +60,7 @@ pub(crate) fn rebuild(
         .zip(baked)
         .map(|(clip, baked)| assemble(clip, baked, &character.joints, &placed, &part_nodes));
     character.scene.clips = clips.collect();
-    if source.nodes.first().is_some_and(Node::is_shared_root) {
+    if source.shared_root().is_some() {
         // The helpers of the first conversion came along as side bones.
         character.helpers.extend(adopt::stored_helpers(&character.scene, &character.joints));
     }

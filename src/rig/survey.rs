@@ -102,6 +102,11 @@ impl Survey {
         }
     }
 
+    /// Where the clips hold a bone that is bound far from there, in bind space.
+    pub(super) fn held_at(&self, bone: NodeId) -> Option<DAffine3> {
+        self.held.binary_search_by_key(&bone, |held| held.0).ok().map(|at| self.held[at].1)
+    }
+
     /// What is no humanoid gets its declared unit and axes, and no guess.
     fn as_declared(source: MappedScene) -> Self {
         let MappedScene { scene, bind, avatar, .. } = source;
@@ -166,7 +171,8 @@ impl Standing {
         };
         let upright_from_slot = frames(&bound);
         // The parts of a posed mesh may each be bound in another frame, so the nodes give the bones' lengths.
-        let measured = frames(if matches!(body.shape, Shape::Nodes | Shape::Posed) { &body.rest } else { &bound });
+        let by_nodes = matches!(body.shape, Shape::Nodes | Shape::Posed).then(|| frames(&body.rest));
+        let measured = by_nodes.as_ref().unwrap_or(&upright_from_slot);
         let mut rest = PerSlot::<Option<DVec3>>::default();
         let mut rest_from_bind = PerSlot::<DAffine3>::default();
         for (slot, frame) in upright_from_slot.set() {

@@ -45,20 +45,12 @@ pub(super) fn bone_from_slot(
     poses: &[SlotPose],
     extents: &PerSlot<Extent>,
 ) -> PerSlot<Option<DQuat>> {
-    let (mut found, has_shape) =
-        (PerSlot::<Option<DQuat>>::default(), matches!(body.shape, Shape::Bound | Shape::Nodes));
+    let mut found = PerSlot::<Option<DQuat>>::default();
     let floor = poses.iter().flat_map(|pose| Side::BOTH.map(|side| pose.at[side.leg()[2]])).flatten();
     let floor = floor.map(|ankle| ankle.y).fold(f64::INFINITY, f64::min);
     for (slot, _) in body.drivers.set() {
         let estimate = |pose: &SlotPose| {
-            let moment = Moment {
-                pose,
-                found: &found,
-                extents,
-                is_bind_pose: has_shape,
-                is_posed: body.shape == Shape::Posed,
-                floor,
-            };
+            let moment = Moment { pose, found: &found, extents, shape: body.shape, floor };
             let (rotation, weight) = moment.estimate(slot);
             (pose.rotation(slot).inverse() * rotation, weight)
         };
@@ -70,7 +62,7 @@ pub(super) fn bone_from_slot(
         }
     }
     turn_palms_down(&poses[0], extents, &mut found);
-    if has_shape {
+    if body.shape.is_shown() {
         Side::BOTH.into_iter().for_each(|side| _ = share_wrist_roll(&poses[0], side, &mut found));
     }
     found
@@ -94,8 +86,7 @@ struct Moment<'a> {
     pose: &'a SlotPose,
     found: &'a PerSlot<Option<DQuat>>,
     extents: &'a PerSlot<Extent>,
-    is_bind_pose: bool,
-    is_posed: bool,
+    shape: Shape,
     /// The height of the lowest ankle in any moment.
     floor: f64,
 }
@@ -113,11 +104,13 @@ impl Moment<'_> {
                 (self.rolled_to_knuckles(slot, aimed).unwrap_or(aimed), 1.0)
             }
             _ if t_pose_direction(slot).is_some() => (self.aimed(slot, inherited), 1.0),
-            Slot::LeftFoot | Slot::LeftToes if self.is_bind_pose => (DQuat::IDENTITY, 1.0),
-            Slot::Hips if self.is_bind_pose => (DQuat::from_rotation_x(self.overbalance().unwrap_or(0.0)), 1.0),
-            _ if self.is_bind_pose => (inherited, 1.0),
-            _ if self.is_posed && Slot::TRUNK.contains(&slot) => self.as_it_stands(slot).unwrap_or((inherited, FAINT)),
-            Slot::LeftShoulder | Slot::LeftToes if self.is_posed => (inherited, 1.0),
+            Slot::LeftFoot | Slot::LeftToes if self.shape.is_shown() => (DQuat::IDENTITY, 1.0),
+            Slot::Hips if self.shape.is_shown() => (DQuat::from_rotation_x(self.overbalance().unwrap_or(0.0)), 1.0),
+            _ if self.shape.is_shown() => (inherited, 1.0),
+            _ if self.shape == Shape::Posed && Slot::TRUNK.contains(&slot) => {
+                self.as_it_stands(slot).unwrap_or((inherited, FAINT))
+            }
+            Slot::LeftShoulder | Slot::LeftToes if self.shape == Shape::Posed => (inherited, 1.0),
             Slot::Hips | Slot::Spine | Slot::Chest => (self.trunk(slot, inherited).unwrap_or(inherited), 1.0),
             Slot::LeftShoulder => (self.collar(slot, inherited).unwrap_or(inherited), 1.0),
             Slot::LeftFoot => self.foot(slot, inherited).unwrap_or((inherited, FAINT)),
@@ -153,7 +146,7 @@ impl Moment<'_> {
         let square = if slot.is_in_arm() { Axis::nearest(along).vector() } else { DVec3::NEG_Y };
         let is_near = square.angle_between(along).to_degrees() < SNAP_DEGREES && !self.extents[slot].ends_at_a_joint;
         let is_square = !slot.is_in_arm() || is_near;
-        Some(if self.is_bind_pose && !slot.is_extra() && is_square { square * along.length() } else { along })
+        Some(if self.shape.is_shown() && !slot.is_extra() && is_square { square * along.length() } else { along })
     }
 
     fn aimed(&self, slot: Slot, inherited: DQuat) -> DQuat {
@@ -182,7 +175,7 @@ impl Moment<'_> {
         let roll = wanted.cross(bent).dot(axis).atan2(wanted.dot(bent));
         let ramp = ((bend - BEND_DEGREES.0) / (BEND_DEGREES.1 - BEND_DEGREES.0)).clamp(0.0, 1.0);
         let is_sound = roll.abs().to_degrees() < most && lower.length() > 0.3 * upper.length();
-        let share = if is_sound || !self.is_bind_pose { ramp * ramp * (3.0 - 2.0 * ramp) } else { 0.0 };
+        let share = if is_sound || !self.shape.is_shown() { ramp * ramp * (3.0 - 2.0 * ramp) } else { 0.0 };
         (DQuat::from_axis_angle(axis, roll * share) * aimed, FAINT + (share * bend.min(90.0) / 90.0).powi(4))
     }
 

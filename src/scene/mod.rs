@@ -67,6 +67,16 @@ pub(crate) struct Node {
 }
 
 impl Node {
+    /// Sets or removes one key of its extras, if it has an object of them.
+    pub fn set_extra(&mut self, key: &str, value: Option<serde_json::Value>) {
+        if let Some(serde_json::Value::Object(extras)) = &mut self.extras {
+            match value {
+                Some(value) => extras.insert(key.into(), value),
+                None => extras.shift_remove(key),
+            };
+        }
+    }
+
     /// Whether it is the `Root` of a converted file, under any name.
     pub fn is_shared_root(&self) -> bool {
         self.parent.is_none() && self.extras.as_ref().is_some_and(|extras| extras["hips_height"].is_number())
@@ -157,6 +167,18 @@ impl Scene {
     /// The node's parent, its parent's parent and so on.
     pub(crate) fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> + '_ {
         std::iter::successors(self.node(id).parent, |&id| self.node(id).parent)
+    }
+
+    /// For each node, whether it holds a part.
+    pub(crate) fn part_nodes(&self) -> Vec<bool> {
+        let mut is_part = vec![false; self.nodes.len()];
+        self.parts.iter().for_each(|part| is_part[part.node.0] = true);
+        is_part
+    }
+
+    /// The `Root` of a converted file; `None` for any other file.
+    pub(crate) fn shared_root(&self) -> Option<&Node> {
+        self.nodes.first().filter(|root| root.is_shared_root())
     }
 
     /// These nodes and all above them, parents first.

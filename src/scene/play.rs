@@ -1,6 +1,6 @@
 //! Playing a scene: poses, world transforms and skinning.
 
-use super::{Clip, Influences, Part, Primitive, Scene, Trs};
+use super::{Clip, Influences, Part, Primitive, Scene, Trs, visible};
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 
 /// Where every node is at one moment.
@@ -28,6 +28,11 @@ impl Scene {
             worlds.push(node.parent.map_or_else(|| local.affine(), |parent| worlds[parent.0] * local.affine()));
         }
         worlds
+    }
+
+    /// Each node's world transform at a time of a clip, with hidden nodes made [`visible`].
+    pub(crate) fn visible_worlds(&self, clip: &Clip, time: f64) -> Vec<DAffine3> {
+        self.worlds(self.locals(clip, time).into_iter().map(visible))
     }
 
     pub(crate) fn rest_pose(&self) -> Pose {

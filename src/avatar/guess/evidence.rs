@@ -89,10 +89,9 @@ impl<'a> Evidence<'a> {
 
     /// Everything that counts for or against the bone.
     fn cues(&self, slot: Slot, bone: NodeId) -> [Cue; 9] {
-        let in_profile = self.naming.rank(slot, bone).is_some();
         [
             (score::need(slot), ""),
-            (self.name(slot, bone), if in_profile { "its name is in the profile" } else { "its name says so" }),
+            (self.name(slot, bone), "its name says so"),
             (self.other_name(slot, bone), ""),
             self.place(slot, bone),
             self.landmark(slot, bone),
@@ -233,8 +232,10 @@ impl<'a> Evidence<'a> {
 
     fn end_marker(&self, slot: Slot, bone: NodeId) -> f64 {
         let is_marker = self.bones.is_leaf(bone) && !self.moves_vertices(bone) && !self.naming.says(slot, bone);
-        match self.bones.turns(bone).filter(|_| is_marker) {
-            _ if !is_marker => 0.0,
+        if !is_marker {
+            return 0.0;
+        }
+        match self.bones.turns(bone) {
             _ if self.bones.is_weighted => score::END_MARKER,
             Some(turns) => score::END_MARKER * f64::from(!turns),
             None => score::LIKELY_END_MARKER,

@@ -45,13 +45,12 @@ pub(super) fn find(
     fit: impl Fn(Slot, NodeId) -> f64,
 ) -> Vec<Layout> {
     let merits: Vec<_> = pairs.iter().map(|pair| merit(bones, names, pair, &fit)).collect();
-    let rest = bones.scene.rest_pose().world_from_node;
     let mut layouts = Vec::new();
     for (legs, leg_merit) in pairs.iter().zip(&merits) {
         for (arms, arm_merit) in pairs.iter().zip(&merits) {
             let Some(mut layout) = lay_out(bones, tree, pairs, legs, arms) else { continue };
             let (leg_fit, arm_fit) = (leg_merit.as_legs, arm_merit.as_arms);
-            let middle = |pair: &Pair| pair.starts().map(|bone| rest[bone.0].translation).iter().sum::<DVec3>();
+            let middle = |pair: &Pair| pair.starts().map(|bone| bones.rest()[bone.0].translation).iter().sum::<DVec3>();
             let up = (middle(arms) - middle(legs)).normalize_or_zero();
             layout.score += leg_merit.either
                 + arm_merit.either
@@ -61,8 +60,12 @@ pub(super) fn find(
             let (leg_lead, arm_lead) = (leg_fit[1] - leg_fit[0], arm_fit[1] - arm_fit[0]);
             let swap_legs = if leg_lead == 0.0 { (arm_lead > 0.0) != crossed } else { leg_lead > 0.0 };
             let swap_arms = if arm_lead == 0.0 { swap_legs != crossed } else { arm_lead > 0.0 };
-            swap_legs.then(|| layout.legs.swap());
-            swap_arms.then(|| layout.arms.swap());
+            if swap_legs {
+                layout.legs.swap();
+            }
+            if swap_arms {
+                layout.arms.swap();
+            }
             layouts.push(layout);
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! Names, structure, weights and clips are evidence for one decision. [`layout`] finds the lines that the limbs may lie
 //! on. For each layout, [`evidence`] scores each bone for each slot, and [`decide`] picks the bones whose scores and
-//! [`shape`] together are best. [`likeness`] and [`doubts`] then judge the result. All the numbers are in [`scores`].
+//! [`shape`] together are best. [`likeness`] and [`doubts`] then judge the result. What each cue weighs is in [`scores`].
 
 mod decide;
 mod doubts;

@@ -20,7 +20,7 @@ pub(super) struct Pair {
     pub lines: [Vec<NodeId>; 2],
     /// Where each chain ends.
     pub ends: [DVec3; 2],
-    /// Whether both lines end in a fan of fingers.
+    /// Whether either line ends in a fan of fingers.
     pub has_fingers: bool,
     /// Length times likeness, as a share of the body's size.
     pub worth: f64,

@@ -33,7 +33,7 @@ impl Posture {
         let end = |limb: &[Slot]| {
             let last = map.first(limb.iter().rev().copied())?;
             let tip = bones.tip(last).filter(|_| map[limb[2]].is_none()).unwrap_or(bones.at[last.0]);
-            Some((pose[last.0] * bones.bind_from_node[last.0].inverse()).transform_point3(tip))
+            Some(bones.posed(pose, last, tip))
         };
         let middle = |at: &dyn Fn(Side) -> Option<DVec3>| Some(at(Side::Left)?.midpoint(at(Side::Right)?));
         Some(Self {
@@ -76,7 +76,6 @@ pub(super) fn lean(bones: &Bones, map: &BoneMap, bound: &Posture, has_human_name
         return own;
     }
     let declared = bones.scene.header.up().vector();
-    let rest = bones.scene.rest_pose().world_from_node;
     let played = bones.moments().iter().filter_map(|pose| Posture::of(bones, map, pose));
     let mut played: Vec<_> = played.map(|posture| (posture.lean(posture.up(declared)), posture)).collect();
     played.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -88,7 +87,7 @@ pub(super) fn lean(bones: &Bones, map: &BoneMap, bound: &Posture, has_human_name
         let least = played.first().map_or(own, |least| least.0).min(bound.lean(bound.up(declared)));
         return if has_human_names && has_long_legs { least.min(UPRIGHT_DEGREES) } else { least };
     }
-    let Some(rest) = Posture::of(bones, map, &rest) else { return own };
+    let Some(rest) = Posture::of(bones, map, bones.rest()) else { return own };
     let usual = played.get(played.len() / 2).map(|median| &median.1);
     let lean = |posture: &Posture| posture.lean(posture.up(declared));
     let standing = usual.filter(|usual| lean(usual) < lean(&rest)).unwrap_or(&rest);

@@ -49,7 +49,7 @@ impl<'a> Proportions<'a> {
     pub fn oddities(&self, pairs: &[Pair]) -> Vec<(f64, &'static str)> {
         let Self { bones, map, bound, leg, arm, .. } = *self;
         let declared = bones.scene.header.up().vector();
-        let rest = Posture::of(bones, map, &bones.scene.rest_pose().world_from_node);
+        let rest = Posture::of(bones, map, bones.rest());
         let rests = |test: &dyn Fn(&Posture) -> bool| rest.as_ref().is_some_and(test);
         let back = bound.shoulders.distance(bound.thighs);
         let has_stumps = map[Slot::LeftLowerLeg].is_none() && map[Slot::LeftLowerArm].is_some();

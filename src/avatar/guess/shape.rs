@@ -45,9 +45,11 @@ fn limb(evidence: &Evidence, slots: &[Slot], picks: &Picks) -> f64 {
     let before = pair.map_or(0.0, |(pair, _)| at(upper).distance(pair.middle(bones)));
     let all_named =
         slots.iter().zip(picks).all(|(&slot, pick)| pick.is_some_and(|bone| evidence.naming.says(slot, bone)));
-    let proportions = score::LONG_END * (beyond / length - LARGE_END).clamp(0.0, 0.6)
-        + score::FAR_OUT * (out / length - STOUT).clamp(0.0, 1.0)
-        + skipped(evidence, line, picks);
+    let proportions = || {
+        score::LONG_END * (beyond / length - LARGE_END).clamp(0.0, 0.6)
+            + score::FAR_OUT * (out / length - STOUT).clamp(0.0, 1.0)
+            + skipped(evidence, line, picks)
+    };
     let is_a_namesake = |end: NodeId, before: NodeId| {
         before != lower && evidence.naming.says(slots[2], before) && evidence.naming.rank(slots[2], end).is_none()
     };
@@ -59,7 +61,7 @@ fn limb(evidence: &Evidence, slots: &[Slot], picks: &Picks) -> f64 {
         } else {
             score::MOST_UNEVEN
         })
-        + if all_named { 0.0 } else { proportions }
+        + if all_named { 0.0 } else { proportions() }
 }
 
 /// A long bone is rigid: what lies between its ends may twist, as it does in both bones or neither, but does not bend.

@@ -18,12 +18,12 @@ pub(super) fn settle(bones: &Bones, naming: &Naming, map: &BoneMap) -> (bool, Op
         slot.side().is_some() && (naming.meaning(bone).side.is_some() || naming.rank(slot, bone).is_some())
     };
     // A negative scale puts the bones named left on the right, unless the data under it is mirrored too.
-    let is_mirrored = map[Slot::Hips].is_some_and(|hips| bones.is_mirrored[hips.0]);
+    let is_mirrored = map[Slot::Hips].is_some_and(|hips| bones.bind_from_node[hips.0].matrix3.determinant() < 0.0);
     let is_named = map.set().any(is_named);
     let moments = bones.moments();
-    let played = moments.iter().map(|pose| hinges(bones, map, pose) / moments.len() as f64).sum::<f64>();
+    let played = moments.iter().map(|pose| hinges(bones, map, Some(pose)) / moments.len() as f64).sum::<f64>();
     let (toes, soles) = (toes(bones, map, stance.forward()), soles(bones, map, &stance));
-    let bound = hinges(bones, map, &bones.bind_from_node);
+    let bound = hinges(bones, map, None);
     let by_body = score::TOE_JOINTS * toes
         + score::SOLES * soles
         + score::BOUND_HINGES * bound
@@ -66,9 +66,7 @@ fn face_and_tail(bones: &Bones, naming: &Naming, map: &BoneMap, stance: &Stance)
 /// How nearly the hips rest facing the way that the file calls forward.
 fn declared(bones: &Bones, map: &BoneMap, stance: &Stance) -> f64 {
     let Some(hips) = map.first(Slot::TRUNK) else { return 0.0 };
-    let scene = bones.scene;
-    let file_from_bind =
-        scene.rest_pose().world_from_node[hips.0].matrix3 * bones.bind_from_node[hips.0].matrix3.inverse();
+    let file_from_bind = bones.rest()[hips.0].matrix3 * bones.bind_from_node[hips.0].matrix3.inverse();
     let forward = if bones.is_bind_pose { polar(file_from_bind) * stance.forward() } else { stance.forward() };
-    Some(forward.dot(scene.header.forward().vector())).filter(|lead| lead.is_finite()).unwrap_or(0.0)
+    Some(forward.dot(bones.scene.header.forward().vector())).filter(|lead| lead.is_finite()).unwrap_or(0.0)
 }

@@ -14,7 +14,7 @@ const HELPER_SUFFIXES: [&str; 3] = ["_outercage", "_innercage", "_att"];
 pub(super) fn omissions(scene: &Scene) -> Vec<Option<Omission>> {
     let mut reasons = vec![None; scene.nodes.len()];
     // What rigmap wrote has only the parts that were chosen then.
-    if scene.header.generator.starts_with("rigmap ") && scene.nodes.first().is_some_and(|top| top.is_shared_root()) {
+    if scene.header.generator.starts_with("rigmap ") && scene.shared_root().is_some() {
         return reasons;
     }
     let has_bones = scene.nodes.iter().any(|node| node.is_bone);

@@ -15,8 +15,7 @@ pub(super) struct PartNames<'a> {
 
 impl<'a> PartNames<'a> {
     pub fn new(scene: &'a Scene) -> Self {
-        let mut is_part = vec![false; scene.nodes.len()];
-        scene.parts.iter().for_each(|part| is_part[part.node.0] = true);
+        let is_part = scene.part_nodes();
         let skeleton = scene.with_ancestors(scene.ids().filter(|id| scene.node(*id).is_bone && !is_part[id.0]));
         let holders = scene.with_ancestors(scene.parts.iter().map(|part| part.node)).into_iter();
         let ranks = holders.partition(|id| is_part[id.0] || skeleton.binary_search(id).is_err());
