@@ -120,6 +120,7 @@ pub mod motion {
     //! what it gives, or any other [`crate::Character`]s.
 
     mod analyze;
+    mod band;
     mod curve;
     mod edit;
     mod extract;

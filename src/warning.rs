@@ -46,6 +46,8 @@ pub enum WarningKind {
     NeedsNetwork,
     /// A part follows no bone, so it stays where it is while the body moves.
     LeftBehind,
+    /// A clip still puts the body through itself or the floor; the message says by how much.
+    Penetration,
 }
 
 /// One thing that was lost, guessed or corrected.

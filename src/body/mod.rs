@@ -1,11 +1,13 @@
 //! What a [`crate::Character`] is: each node's role, its surface, its sampled poses, its contacts with the floor, and
 //! two-bone IK. Every feature that measures or moves a body asks here.
 
+mod collision;
 mod footing;
 #[cfg(feature = "batch")]
 mod heads;
 mod ik;
 mod measures;
+
 mod playback;
 mod proximity;
 mod region;
@@ -16,6 +18,7 @@ mod surface;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use collision::{Capsule, Capsules, Collider, Lowest, Obstacle, Obstacles, Overlap, Palette};
 pub(crate) use footing::{Footing, Stances, Trace};
 pub(crate) use ik::TwoBones;
 pub(crate) use playback::Playback;

@@ -79,6 +79,12 @@ impl<'a> Body<'a> {
         self.nodes[node.0].1
     }
 
+    /// The same among the 21: a finger counts for its hand.
+    pub fn core_slot_over(&self, node: NodeId) -> Option<Slot> {
+        let slot = self.slot_over(node)?;
+        std::iter::once(slot).chain(slot.ancestors()).find(|slot| !slot.is_extra())
+    }
+
     /// The slot whose source bone the node stands for.
     pub fn slot_for(&self, node: NodeId) -> Option<Slot> {
         if let Role::Slot(slot) | Role::Stretch(slot) = self.role(node) { Some(slot) } else { None }
@@ -100,8 +106,7 @@ impl<'a> Body<'a> {
     }
 
     fn measure_surface(&self) -> Surface {
-        let of_the_21 = |slot: Slot| std::iter::once(slot).chain(slot.ancestors()).find(|slot| !slot.is_extra());
-        Surface::new(&self.scene, self.nodes.iter().map(|(_, slot)| slot.and_then(of_the_21)).collect())
+        Surface::new(&self.scene, self.scene.ids().map(|node| self.core_slot_over(node)).collect())
     }
 }
 

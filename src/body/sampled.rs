@@ -6,14 +6,14 @@ use crate::Character;
 use crate::avatar::{PerSlot, Slot};
 use crate::scene::{Interpolate, Isometry, NodeId, NodeTracks, Track};
 use glam::{DQuat, DVec3};
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 /// The local transforms of `Root` and the 21 slots on every frame. A joint is sampled once, when it is first asked for.
 pub(crate) struct SampledClip<'a> {
     pub playback: Playback<'a>,
     pub times: &'a [f64],
-    root: OnceCell<Samples>,
-    slots: PerSlot<OnceCell<Samples>>,
+    root: OnceLock<Samples>,
+    slots: PerSlot<OnceLock<Samples>>,
     /// What the passes have put in place of the samples.
     new_translations: PerSlot<Option<Vec<DVec3>>>,
     new_rotations: PerSlot<Option<Vec<DQuat>>>,
@@ -82,6 +82,15 @@ impl<'a> SampledClip<'a> {
     pub fn world(&self, slot: Slot, frame: usize) -> Isometry {
         let in_root = slot.ancestors().fold(self.local(slot, frame), |below, up| self.local(up, frame).compose(below));
         self.root(frame).compose(in_root)
+    }
+
+    /// All of the 21 slots, in the world.
+    pub fn worlds(&self, frame: usize) -> PerSlot<Isometry> {
+        let (root, mut worlds) = (self.root(frame), PerSlot::<Isometry>::default());
+        for &slot in Slot::core() {
+            worlds[slot] = slot.parent().map_or(root, |parent| worlds[parent]).compose(self.local(slot, frame));
+        }
+        worlds
     }
 
     /// Gives a slot a local translation for each frame.

@@ -84,6 +84,11 @@ impl<'a> Vertex<'a> {
         self.piece.positions()[self.index]
     }
 
+    /// The same without skinning the rest of its mesh, for a job that needs few vertices.
+    pub fn position_alone(&self) -> DVec3 {
+        self.piece.primitive().position(self.index, &self.piece.palette, &self.piece.morph_weights)
+    }
+
     /// The index of its part.
     pub fn part(&self) -> usize {
         self.piece.part

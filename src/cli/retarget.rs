@@ -33,9 +33,12 @@ pub struct Args {
     /// How the clips are carried over
     #[arg(long, value_enum, default_value = "ik", ignore_case = true)]
     mode: Mode,
-    /// Keep hands together where the source's meet: a clap, a two-handed grip
+    /// Keep hands together on a two-handed grip too, and not only where they touch
     #[arg(long)]
     hands: bool,
+    /// Only plant the feet, and let the body go through itself and the floor
+    #[arg(long)]
+    no_contact: bool,
     /// Bake onto the character's own bones, names and axes
     #[arg(long, conflicts_with_all = ["names", "bind"])]
     keep_skeleton: bool,
@@ -59,7 +62,7 @@ enum Mode {
     Copy,
     /// Transfer through both T-poses, and scale the hips
     Pose,
-    /// As pose, and plant the feet
+    /// As pose, and plant the feet, meet the floor and keep the arms out of the body
     Ik,
 }
 
@@ -67,6 +70,7 @@ impl Args {
     fn options(&self) -> RetargetOptions {
         let mut options = RetargetOptions::default();
         (options.hands, options.no_mesh, options.replace_clips) = (self.hands, self.no_mesh, self.replace_clips);
+        options.no_contact = self.no_contact;
         options.mode = match self.mode {
             Mode::Copy => motion::Mode::Copy,
             Mode::Pose => motion::Mode::Pose,

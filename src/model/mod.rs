@@ -157,8 +157,13 @@ impl Model {
         stem.strip_suffix(".rig").unwrap_or(&stem).to_owned()
     }
 
-    /// Rebuilds it on the shared skeleton. It fails with [`crate::ErrorKind::Rig`] if the report needs a person.
-    pub fn convert(self) -> Result<Character> {
+    /// Whether it is on the shared skeleton already, and keeps its size, its axes and all its parts.
+    pub(crate) fn is_converted_as_it_is(&self) -> bool {
+        self.converted.is_some() && is_as_found(&self.avatar) && self.left_out.is_empty()
+    }
+
+    /// All of [`Self::convert`] but the measuring of the body.
+    pub(crate) fn rebuild(self) -> Result<Character> {
         if let Some(error) = self.report.errors().into_iter().next() {
             return Err(error);
         } else if !self.report.humanoid {

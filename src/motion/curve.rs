@@ -1,10 +1,11 @@
 //! Smooth curves over evenly spaced frames: a least-squares fit and an envelope.
 
+use super::band::Band;
 use glam::DVec3;
 
 /// Evenly spaced frames.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Frames {
+pub(crate) struct Frames {
     pub count: usize,
     pub step_seconds: f64,
     /// The last frame is the first one again, so a curve must end as it starts.
@@ -130,20 +131,19 @@ impl Fit {
         let period = self.frames.count - 1;
         // A loop is solved as the middle one of three turns.
         let cycles = if self.frames.looped { 3 } else { 1 };
-        let mut system = Band::new(cycles * period + 1);
+        let mut system = Band::<DVec3, 3>::new(cycles * period + 1);
         for start in (0..cycles).map(|cycle| cycle * period) {
             self.values
                 .iter()
                 .enumerate()
-                .for_each(|(frame, constraint)| system.add(start + frame, &[1.0], *constraint));
-            self.steps
-                .iter()
-                .enumerate()
-                .for_each(|(frame, constraint)| system.add(start + frame, &[-1.0, 1.0], *constraint));
+                .for_each(|(frame, constraint)| system.add(start + frame, &[1.0], constraint.weight, constraint.pull));
+            self.steps.iter().enumerate().for_each(|(frame, constraint)| {
+                system.add(start + frame, &[-1.0, 1.0], constraint.weight, constraint.pull)
+            });
         }
         let weight = (ease_seconds / self.frames.step_seconds).powi(4).min(STIFFEST);
         for frame in 0..(cycles * period).saturating_sub(1) {
-            system.add(frame, &[1.0, -2.0, 1.0], Constraint { weight, pull: DVec3::ZERO });
+            system.add(frame, &[1.0, -2.0, 1.0], weight, DVec3::ZERO);
         }
         let mut curve = system.solve()[cycles / 2 * period..][..=period].to_vec();
         if self.frames.looped {
@@ -153,47 +153,6 @@ impl Fit {
             }
         }
         curve
-    }
-}
-
-/// Normal equations in which each unknown meets only the next two. A row starts at the diagonal.
-struct Band {
-    rows: Vec<[f64; 3]>,
-    right: Vec<DVec3>,
-}
-
-impl Band {
-    fn new(size: usize) -> Self {
-        Self { rows: vec![[0.0; 3]; size], right: vec![DVec3::ZERO; size] }
-    }
-
-    /// Adds a constraint on the sum of the unknowns from `first` on, each times its factor.
-    fn add(&mut self, first: usize, factors: &[f64], constraint: Constraint) {
-        for (i, factor) in factors.iter().enumerate() {
-            self.right[first + i] += constraint.pull * *factor;
-            for (entry, other) in self.rows[first + i].iter_mut().zip(&factors[i..]) {
-                *entry += constraint.weight * factor * other;
-            }
-        }
-    }
-
-    /// Gaussian elimination, which needs no pivoting because the matrix is positive definite.
-    fn solve(self) -> Vec<DVec3> {
-        let Self { mut rows, mut right } = self;
-        let size = rows.len();
-        for i in 0..size {
-            let (row, known) = (rows[i], right[i]);
-            for below in (1..3).filter(|below| i + below < size) {
-                let factor = row[below] / row[0];
-                right[i + below] -= known * factor;
-                rows[i + below].iter_mut().zip(&row[below..]).for_each(|(entry, above)| *entry -= factor * above);
-            }
-        }
-        for i in (0..size).rev() {
-            let later: DVec3 = right[i + 1..].iter().zip(&rows[i][1..]).map(|(value, entry)| *value * *entry).sum();
-            right[i] = (right[i] - later) / rows[i][0];
-        }
-        right
     }
 }
 

@@ -63,13 +63,17 @@ impl Trs {
 }
 
 /// A rotation and then a translation: the transform of a joint that nothing scales.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Isometry {
     pub translation: DVec3,
     pub rotation: DQuat,
 }
 
 impl Isometry {
+    pub fn affine(&self) -> DAffine3 {
+        DAffine3::from_rotation_translation(self.rotation, self.translation)
+    }
+
     pub fn transform_point(&self, point: DVec3) -> DVec3 {
         self.translation + self.rotation * point
     }

@@ -115,6 +115,7 @@ impl Figure {
         let node = scene.push(Node { name: "Body".into(), ..Node::default() });
         scene.parts.push(Part { node, mesh: Arc::new(mesh), skin: Some(0), morph_weights: Vec::new() });
         scene.materials.list = materials;
+        character.store_capsules();
         Ok(character)
     }
 

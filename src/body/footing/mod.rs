@@ -85,6 +85,34 @@ impl Footing {
         fade(self.speed(side, step), STANDING_SPEED, SWINGING_SPEED).max(0.5 * fade(height, 0.01, 0.03))
     }
 
+    /// The hold at a frame: the firmer of the steps on either side of it.
+    pub fn hold_at(&self, side: usize, frame: usize) -> f64 {
+        let beside = [frame.wrapping_sub(1), frame].into_iter().filter(|step| self.steps().contains(step));
+        beside.map(|step| self.hold(side, step)).reduce(f64::max).unwrap_or(1.0)
+    }
+
+    /// From 1 where a foot is by the floor, down to 0 well above it.
+    pub fn nearness(&self, side: usize, frame: usize) -> f64 {
+        fade(self.height(side, frame), 0.05, 0.25)
+    }
+
+    /// From 1 where a foot on the floor carries the body, down to 0.
+    pub fn carries(&self, side: usize, frame: usize) -> f64 {
+        self.hold_at(side, frame) * self.nearness(side, frame) * self.trace.feet[side][frame].upright
+    }
+
+    /// From 1 where something at this level, in metres, touches the floor, down to 0 where it is clear of it.
+    pub fn touch(&self, level: f64) -> f64 {
+        fade((level - self.floor) / self.stature, 0.04, 0.1)
+    }
+
+    /// Whether nothing belongs below the floor. Feet that go a little below it are keyed badly, and deeper ones are going
+    /// downstairs or swimming.
+    pub fn has_floor(&self) -> bool {
+        const DEEPEST_FAULT: f64 = 0.2;
+        (0..2).all(|side| (0..=self.trace.steps()).all(|frame| self.height(side, frame) > -DEEPEST_FAULT))
+    }
+
     /// The level that is to become y = 0 where feet are not planted. A clip keeps its own floor, unless that is too far
     /// off to have been meant, or its rig has no mesh: the soles of such a rig are only guessed, from its toes' joints.
     pub fn level(&self, playback: Playback, warnings: &mut Vec<Warning>) -> f64 {

@@ -1,7 +1,7 @@
 //! Measuring clips. Inside this module lengths are hips heights, so that one threshold suits every body.
 
 mod gaits;
-
+mod penetration;
 mod seam;
 mod summary;
 #[cfg(test)]
@@ -10,12 +10,14 @@ mod walk;
 mod windows;
 
 pub use gaits::{Gait, GaitTable, Heading, Rates, gait_tables};
+pub use penetration::Penetration;
 pub(super) use seam::missing_frame;
 pub use seam::{Seam, SeamKind};
 pub(crate) use summary::motion_summary;
 pub use windows::Window;
 
-use crate::body::{Body, Playback, Trace};
+use crate::body::{Body, Collider, Footing, Playback, SampledClip, Trace};
+use crate::motion::tracks::frame_times;
 use crate::scene::{Clip, Footsteps, Push, rounded};
 use crate::{Character, Slot};
 use glam::DVec3;
@@ -58,6 +60,8 @@ pub struct Analysis {
     pub floor: f64,
     /// That of the body that it was measured on, in metres.
     pub hips_height: f64,
+    /// How much of the body is inside itself or under the floor. `None` for a body with no mesh.
+    pub penetration: Option<Penetration>,
     #[serde(skip)]
     push: Option<Push>,
 }
@@ -74,7 +78,17 @@ pub struct Analysis {
 /// ```
 pub fn analyze(character: &Character) -> Vec<Analysis> {
     let body = Body::of(character);
-    character.scene.clips.par_iter().map(|clip| measure(Playback::new(&body, clip), character.hips_height())).collect()
+    let collider = character.scene.clips.first().and_then(|_| Collider::of(&body));
+    let analyze = |clip| {
+        let playback = Playback::new(&body, clip);
+        let penetration = collider.as_ref().map(|collider| {
+            let times = frame_times(clip);
+            let footing = Footing::of(&SampledClip::new(playback, playback.split_calibration(&times).1));
+            Penetration::of(playback, collider, footing.has_floor())
+        });
+        Analysis { penetration, ..measure(playback, character.hips_height()) }
+    };
+    character.scene.clips.par_iter().map(analyze).collect()
 }
 
 /// The start and end of [`Analysis::jump`].
@@ -150,6 +164,7 @@ fn measure(playback: Playback, unit: f64) -> Analysis {
         slide,
         floor: length(walk.floor),
         hips_height: length(1.0),
+        penetration: None,
         push: walk.push.map(|push| Push { times: push.times.map(|time| start + time), ..push }),
     }
 }

@@ -4,7 +4,7 @@
 //! on still ground, and evenly under a clip that is in place. What that adds to the plain pose is fitted as a smooth
 //! curve that is as small as it can be, so it eases in before a footfall and out after it.
 
-use super::limb::Limb;
+use super::limb::{Limb, ONE_FRAME_DEGREES};
 use super::toes::Tip;
 use crate::avatar::{Side, Slot};
 use crate::body::{Body, Footing, SampledClip, Trace, TwoBones, fade};
@@ -20,10 +20,6 @@ const RELEASE_SECONDS: f64 = 0.08;
 const EASE_SECONDS: f64 = 0.06;
 /// How long before a leg would overreach the hips start to sink.
 const SINK_SECONDS: f64 = 0.25;
-/// The share of the way from its pose to straight that a leg may stretch. The last of that way is where knees pop.
-const MOST_STRETCH: f64 = 0.6;
-/// Feet that go this far below the floor, in hips heights, are keyed badly. Deeper ones are going downstairs.
-const DEEPEST_FAULT: f64 = 0.2;
 
 /// The factor for travel along the ground. A stride is as long as the legs are, however high the hips sit above them.
 pub(super) fn stride(from: &Body, to: &Body) -> f64 {
@@ -45,7 +41,7 @@ pub(super) fn lacking_knees(body: &Body) -> Option<Warning> {
 pub(super) fn plant(source: &Footing, tips: [Option<Tip>; 2], stride: f64, poses: &mut SampledClip) {
     let (body, frames) = (poses.body(), Frames::of(poses.times, is_loop(poses)));
     let legs = Side::BOTH.map(|side| Limb::leg(poses, side));
-    let has_floor = (0..2).all(|side| poses.frames().all(|frame| source.height(side, frame) > -DEEPEST_FAULT));
+    let has_floor = source.has_floor();
     let tip_heights = tips.map(|tip| Some(tip?.heights(poses)));
     let (posed, stature) = (Trace::of(poses), body.stature());
     let planter = Planter { source, posed, stature, tip_heights, has_floor, stride, frames };
@@ -64,7 +60,7 @@ pub(super) fn plant(source: &Footing, tips: [Option<Tip>; 2], stride: f64, poses
 }
 
 /// Raises the hips, and returns by how much: less than was asked where they are clamped.
-fn move_hips(mut rises: Vec<f64>, poses: &mut SampledClip) -> Vec<f64> {
+pub(super) fn move_hips(mut rises: Vec<f64>, poses: &mut SampledClip) -> Vec<f64> {
     let hips: Vec<DVec3> = poses.frames().map(|frame| poses.world(Slot::Hips, frame).translation).collect();
     if poses.playback.clip.metadata.clamp_up {
         let over_root = |frame: usize| hips[frame].y - poses.root(frame).translation.y;
@@ -77,9 +73,7 @@ fn move_hips(mut rises: Vec<f64>, poses: &mut SampledClip) -> Vec<f64> {
 }
 
 /// Whether the legs end about as they start, in which case so must the corrections.
-fn is_loop(poses: &SampledClip) -> bool {
-    /// Many loops leave out their last frame.
-    const ONE_FRAME_DEGREES: f64 = 12.0;
+pub(super) fn is_loop(poses: &SampledClip) -> bool {
     let ends = |slot: Slot| [0, poses.times.len() - 1].map(|frame| poses.world(slot, frame));
     let closes = |slot: Slot| ends(slot)[0].rotation.gap(&ends(slot)[1].rotation) < ONE_FRAME_DEGREES.to_radians();
     let is_level =
@@ -101,9 +95,7 @@ impl Leg {
     /// From the hip, risen by `rise`, to where the ankle is wanted.
     fn offset(&self, frame: usize, rise: f64) -> DVec3 {
         let joints = &self.limb.frames[frame];
-        // A foot that is folded up against its hip would swing the whole leg round to move a little.
-        let unfolded = 1.0 - fade(joints.span() / self.limb.length, 0.1, 0.35);
-        joints.end - joints.start + (self.shifts[frame] - DVec3::Y * rise) * unfolded
+        joints.end - joints.start + (self.shifts[frame] - DVec3::Y * rise) * self.limb.unfolded(joints)
     }
 
     fn spans(&self, rises: &[f64]) -> Vec<f64> {
@@ -130,25 +122,13 @@ struct Planter<'a> {
 }
 
 impl Planter<'_> {
-    /// The source's hold at a frame: the firmer of the steps on either side of it.
-    fn hold(&self, side: usize, frame: usize) -> f64 {
-        let steps = self.source.steps();
-        let beside = [frame.wrapping_sub(1), frame].into_iter().filter(|step| steps.contains(step));
-        beside.map(|step| self.source.hold(side, step)).reduce(f64::max).unwrap_or(1.0)
-    }
-
-    /// From 1 where the source's foot is by the floor, down to 0 well above it.
-    fn nearness(&self, side: usize, frame: usize) -> f64 {
-        fade(self.source.height(side, frame), 0.05, 0.25)
-    }
-
     /// The way up from the posed foot to the height of the source's, or further to keep it out of the floor.
     fn gap(&self, side: usize, frame: usize) -> DVec3 {
         /// How far a planted toe may press into the floor, in hips heights.
         const GIVE: f64 = 0.01;
         let lift = self.posed.feet[side][frame].lift;
         let gap = self.source.height(side, frame) * self.source.stature * self.stride - lift;
-        let give = GIVE * self.stature * self.hold(side, frame);
+        let give = GIVE * self.stature * self.source.hold_at(side, frame);
         let lowest = self.tip_heights[side].as_ref().map_or(lift, |tips| lift.min(tips[frame] + give));
         let standing = if self.has_floor { self.source.trace.feet[side][frame].upright } else { 0.0 };
         DVec3::Y * (gap + (-lowest - gap).max(0.0) * standing)
@@ -160,9 +140,7 @@ impl Planter<'_> {
         for frame in 0..self.frames.count {
             fit.pull_value(frame, DVec3::ZERO, 0.02);
             for side in 0..2 {
-                let carries =
-                    self.hold(side, frame) * self.nearness(side, frame) * self.source.trace.feet[side][frame].upright;
-                fit.pull_value(frame, self.gap(side, frame), carries);
+                fit.pull_value(frame, self.gap(side, frame), self.source.carries(side, frame));
             }
         }
         fit.solve(EASE_SECONDS)
@@ -172,7 +150,7 @@ impl Planter<'_> {
     fn place_leg(&self, side: usize, limb: Limb, settle: &[DVec3]) -> Leg {
         /// How much a frame that is out of reach counts, against one that is not.
         const PULL: f64 = 30.0;
-        let longest = |joints: &TwoBones| joints.span() + MOST_STRETCH * (limb.length - joints.span());
+        let longest = |joints: &TwoBones| Limb::stretched(joints.span(), limb.length);
         let longest = limb.frames.iter().map(longest).collect();
         let mut leg = Leg { side, limb, shifts: self.shift_foot(side, settle, Fit::new(self.frames)), longest };
         let mut nearer = Fit::new(self.frames);
@@ -181,7 +159,7 @@ impl Planter<'_> {
             let out = offset.with_y(0.0);
             let excess = out.length() - other_side(leg.longest[frame], offset.y);
             let lunge = 1.0 - fade(out.length() / offset.length().max(1e-9), 0.45, 0.7);
-            let matters = self.hold(side, frame) * (1.0 - fade(excess / leg.limb.length, 0.0, 0.02));
+            let matters = self.source.hold_at(side, frame) * (1.0 - fade(excess / leg.limb.length, 0.0, 0.02));
             nearer.pull_value(frame, leg.shifts[frame] - out.normalize_or_zero() * excess, PULL * lunge * matters);
         }
         leg.shifts = self.shift_foot(side, settle, nearer);
@@ -194,7 +172,8 @@ impl Planter<'_> {
         for (frame, settle) in settle.iter().enumerate() {
             along.pull_value(frame, DVec3::ZERO, 1.0);
             up.pull_value(frame, *settle, 1.0);
-            let weight = self.nearness(side, frame).powi(2) * (10.0 + 200.0 * self.hold(side, frame).powi(2));
+            let weight =
+                self.source.nearness(side, frame).powi(2) * (10.0 + 200.0 * self.source.hold_at(side, frame).powi(2));
             up.pull_value(frame, self.gap(side, frame), weight);
         }
         for step in self.source.steps() {
@@ -202,7 +181,7 @@ impl Planter<'_> {
             along.pull_step(step, DVec3::ZERO, RELEASE_SECONDS);
             along.pull_step(step, -slip, seconds);
             // A foot on a stair or a rung has no floor to give its height.
-            up.pull_step(step, -slip, seconds * (1.0 - self.nearness(side, step)).powi(3));
+            up.pull_step(step, -slip, seconds * (1.0 - self.source.nearness(side, step)).powi(3));
         }
         let [along, up] = [along, up].map(|fit| fit.solve(EASE_SECONDS));
         along.iter().zip(up).map(|(along, up)| along.with_y(up.y)).collect()
@@ -244,7 +223,7 @@ impl Planter<'_> {
                 let excess = -offset.y - other_side(leg.longest[frame], offset.with_y(0.0).length());
                 // Even a leg that leans far gains some reach from lower hips.
                 let leans_on_it = (2.0 * self.source.trace.feet[leg.side][frame].upright).min(1.0);
-                let matters = self.hold(leg.side, frame) * leans_on_it;
+                let matters = self.source.hold_at(leg.side, frame) * leans_on_it;
                 *needed = f64::max(*needed, excess.min(DEEPEST * leg.limb.length) * matters);
             }
         }

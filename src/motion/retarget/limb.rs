@@ -1,12 +1,16 @@
 //! An arm or a leg over the frames of a clip.
 
 use crate::avatar::{Side, Slot};
-use crate::body::{Body, SampledClip, TwoBones};
+use crate::body::{Body, SampledClip, TwoBones, fade};
 use crate::motion::curve::Frames;
+use crate::scene::Interpolate;
 use glam::{DQuat, DVec3};
 
+/// Many loops leave out their last frame, and end this far from their start.
+pub(super) const ONE_FRAME_DEGREES: f64 = 12.0;
+
 /// An arm or a leg, as a clip poses it.
-pub(super) struct Limb {
+pub(crate) struct Limb {
     slots: [Slot; 3],
     pub length: f64,
     /// In the world.
@@ -52,6 +56,30 @@ impl Limb {
         body.is_mapped(self.slots[0]) && body.is_mapped(self.slots[1])
     }
 
+    /// What the knee or elbow turns about, in the world.
+    pub fn hinge(&self, frame: usize) -> DVec3 {
+        self.rotations[frame][1] * self.hinge
+    }
+
+    /// Whether it ends about as it starts, as seen from its parent.
+    pub fn closes(&self) -> bool {
+        let [first, last] = [0, self.rotations.len() - 1].map(|frame| self.rotations[frame]);
+        let gap = |bone: usize| (first[0].inverse() * first[bone]).gap(&(last[0].inverse() * last[bone]));
+        gap(1).max(gap(2)) < ONE_FRAME_DEGREES.to_radians()
+    }
+
+    /// How far a limb of this length may reach, from a pose with this span.
+    pub fn stretched(span: f64, length: f64) -> f64 {
+        /// The share of the way to straight. The last of that way is where knees pop.
+        const MOST_STRETCH: f64 = 0.6;
+        span + MOST_STRETCH * (length - span)
+    }
+
+    /// From 1 down to 0 where its end is folded up against its start, and would swing it all round to move a little.
+    pub fn unfolded(&self, joints: &TwoBones) -> f64 {
+        1.0 - fade(joints.span() / self.length, 0.1, 0.35)
+    }
+
     /// These distances from start to end, shortened where the middle joint would snap straight and back: near straight,
     /// a millimetre of distance is degrees of bend.
     pub fn without_pops(&self, frames: Frames, spans: &[f64]) -> Vec<f64> {
@@ -77,11 +105,18 @@ impl Limb {
     /// foot stays turned as it was.
     pub fn reach(&self, targets: &[DVec3], poses: &mut SampledClip) {
         let solve = |frame: usize| {
-            let [parent, upper, lower, end] = self.rotations[frame];
-            let [for_upper, for_lower] = self.frames[frame].solve(targets[frame], upper * self.hinge);
-            [parent, for_upper * upper, for_lower * lower, end]
+            let [upper, lower] = self.frames[frame].solve(targets[frame], self.hinge(frame));
+            [upper, lower, DQuat::IDENTITY]
         };
-        let (solved, body) = (poses.frames().map(solve).collect::<Vec<_>>(), poses.body());
+        self.turn(&poses.frames().map(solve).collect::<Vec<_>>(), poses);
+    }
+
+    /// Gives its three joints these further rotations in the world, on each frame.
+    pub fn turn(&self, turns: &[[DQuat; 3]], poses: &mut SampledClip) {
+        let turned = |(turns, [parent, upper, lower, end]): (&[DQuat; 3], &[DQuat; 4])| {
+            [*parent, turns[0] * *upper, turns[1] * *lower, turns[2] * *end]
+        };
+        let (solved, body) = (turns.iter().zip(&self.rotations).map(turned).collect::<Vec<_>>(), poses.body());
         for (index, slot) in self.slots.into_iter().enumerate().filter(|slot| body.is_mapped(slot.1)) {
             let locals = solved.iter().map(|world| (world[index].inverse() * world[index + 1]).normalize());
             poses.set_rotations(slot, locals.collect());

@@ -1,9 +1,10 @@
 //! Baking clips onto a character.
 
 mod carry;
+mod contact;
 mod copy;
 mod feet;
-mod hands;
+
 mod limb;
 mod options;
 mod own_skeleton;
@@ -20,7 +21,7 @@ use crate::body::{Body, Playback};
 use crate::scene::{Clip, Scene};
 use crate::text::UniqueNames;
 use crate::{Character, Error, Model, Result, Warning, WarningKind};
-use hands::Palms;
+
 use own_skeleton::BoneBaker;
 use passes::{RetargetedClip, Retargeter};
 use rayon::prelude::*;
@@ -65,13 +66,14 @@ pub fn retarget(clips: &[Character], to: &Character, options: &RetargetOptions) 
     for source in clips {
         let source = &Body::of(source);
         let matching = retargeter.matching_bones(source);
-        let palms = options.hands.then(|| Palms::of(source, &body));
-        let bake = |clip| retargeter.retarget(Playback::new(source, clip), &matching, palms);
+        let capsules = retargeter.capsules_of(source);
+        let bake = |clip| retargeter.retarget(Playback::new(source, clip), &matching, capsules.as_ref());
         for baked in source.scene.clips.par_iter().map(bake).collect::<Vec<_>>() {
             let RetargetedClip { mut clip, report, warnings, hands_meet } = baked?;
             any_hands_meet |= hands_meet;
             done.warnings.extend(warnings);
             claim_name(&mut clip, source, &mut names, &mut done.warnings);
+            done.warnings.extend(report.penetration.and_then(|left| left.warning(&clip.name, &body.name)));
             done.clips.push(ClipReport { name: clip.name.clone(), ..report });
             new_clips.push(clip);
         }

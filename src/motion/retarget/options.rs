@@ -8,7 +8,8 @@ pub enum Mode {
     Copy,
     /// Each joint turns from its T-pose as the source's does from its own, and the hips' travel is scaled.
     Pose,
-    /// As [`Self::Pose`], and then feet that stand still in the source stand still on the floor.
+    /// As [`Self::Pose`], and then feet that stand still in the source stand still on the floor. The body is kept out of
+    /// the floor and the arms out of the body, and hands touch what the source's do.
     #[default]
     Ik,
 }
@@ -19,8 +20,11 @@ pub enum Mode {
 pub struct RetargetOptions {
     /// How each clip is carried over.
     pub mode: Mode,
-    /// Keeps hands together where the source's meet. It needs [`Mode::Ik`].
+    /// Keeps hands together where the source's are near each other or hold one hilt, and not only where they touch. It
+    /// needs [`Mode::Ik`].
     pub hands: bool,
+    /// Makes [`Mode::Ik`] plant the feet and no more: the body may go through itself and the floor, and that is not measured.
+    pub no_contact: bool,
     /// Leaves out the character's meshes and its own clips.
     pub no_mesh: bool,
     /// Leaves out the character's own clips. With `*` in [`crate::Options::skip`] too, they are not converted first.

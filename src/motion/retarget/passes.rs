@@ -4,14 +4,15 @@
 //! sampled once, each pass changes those poses, and what they have changed is keyed once.
 
 use super::carry::MatchingBones;
-use super::hands::Palms;
+use super::contact::{Arms, Floor, Meeting};
 use super::options::{Mode, RetargetOptions};
 use super::report::ClipReport;
 use super::toes::Tip;
 use super::{copy, feet};
 use crate::avatar::{Side, Slot};
-use crate::body::{Body, Footing, Playback, SampledClip};
-use crate::motion::analyze::motion_summary;
+use crate::body::{Body, Capsules, Collider, Footing, Playback, SampledClip};
+use crate::motion::analyze::{Penetration, motion_summary};
+use crate::motion::curve::Frames;
 use crate::motion::in_between::InBetweens;
 use crate::motion::sources::require_motion;
 use crate::motion::stance;
@@ -28,6 +29,10 @@ pub(super) struct Retargeter<'a> {
     options: &'a RetargetOptions,
     in_between: InBetweens,
     tips: [Option<Tip>; 2],
+    /// If the arms are posed.
+    capsules: Option<Capsules>,
+    /// If contact is on, and the body has a mesh.
+    collider: Option<Collider>,
 }
 
 pub(super) struct RetargetedClip {
@@ -39,7 +44,20 @@ pub(super) struct RetargetedClip {
 
 impl<'a> Retargeter<'a> {
     pub fn new(body: &'a Body, options: &'a RetargetOptions) -> Self {
-        Self { body, options, in_between: InBetweens::of(body), tips: Side::BOTH.map(|side| Tip::of(body, side)) }
+        let has_contact = options.mode == Mode::Ik && !options.no_contact;
+        Self {
+            body,
+            options,
+            in_between: InBetweens::of(body),
+            tips: Side::BOTH.map(|side| Tip::of(body, side)),
+            capsules: (has_contact || options.hands).then(|| Capsules::of(body)),
+            collider: has_contact.then(|| Collider::of(body)).flatten(),
+        }
+    }
+
+    /// A source's, if a pass needs them.
+    pub fn capsules_of(&self, source: &Body) -> Option<Capsules> {
+        self.capsules.as_ref().map(|_| Capsules::of(source))
     }
 
     pub fn matching_bones(&self, source: &Body) -> MatchingBones<'a> {
@@ -47,7 +65,12 @@ impl<'a> Retargeter<'a> {
         MatchingBones::of(source, self.body, is_free, !self.options.no_mesh)
     }
 
-    pub fn retarget(&self, from: Playback, matching: &MatchingBones, palms: Option<Palms>) -> Result<RetargetedClip> {
+    pub fn retarget(
+        &self,
+        from: Playback,
+        matching: &MatchingBones,
+        capsules: Option<&Capsules>,
+    ) -> Result<RetargetedClip> {
         let (body, mode) = (self.body, self.options.mode);
         let (resized, warning) = at_true_size(from).unzip();
         let mut warnings = Vec::from_iter(warning);
@@ -72,13 +95,39 @@ impl<'a> Retargeter<'a> {
         if mode == Mode::Ik && clip.covers(None) {
             feet::plant(&footing, self.tips, scaling.stride, &mut poses);
         }
-        let palms = palms.filter(|_| clip.covers(Some(Slot::Chest)));
-        let hands_meet = palms.is_some_and(|palms| palms.join(&source, &mut poses, &mut warnings));
+        let hands_meet =
+            capsules.is_some_and(|own| self.make_contact((&source, own), &footing, &mut poses, &mut warnings));
+        let has_floor = footing.has_floor();
         drop((footing, source));
 
         self.key(poses.into_tracks(), calibration, &mut clip);
-        let report = ClipReport::of(from, Playback::new(body, &clip), &times, scaling.stride);
+        let baked = Playback::new(body, &clip);
+        let penetration = self.collider.as_ref().map(|collider| Penetration::of(baked, collider, has_floor));
+        let report = ClipReport { penetration, ..ClipReport::of(from, baked, &times, scaling.stride) };
         Ok(RetargetedClip { clip, report, warnings, hands_meet })
+    }
+
+    /// The trunk goes first, since the arms must know where the floor is. Says whether the source's hands ever meet.
+    fn make_contact(
+        &self,
+        source: (&SampledClip, &Capsules),
+        footing: &Footing,
+        poses: &mut SampledClip,
+        warnings: &mut Vec<Warning>,
+    ) -> bool {
+        let (Some(capsules), collider, clip) = (&self.capsules, self.collider.as_ref(), poses.playback.clip) else {
+            return false;
+        };
+        let frames = Frames::of(poses.times, feet::is_loop(poses));
+        let floor = collider.filter(|_| clip.covers(None) && footing.has_floor());
+        let floor = floor.map(|collider| Floor::new(collider, source, footing, frames));
+        let has_arms = clip.covers(Some(Slot::Chest));
+        floor.iter().for_each(|floor| floor.place_trunk(capsules.middle_of(Slot::Head).filter(|_| has_arms), poses));
+        let meeting = if self.options.hands { Meeting::Holding } else { Meeting::Touching };
+        let arms = Arms { capsules: [source.1, capsules], collider, meeting };
+        let hands_meet = has_arms && arms.pose(source.0, floor.as_ref(), poses, warnings);
+        floor.iter().for_each(|floor| floor.settle(poses));
+        hands_meet
     }
 
     fn scaling(&self, from: Playback, footing: &Footing, warnings: &mut Vec<Warning>) -> Scaling {

@@ -2,7 +2,7 @@
 
 use crate::avatar::Slot;
 use crate::body::{Playback, SampledClip};
-use crate::motion::analyze::foot_slide;
+use crate::motion::analyze::{Penetration, foot_slide};
 use crate::motion::transfer::long_bones;
 use crate::scene::rounded;
 use serde::Serialize;
@@ -17,13 +17,15 @@ pub struct ClipReport {
     pub seconds: f64,
     /// How many translations, rotations, scales and sets of morph weights it keys.
     pub channels: usize,
-    /// The widest angle, in degrees, between a long bone of an arm or a leg and the source's. Planted feet, joined hands
+    /// The widest angle, in degrees, between a long bone of an arm or a leg and the source's. Planted feet, cleared arms
     /// and the avatar's offsets add to it.
     pub limb_error: f64,
     /// Its [`crate::motion::Analysis::foot_slide`], in metres a second; `None` if no foot is ever down.
     pub foot_slide: Option<f64>,
     /// The same for the source's own feet, scaled to this body.
     pub source_foot_slide: Option<f64>,
+    /// What is left inside the body or under the floor. `None` if the body has no mesh, or contact is off.
+    pub penetration: Option<Penetration>,
 }
 
 impl ClipReport {
@@ -40,6 +42,7 @@ impl ClipReport {
             limb_error: rounded(blocks.map(|(from, baked)| limb_error(&from, &baked)).fold(0.0, f64::max), 4),
             foot_slide: slide(baked, 1.0),
             source_foot_slide: slide(from, stride),
+            penetration: None,
         }
     }
 }

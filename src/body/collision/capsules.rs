@@ -1,0 +1,139 @@
+//! A body as a few capsules and points, which a converted file keeps in `Root`'s extras for a game to use.
+//!
+//! `web/contact.js` is the player's twin of [`Capsules::clear_arm`], and a test holds the two together.
+
+use crate::avatar::{PerSlot, Side, Slot};
+use crate::scene::{Isometry, Scene};
+use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
+
+/// What an arm is kept out of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Obstacle {
+    Trunk,
+    Head,
+    LeftThigh,
+    RightThigh,
+}
+
+impl Obstacle {
+    pub const ALL: [Self; 4] = [Self::Trunk, Self::Head, Self::LeftThigh, Self::RightThigh];
+
+    pub fn of(slot: Slot) -> Option<Self> {
+        match slot {
+            Slot::Hips | Slot::Spine | Slot::Chest | Slot::Neck | Slot::LeftShoulder | Slot::RightShoulder => {
+                Some(Self::Trunk)
+            }
+            Slot::Head => Some(Self::Head),
+            Slot::LeftUpperLeg => Some(Self::LeftThigh),
+            Slot::RightUpperLeg => Some(Self::RightThigh),
+            _ => None,
+        }
+    }
+}
+
+/// In metres, from its slot's joint. A sphere has two equal ends, and a point no radius either.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Capsule {
+    pub slot: Slot,
+    pub from: [f64; 3],
+    pub to: [f64; 3],
+    pub radius: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Point {
+    pub slot: Slot,
+    pub at: [f64; 3],
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Capsules {
+    pub capsules: Vec<Capsule>,
+    /// The corners of the soles and of the head, which only the floor meets.
+    pub points: Vec<Point>,
+}
+
+impl Capsule {
+    pub fn ends(&self, worlds: &PerSlot<Isometry>) -> [DVec3; 2] {
+        [self.from, self.to].map(|end| worlds[self.slot].transform_point(end.into()))
+    }
+
+    /// From the nearest point of its axis to `point`.
+    pub fn offset_of(&self, worlds: &PerSlot<Isometry>, point: DVec3) -> DVec3 {
+        from_segment(self.ends(worlds), point)
+    }
+}
+
+fn from_segment([from, to]: [DVec3; 2], point: DVec3) -> DVec3 {
+    let (axis, offset) = (to - from, point - from);
+    offset - axis * (offset.dot(axis) / axis.length_squared().max(1e-12)).clamp(0.0, 1.0)
+}
+
+impl Capsules {
+    pub const KEY: &str = "collider";
+
+    /// `None` for a file with no mesh, and for one that rigmap 0.1.0 converted.
+    pub fn stored(scene: &Scene) -> Option<Self> {
+        let stored = Self::deserialize(scene.shared_root()?.extras.as_ref()?.get(Self::KEY)?).ok()?;
+        let slots = stored.capsules.iter().map(|it| it.slot).chain(stored.points.iter().map(|it| it.slot));
+        slots.into_iter().all(|slot| !slot.is_extra()).then_some(stored)
+    }
+
+    /// The middle of a slot's first capsule, in its frame.
+    pub fn middle_of(&self, slot: Slot) -> Option<DVec3> {
+        self.capsules.iter().find(|it| it.slot == slot).map(|it| DVec3::from(it.from).midpoint(it.to.into()))
+    }
+
+    /// How high the lowest point on some slots is; infinite if they have none.
+    pub fn lowest(&self, worlds: &PerSlot<Isometry>, counts: impl Fn(Slot) -> bool) -> f64 {
+        let capsules = self.capsules.iter().filter(|it| counts(it.slot));
+        let capsules = capsules.flat_map(|it| it.ends(worlds).map(|end| end.y - it.radius));
+        let points = self.points.iter().filter(|it| counts(it.slot));
+        capsules.chain(points.map(|it| worlds[it.slot].transform_point(it.at.into()).y)).fold(f64::INFINITY, f64::min)
+    }
+
+    /// The rotation about the shoulder, in the world, that takes an arm out of the body, and out of the floor at y = 0 if
+    /// there is one. Each overlap in turn gets the smallest rotation that undoes it, so a pose that changes a little gets
+    /// nearly the same answer, and nothing need be kept from one frame to the next.
+    pub fn clear_arm(&self, side: Side, worlds: &PerSlot<Isometry>, has_floor: bool) -> DQuat {
+        const ROUNDS: usize = 6;
+        /// An arm may press this share of its radius into the body.
+        const GIVE: f64 = 0.25;
+        let (shoulder, mut swing) = (worlds[side.arm()[1]].translation, DQuat::IDENTITY);
+        let outwards = worlds[Slot::Chest].rotation * DVec3::new(side.sign(), 0.0, 0.5);
+        let obstacles = self.capsules.iter().filter(|it| Obstacle::of(it.slot).is_some());
+        let obstacles: Vec<_> = obstacles.map(|it| (it.ends(worlds), it.radius)).collect();
+        let arm = self.capsules.iter().filter(|it| side.arm()[1..].contains(&it.slot));
+        let probes = arm.flat_map(|it| {
+            let [from, to] = it.ends(worlds);
+            [from, from.midpoint(to), to].map(|probe| (probe - shoulder, it.radius))
+        });
+        for (lever, radius) in std::iter::repeat_n(probes.collect::<Vec<_>>(), ROUNDS).flatten() {
+            for &(ends, own_radius) in &obstacles {
+                let (offset, reach) =
+                    (from_segment(ends, shoulder + swing * lever), own_radius + radius * (1.0 - GIVE));
+                let depth = reach - offset.length();
+                // The deeper it is, the more it leaves by its own side, so it does not flip as it passes the axis.
+                push(&mut swing, lever, offset + outwards * depth, depth);
+            }
+            if has_floor {
+                let depth = radius - (shoulder + swing * lever).y;
+                push(&mut swing, lever, DVec3::Y * lever.length() + outwards.with_y(0.0) * depth, depth);
+            }
+        }
+        swing
+    }
+}
+
+/// Adds the rotation that moves the end of `lever` about `depth` along `way`.
+fn push(swing: &mut DQuat, lever: DVec3, way: DVec3, depth: f64) {
+    /// It keeps a push along the arm from becoming a wide turn.
+    const DAMPING: f64 = 0.2;
+    const WIDEST_RADIANS: f64 = 0.2;
+    if depth > 0.0 {
+        let torque = (*swing * lever).cross(way.normalize_or_zero());
+        let turn = torque * depth / (torque.length_squared() + DAMPING * lever.length_squared() + 1e-12);
+        *swing = DQuat::from_scaled_axis(turn.clamp_length_max(WIDEST_RADIANS)) * *swing;
+    }
+}

@@ -1,0 +1,207 @@
+//! A body as it collides: spheres for what an arm may not enter, and points of its skin for the arms and the floor.
+
+use super::capsules::Obstacle;
+use super::scatter::scatter;
+use super::skinning::{Palette, Skeleton, SkinPoint};
+use super::spheres::{Sample, Sphere};
+use super::{loose, spheres};
+use crate::avatar::{Side, Slot};
+use crate::body::roles::Body;
+use crate::body::sampled::SampledClip;
+use glam::{Affine3A, Vec3A};
+
+/// The surface is cut into about this many squares. On an adult they are 3 cm wide.
+const PATCHES: f64 = 2000.0;
+const SPOTS: usize = 12_000;
+const MOST_TRIANGLES: usize = 60_000;
+/// So many neighbouring probes look for near spheres together.
+const PROBES_A_GROUP: usize = 16;
+
+#[derive(Debug)]
+pub(crate) struct Collider {
+    /// The body's, in metres.
+    pub height: f64,
+    skeleton: Skeleton,
+    /// In the order of their obstacles.
+    spheres: Vec<Sphere>,
+    /// For each arm, from the elbow to the fingers.
+    probes: [Vec<Probe>; 2],
+    /// What may rest on the floor, in the order of [`Lowest`]'s fields.
+    supports: [Vec<SkinPoint>; 6],
+}
+
+/// A point of a forearm or a hand.
+#[derive(Debug)]
+struct Probe {
+    point: SkinPoint,
+    slot: Slot,
+    /// Of its arm's area.
+    share: f32,
+}
+
+/// How high the lowest point of each part of a posed body is. It is infinite for a part that has no mesh.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lowest {
+    /// With the thighs, the knees, the shoulders and any limb that cannot bend.
+    pub trunk: f64,
+    pub head: f64,
+    /// Each from the middle of the shin down.
+    pub feet: [f64; 2],
+    /// Each from the middle of the upper arm down.
+    pub arms: [f64; 2],
+}
+
+/// A probe on one frame, and the nearest surface of one obstacle or of the floor.
+#[derive(Clone, Copy)]
+pub(crate) struct Overlap {
+    pub probe: Vec3A,
+    /// What the probe follows.
+    pub slot: Slot,
+    /// The probe's share of its arm's area.
+    pub share: f32,
+    /// The way out.
+    pub normal: Vec3A,
+    /// Negative where there is a gap.
+    pub depth: f32,
+}
+
+/// The spheres on one frame, each with its radius.
+pub(crate) struct Obstacles(Vec<(Vec3A, f32, Obstacle)>);
+
+impl Lowest {
+    pub fn of_all(&self) -> f64 {
+        [self.feet, self.arms].as_flattened().iter().fold(self.trunk.min(self.head), |low, &other| low.min(other))
+    }
+}
+
+impl Collider {
+    /// `None` for a body with no mesh.
+    pub fn of(body: &Body) -> Option<Self> {
+        let (spots, area) = scatter(body, SPOTS, MOST_TRIANGLES);
+        let (height, spacing) = (Some(body.height()).filter(|_| !spots.is_empty())?, (area / PATCHES).sqrt());
+        let mut samples = spheres::samples(body, &spots, spacing, height);
+        let spheres = spheres::fill(body.surface(), &mut samples, height as f32);
+        let is_loose = loose::find(body, &samples, &spheres, spacing as f32, height as f32);
+        let mut supports: [Vec<SkinPoint>; 6] = Default::default();
+        for (sample, _) in samples.iter().zip(is_loose).filter(|(_, is_loose)| !is_loose) {
+            supports[support(body, sample)].push(sample.point.clone());
+        }
+        let probes = Side::BOTH.map(|side| probes(body, side, &samples, &spheres));
+        let skeleton = Skeleton::moving(body, samples.iter().map(|sample| &sample.point));
+        Some(Self { height, skeleton, spheres, probes, supports })
+    }
+
+    pub fn palette(&self, poses: &SampledClip, frame: usize) -> Palette {
+        self.skeleton.palette(poses, frame)
+    }
+
+    /// The palette after all that follows a slot has made a further move in the world.
+    pub fn moved(&self, palette: &Palette, further: impl Fn(Slot) -> Option<Affine3A>) -> Palette {
+        self.skeleton.moved(palette, further)
+    }
+
+    /// Tails, capes and props are no part of it.
+    pub fn lowest(&self, palette: &Palette) -> Lowest {
+        let [trunk, head, left_foot, right_foot, left_arm, right_arm] = self
+            .supports
+            .each_ref()
+            .map(|points| f64::from(points.iter().map(|point| point.posed(palette).y).fold(f32::INFINITY, f32::min)));
+        Lowest { trunk, head, feet: [left_foot, right_foot], arms: [left_arm, right_arm] }
+    }
+
+    pub fn obstacles(&self, palette: &Palette) -> Obstacles {
+        Obstacles(self.spheres.iter().map(|it| (it.centre.posed(palette), it.radius, it.obstacle)).collect())
+    }
+
+    /// Each probe of an arm against the floor.
+    pub fn over_floor(&self, side: Side, palette: &Palette) -> impl Iterator<Item = Overlap> {
+        self.probes[side as usize].iter().map(|Probe { point, slot, share }| {
+            let probe = point.posed(palette);
+            Overlap { probe, slot: *slot, share: *share, normal: Vec3A::Y, depth: -probe.y }
+        })
+    }
+
+    /// Visits each probe of an arm with the obstacles that are within `margin` of it, if there are any.
+    pub fn overlaps(
+        &self,
+        side: Side,
+        (palette, obstacles): (&Palette, &Obstacles),
+        margin: f32,
+        mut visit: impl FnMut(&[Overlap]),
+    ) {
+        let (mut near, mut found) = (Vec::new(), Vec::new());
+        for group in self.probes[side as usize].chunks(PROBES_A_GROUP) {
+            let mut places = [Vec3A::ZERO; PROBES_A_GROUP];
+            group.iter().zip(&mut places).for_each(|(probe, place)| *place = probe.point.posed(palette));
+            let places = &places[..group.len()];
+            let middle = places.iter().sum::<Vec3A>() / places.len() as f32;
+            let reach = margin + places.iter().map(|place| place.distance_squared(middle)).fold(0.0, f32::max).sqrt();
+            near.clear();
+            near.extend(obstacles.0.iter().filter(|it| it.0.distance_squared(middle) < (it.1 + reach).powi(2)));
+            for (&Probe { slot, share, .. }, &probe) in group.iter().zip(places) {
+                found.clear();
+                for spheres in near.chunk_by(|a: &(Vec3A, f32, Obstacle), b| a.2 == b.2) {
+                    let deepest = nearest(spheres, probe).filter(|&(_, depth)| depth > -margin);
+                    found.extend(deepest.map(|(normal, depth)| Overlap { probe, slot, share, normal, depth }));
+                }
+                if !found.is_empty() {
+                    visit(&found);
+                }
+            }
+        }
+    }
+}
+
+impl Obstacles {
+    /// The spheres of one obstacle: their centres and radii.
+    pub fn spheres(&self, obstacle: Obstacle) -> impl Iterator<Item = (Vec3A, f32)> {
+        self.0.iter().filter(move |it| it.2 == obstacle).map(|it| (it.0, it.1))
+    }
+
+    /// The way out of one obstacle from a point, and how deep in it the point is.
+    pub fn way_out(&self, obstacle: Obstacle, point: Vec3A) -> Option<(Vec3A, f32)> {
+        nearest(self.0.chunk_by(|a, b| a.2 == b.2).find(|spheres| spheres[0].2 == obstacle)?, point)
+    }
+}
+
+#[inline]
+fn nearest(spheres: &[(Vec3A, f32, Obstacle)], point: Vec3A) -> Option<(Vec3A, f32)> {
+    let depths = spheres.iter().map(|&(centre, radius, _)| (centre, radius - centre.distance(point)));
+    let (centre, depth) = depths.reduce(|deepest, other| if other.1 > deepest.1 { other } else { deepest })?;
+    Some(((point - centre).normalize_or(Vec3A::Z), depth))
+}
+
+/// Whether the sample is past the middle of the bone from one slot to the next.
+fn is_past_middle(body: &Body, sample: &Sample, start: Slot, end: Slot) -> bool {
+    (sample.position.as_dvec3() - body.rest(start).midpoint(body.rest(end))).dot(body.rest(end) - body.rest(start))
+        > 0.0
+}
+
+/// The index of the field of [`Lowest`] that it counts for.
+fn support(body: &Body, sample: &Sample) -> usize {
+    let Some(side) = sample.slot.side() else { return usize::from(sample.slot == Slot::Head) };
+    let ([thigh, shin, foot, toes], [_, upper, lower, hand]) = (side.leg(), side.arm());
+    let follows = |ends: [Slot; 2], bone: Slot, next: Slot| {
+        ends.contains(&sample.slot) || sample.slot == bone && is_past_middle(body, sample, bone, next)
+    };
+    match () {
+        () if body.is_mapped(thigh) && body.is_mapped(shin) && follows([foot, toes], shin, foot) => 2 + side as usize,
+        () if body.is_mapped(upper) && follows([lower, hand], upper, lower) => 4 + side as usize,
+        () => 0,
+    }
+}
+
+/// The forearm and the hand, or the outer half of an arm that is one bone. What is inside the body even in the T-pose
+/// cannot be got out of it, and is left out.
+fn probes(body: &Body, side: Side, samples: &[Sample], spheres: &[Sphere]) -> Vec<Probe> {
+    let [_, upper, lower, hand] = side.arm();
+    let is_probe = |sample: &&Sample| {
+        let is_outer_half = !body.is_mapped(lower) && sample.slot == upper && is_past_middle(body, sample, upper, hand);
+        ([lower, hand].contains(&sample.slot) || is_outer_half)
+            && spheres.iter().all(|sphere| sphere.rest.distance(sample.position) > sphere.radius)
+    };
+    let mut own: Vec<&Sample> = samples.iter().filter(is_probe).collect();
+    own.sort_by(|a, b| a.position.x.abs().total_cmp(&b.position.x.abs()));
+    let area: f32 = own.iter().map(|sample| sample.area).sum();
+    own.iter().map(|it| Probe { point: it.point.clone(), slot: it.slot, share: it.area / area }).collect()
+}

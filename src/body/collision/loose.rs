@@ -1,0 +1,51 @@
+//! What hangs from a body and cannot carry it: a tail, a cape, a pigtail, or a prop that is skinned to a hand.
+//!
+//! They are told by their shape, since auto-riggers give them no bones. A hat or a rucksack is part of the body.
+
+use super::capsules::Obstacle;
+use super::spheres::{Layer, Sample, Sphere};
+use crate::avatar::Slot;
+use crate::body::roles::Body;
+use glam::Vec3Swizzles;
+
+/// The bulk of a trunk, a head or a thigh is its spheres with this share of the largest one's radius.
+const BULK_SHARE: f32 = 0.45;
+/// This near to the bulk, nothing is loose.
+const ON_THE_BULK: f32 = 0.025;
+/// What sticks out this far is loose from its root on. A rucksack sticks out half as far.
+const TAIL_LENGTH: f32 = 0.13;
+/// A hand, even in a boxing glove, keeps this near to its arm's line, and this near to its wrist.
+const HAND_WIDTH: f32 = 0.12;
+const HAND_LENGTH: f32 = 0.25;
+
+/// Whether each sample is loose. Samples are about `spacing` apart.
+pub(super) fn find(body: &Body, samples: &[Sample], spheres: &[Sphere], spacing: f32, height: f32) -> Vec<bool> {
+    let mut largest = [0f32; Obstacle::ALL.len()];
+    spheres.iter().for_each(|it| largest[it.obstacle as usize] = largest[it.obstacle as usize].max(it.radius));
+    let bulk: Vec<_> = spheres.iter().filter(|it| it.radius >= BULK_SHARE * largest[it.obstacle as usize]).collect();
+    let sticks_out = |sample: &Sample| {
+        Obstacle::of(sample.slot).filter(|&obstacle| obstacle != Obstacle::Head || sample.is_on_side_bone)?;
+        let gap = bulk.iter().map(|it| it.rest.distance(sample.position) - it.radius).reduce(f32::min)? / height;
+        (gap > ON_THE_BULK).then_some(gap)
+    };
+    let mut is_loose: Vec<bool> = samples.iter().map(|sample| is_held(body, sample, height)).collect();
+    let (mut spreading, mut others) = (Vec::new(), Vec::new());
+    for (index, gap) in samples.iter().enumerate().filter_map(|(index, sample)| Some((index, sticks_out(sample)?))) {
+        is_loose[index] = samples[index].layer == Layer::Sheet;
+        if gap > TAIL_LENGTH { &mut spreading } else { &mut others }.push(index);
+    }
+    while let Some(index) = spreading.pop() {
+        is_loose[index] = true;
+        let is_beside = |other: &mut usize| samples[*other].position.distance(samples[index].position) < 2.0 * spacing;
+        spreading.extend(others.extract_if(.., is_beside));
+    }
+    is_loose
+}
+
+fn is_held(body: &Body, sample: &Sample, height: f32) -> bool {
+    let is_forearm = matches!(sample.slot.on_left(), Slot::LeftLowerArm | Slot::LeftHand);
+    let Some(side) = sample.slot.side().filter(|_| is_forearm) else { return false };
+    let from_wrist = (sample.position - body.rest(side.arm()[3]).as_vec3a()) / height;
+    let is_beyond = body.is_mapped(side.arm()[3]) && from_wrist.x * side.sign() as f32 > HAND_LENGTH;
+    is_beyond || from_wrist.yz().length() > HAND_WIDTH
+}

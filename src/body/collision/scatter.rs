@@ -1,0 +1,81 @@
+//! Points that are spread over a body by area, so that a finely modelled face counts no more than a plain back.
+
+use crate::avatar::Slot;
+use crate::body::roles::{Body, Role};
+use crate::body::surface::Vertex;
+use glam::DVec3;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A point of a triangle, in the T-pose.
+#[derive(Clone, Copy)]
+pub(super) struct Spot<'a> {
+    pub corners: [Vertex<'a>; 3],
+    /// Its barycentric coordinates.
+    pub shares: [f64; 3],
+    pub position: DVec3,
+    /// Of unit length. In a mesh that is inside out, it points inwards.
+    pub normal: DVec3,
+    /// That of its nearest corner.
+    pub slot: Slot,
+    /// Whether that corner follows a side bone.
+    pub is_on_side_bone: bool,
+}
+
+/// About `count` spots, and the area that they cover. Props are left out. It reads at most `most_triangles`.
+pub(super) fn scatter<'a>(body: &'a Body, count: usize, most_triangles: usize) -> (Vec<Spot<'a>>, f64) {
+    /// Steps that fill a square evenly (Roberts's R2 sequence).
+    const STEPS: [f64; 2] = [0.754_877_666_246_692_7, 0.569_840_290_998_053_2];
+    let stride = body.scene.triangles().div_ceil(most_triangles).max(1);
+    let mut faces: Vec<Face> = body.surface().triangles().step_by(stride).filter_map(Face::new).collect();
+    let held = held_parts(&faces);
+    faces.retain(|face| !held.contains(&face.part()) && body.role(face.corners[0].node()) != Role::Mount);
+    let area: f64 = faces.iter().map(|face| face.area).sum();
+    let (mut spots, mut covered) = (Vec::with_capacity(count), 0.0);
+    for Face { corners, places, slots, normal, area: own } in faces {
+        covered += own;
+        while (spots.len() as f64 + 0.5) * area < covered * count as f64 {
+            let [u, v] = STEPS.map(|step| (0.5 + step * spots.len() as f64).fract());
+            let shares = if u + v > 1.0 { [u + v - 1.0, 1.0 - u, 1.0 - v] } else { [1.0 - u - v, u, v] };
+            let nearest = (0..3).fold(0, |best, corner| if shares[corner] > shares[best] { corner } else { best });
+            let position = (0..3).map(|corner| places[corner] * shares[corner]).sum();
+            let is_on_side_bone =
+                body.scene.node(corners[nearest].node()).is_bone && body.role(corners[nearest].node()) == Role::Side;
+            spots.push(Spot { corners, shares, position, normal, slot: slots[nearest], is_on_side_bone });
+        }
+    }
+    (spots, area * stride as f64)
+}
+
+struct Face<'a> {
+    corners: [Vertex<'a>; 3],
+    places: [DVec3; 3],
+    slots: [Slot; 3],
+    normal: DVec3,
+    area: f64,
+}
+
+impl<'a> Face<'a> {
+    /// `None` for one that has no area, or that follows no slot.
+    fn new(corners: [Vertex<'a>; 3]) -> Option<Self> {
+        let slots = [corners[0].slot()?, corners[1].slot()?, corners[2].slot()?];
+        let places = corners.map(|corner| corner.position_alone());
+        let normal = (places[1] - places[0]).cross(places[2] - places[0]);
+        Some(Self { corners, places, slots, normal: normal.try_normalize()?, area: normal.length() / 2.0 })
+    }
+
+    fn part(&self) -> usize {
+        self.corners[0].part()
+    }
+}
+
+/// The parts that follow one slot of an arm and no other, where the body has skin of its own on that slot.
+fn held_parts(faces: &[Face]) -> BTreeSet<usize> {
+    let mut followed: BTreeMap<usize, u32> = BTreeMap::new();
+    for face in faces {
+        *followed.entry(face.part()).or_default() |= face.slots.iter().fold(0, |all, &slot| all | 1 << slot as u32);
+    }
+    let covered = followed.values().filter(|slots| slots.count_ones() > 1).fold(0, |all, slots| all | slots);
+    let holding = [Slot::LeftLowerArm, Slot::LeftHand, Slot::RightLowerArm, Slot::RightHand];
+    let is_held = |slots: u32| holding.iter().any(|&slot| slots == 1 << slot as u32) && slots & covered != 0;
+    followed.into_iter().filter(|&(_, slots)| is_held(slots)).map(|(part, _)| part).collect()
+}

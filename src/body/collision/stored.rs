@@ -1,0 +1,24 @@
+//! Giving each converted character its [`Capsules`]. It is the last step of a conversion, since it needs a [`Body`].
+
+use super::capsules::Capsules;
+use crate::body::roles::Body;
+use crate::{Character, Model, Result};
+
+impl Model {
+    /// Rebuilds it on the shared skeleton. It fails with [`crate::ErrorKind::Rig`] if the report needs a person.
+    pub fn convert(self) -> Result<Character> {
+        let stored = Capsules::stored(&self.scene).filter(|_| self.is_converted_as_it_is());
+        let mut character = self.rebuild()?;
+        if stored.is_none() {
+            character.store_capsules();
+        }
+        Ok(character)
+    }
+}
+
+impl Character {
+    pub(crate) fn store_capsules(&mut self) {
+        let fitted = Capsules::fitted(&Body::of(self)).and_then(|fitted| serde_json::to_value(fitted).ok());
+        self.scene.nodes[Self::ROOT.0].set_extra(Capsules::KEY, fitted);
+    }
+}
