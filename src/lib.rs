@@ -143,7 +143,7 @@ pub mod motion {
     pub use crate::model::selection::Selection;
     pub use crate::scene::{Footsteps, Mask};
     pub use analyze::*;
-    pub use edit::{ClipOptions, Event, Travel, Trim, edit};
+    pub use edit::{ClipOptions, Event, Travel, Trim, WindowChoice, edit};
     pub(crate) use extract::{BareScenes, bare_own_scenes, bare_scenes};
     pub(crate) use manifest::{Manifest, ManifestLine};
     pub use pack::{Pack, PackOptions, PackedClip, pack};

@@ -15,6 +15,7 @@
  * @property {{foot: 'left' | 'right', times: [number, number], sweep: number}} [push]
  * @property {[number, number]} [jump]
  * @property {[number, number]} [slide]
+ * @property {[number, number][]} [grounded] When the body is on the floor. A clip with no floor has no list.
  *
  * @typedef {object} Clip
  * @property {string} name

@@ -7,7 +7,9 @@
 /** @import { GLTF } from 'three/addons/loaders/GLTFLoader.js' */
 /** @import { Action, Clip, Cue } from './moves.js' */
 
+import { Contact } from './contact.js';
 import { clipNamed } from './moves.js';
+import { crouchOf, offsetsOf, slotsOf } from './offsets.js';
 
 export { START, moveSet, nextCue } from './moves.js';
 
@@ -40,6 +42,10 @@ export { START, moveSet, nextCue } from './moves.js';
 const FADE_SECONDS = 0.2;
 /** A clip that starts more hips heights than this from the origin was recorded elsewhere on the stage. */
 const OFF_CENTRE = 0.5;
+/** A body comes down to the floor in this time after its clip's own has. */
+const LANDING_SECONDS = 0.06;
+/** A floor that is fading in or out is up to this many hips heights further down. */
+const DEEPEST_FLOOR = 3;
 
 /**
  * The clips of a loaded pack, with what rigmap stored about them.
@@ -74,13 +80,18 @@ export class Player {
   #hips;
   #hipsAtRest;
   #scratch;
+  #offsets;
+  #crouch;
+  /** Only if the character has capsules. */
+  #contact;
 
   /**
    * @param {Object3D} character A converted character in its rest pose, such as `gltf.scene`.
    * @param {GLTF} pack What GLTFLoader gives for the output of `rigmap pack`. Many players may share it.
-   * @param {{hips?: string, spine?: string}} [names] The joints' names, if both were written with `--names`.
+   * @param {{hips?: string, spine?: string, contact?: boolean}} [options] The joints' names, if both were written with
+   *   `--names`, and what `contact` starts as.
    */
-  constructor(character, pack, { hips = 'Hips', spine = 'Spine' } = {}) {
+  constructor(character, pack, { hips = 'Hips', spine = 'Spine', contact = true } = {}) {
     this.#hips = hipsOf(character, hips, 'character');
     this.#hipsAtRest = this.#hips.position.clone();
     const { quaternion, position } = this.#hips;
@@ -89,6 +100,13 @@ export class Player {
     this.hipsHeight = this.#hipsAtRest.y;
     /** @type {Clip[]} */
     this.clips = clipsOf(pack, this.hipsHeight);
+    /** Whether `update` keeps the body on the floor and its arms out of it. @type {boolean} */
+    this.contact = contact;
+    const root = this.#hips.parent ?? character;
+    const slots = slotsOf(root);
+    this.#offsets = offsetsOf(root, slots);
+    this.#crouch = crouchOf(root, slots);
+    this.#contact = root.userData.collider ? new Contact(root.userData.collider, slots, this.#hips) : null;
     const packHips = hipsOf(pack.scene, hips, 'pack');
     if (Math.abs(packHips.position.y - 1) > 1e-3) {
       throw new Error('this is no pack, whose hips rest 1 m high; make one with `rigmap pack`');
@@ -108,7 +126,9 @@ export class Player {
       clip.speed = (ground_speed * sweepOf([this.#hips, ...leg], tracks, push.times)) / push.sweep;
     }
     if ([...this.#tracks.values()].some(({ travel }) => travel)) this.#root = this.#hips.parent;
-    for (const joint of [...this.#tracks.values()].flatMap(({ turns }) => [...turns.keys()])) {
+    // Contact turns the upper arms, so they are reset on each frame even if no clip keys them.
+    const arms = ['LeftUpperArm', 'RightUpperArm'].flatMap((slot) => slots.get(slot) ?? []);
+    for (const joint of [...arms, ...[...this.#tracks.values()].flatMap(({ turns }) => [...turns.keys()])]) {
       this.#joints.set(joint, { rest: joint.quaternion.clone(), isUpper: upper.has(joint) });
     }
   }
@@ -167,7 +187,19 @@ export class Player {
       this.#blend(joint, this.#base, rest, rest);
       if (isUpper) this.#blend(joint, this.#upper, rest, this.#scratch.under.copy(joint.quaternion));
     }
+    if (this.contact) this.#makeContact();
     return passed;
+  }
+
+  /** A cued jump has no floor, since the game lifts the character. */
+  #makeContact() {
+    let [floor, grounded] = [0, 0];
+    for (const voice of this.#base) {
+      const stretches = voice.cue?.action === 'jump' ? undefined : voice.clip?.motion.grounded;
+      floor += (Number(Boolean(stretches)) - floor) * eased(voice);
+      grounded += (groundedness(stretches ?? [], voice) - grounded) * eased(voice);
+    }
+    this.#contact?.apply(floor > 0 ? (floor - 1) * DEEPEST_FLOOR * this.hipsHeight : -Infinity, grounded);
   }
 
   /**
@@ -192,6 +224,8 @@ export class Player {
     for (const voice of voices) {
       const keys = this.#tracks.get(voice.clip)?.turns.get(joint);
       const keyed = keys && this.#scratch.turn.fromArray(keys.evaluate(voice.time)).normalize();
+      const offset = this.#offsets.get(joint);
+      if (offset) keyed?.premultiply(offset);
       joint.quaternion.slerp(keyed ?? (voice.clip ? rest : under), eased(voice));
     }
   }
@@ -205,6 +239,7 @@ export class Player {
     if (!clip || !keys) return this.#hipsAtRest;
     const place = this.#scratch.place.fromArray(keys.evaluate(time));
     if (inPlace) holdInPlace(place, keys.sampleValues, clip, time, cue?.action);
+    place.y -= Math.min(1, Math.max(0, place.y)) * this.#crouch;
     return place.multiplyScalar(this.hipsHeight);
   }
 
@@ -381,7 +416,21 @@ function outside(clip, action, side) {
     .map(({ name }) => ({ kind: 'event', name, clip: clip.name }));
 }
 
-/** @param {Voice} voice */
+/**
+ * 1 within a stretch, easing to 0 at those of its ends that are not the clip's.
+ * @param {[number, number][]} stretches
+ * @param {Voice} voice
+ */
+function groundedness(stretches, { clip, time }) {
+  let inside = 0;
+  for (const [start, end] of stretches) {
+    const until = end < (clip?.duration ?? 0) - 0.01 ? end - time : Infinity;
+    inside = Math.max(inside, Math.min(start > 0 ? time - start : Infinity, until));
+  }
+  return eased({ weight: Math.min(1, inside / LANDING_SECONDS) });
+}
+
+/** @param {{weight: number}} voice */
 function eased({ weight }) {
   return weight * weight * (3 - 2 * weight);
 }

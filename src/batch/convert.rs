@@ -151,13 +151,14 @@ impl<'a> Converter<'a> {
             inputs.avatar = Some(stamp(&job.avatar()));
         }
         inputs.side_files = model.inputs[1..].iter().map(|file| stamp(file)).collect();
-        let row = Row::mapped(&model);
+        let mut row = Row::mapped(&model);
         let mut character = match model.convert() {
             Err(error) if error.kind() == ErrorKind::Rig => return Ok(row.refused(&error)),
             converted => converted?,
         };
         if !self.settings.clips.is_empty() {
             let baked = motion::retarget(&self.settings.clips, &character, &self.set.retarget)?;
+            row.penetration = baked.clips.into_iter().filter_map(|clip| Some((clip.name, clip.penetration?))).collect();
             character = baked.character;
             character.warnings.extend(baked.warnings);
         }

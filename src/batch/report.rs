@@ -3,9 +3,11 @@
 use super::job::Job;
 use crate::body::Body;
 use crate::model::report::{as_text, as_text_or_null};
+use crate::motion::Penetration;
 use crate::scene::rounded;
 use crate::{Character, Error, Model, RigVerdict, Status, Warning, WarningKind};
 use serde::{Deserialize, Serialize, Serializer};
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -92,6 +94,9 @@ pub struct Row {
     pub triangles: Option<usize>,
     /// The names of the output's clips.
     pub clips: Vec<String>,
+    /// What is left inside the body or under the floor, by the name of each clip that was baked on with contact.
+    #[serde(default)]
+    pub penetration: BTreeMap<String, Penetration>,
     /// What a person must see to.
     pub problems: Vec<Problem>,
     /// What was lost, guessed or corrected, and each measurement that is out of its range.

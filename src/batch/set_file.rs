@@ -24,6 +24,7 @@ const KEYS: &[&str] = &[
     "avatar",
     "clips",
     "mode",
+    "no_contact",
     "replace_clips",
     "exclude",
     "include",
@@ -68,8 +69,9 @@ fn from_yaml(top: &Yaml, folder: &Path) -> Result<Set> {
         targets: vec![ranges(&fields)?],
         ..Set::default()
     };
-    let modes = [("copy", Mode::Copy), ("pose", Mode::Pose), ("ik", Mode::Ik)];
+    let modes = [("copy", Mode::Copy), ("pose", Mode::Pose), ("ik", Mode::Ik), ("pack", Mode::Pack)];
     set.retarget.mode = fields.read("mode", |value| value.choice(&modes))?.unwrap_or(set.retarget.mode);
+    set.retarget.no_contact = flag("no_contact")?;
     set.retarget.replace_clips = flag("replace_clips")?;
     for model in models {
         set.targets.push(target(model)?);

@@ -1,6 +1,7 @@
 //! `rigmap analyze`
 
 use super::console::{BOLD, Cell, DIM, PLAIN, YELLOW, cell};
+use super::retarget::clips::penetration_cells;
 use super::shared::{ReadArgs, open_all_clips, untextured};
 use super::{Console, Outcome};
 use rigmap::motion::{self, Analysis, Gait, GaitTable, Heading, Mode, Rates, RetargetOptions, SeamKind, Window};
@@ -24,9 +25,12 @@ pub struct Args {
     /// Retarget the clips to this character, and measure them there
     #[arg(long, value_name = "CHARACTER")]
     on: Option<PathBuf>,
-    /// Measure them there as a pack plays them, with no foot planting
+    /// Measure them there as the player shows a pack of them
     #[arg(long, requires = "on")]
     as_pack: bool,
+    /// Measure them there with no correction for the body's surface
+    #[arg(long, requires = "on")]
+    no_contact: bool,
     #[command(flatten)]
     rates: RateArgs,
     #[command(flatten)]
@@ -68,12 +72,18 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     let (mut files, mut clips) = (Vec::new(), Vec::new());
     for file in &args.files {
         let (mut bodies, mut title) = (open_clips(file, &opener, console)?, file.display().to_string());
+        let mut reports = Vec::new();
         if let Some(target) = target.as_ref().filter(|_| !bodies.is_empty()) {
             let moved = motion::retarget(&bodies, target, &args.retarget_options())?;
             console.warn_in(file, &moved.warnings);
-            (bodies, title) = (vec![moved.character], format!("{title} on {}", target.name()));
+            (bodies, title, reports) = (vec![moved.character], format!("{title} on {}", target.name()), moved.clips);
         }
-        let found: Vec<_> = bodies.iter().flat_map(motion::analyze).collect();
+        let mut found: Vec<_> = bodies.iter().flat_map(motion::analyze).collect();
+        // The source knows best whether a clip has a floor.
+        found
+            .iter_mut()
+            .zip(reports)
+            .for_each(|(found, report)| found.penetration = report.penetration.or(found.penetration));
         console.styled(title + &hips_heights(&found), BOLD);
         show_clips(console, &found);
         files.extend(found.iter().map(|_| file.to_string_lossy().into_owned()));
@@ -106,8 +116,8 @@ fn hips_heights(clips: &[Analysis]) -> String {
 impl Args {
     fn retarget_options(&self) -> RetargetOptions {
         let mut options = RetargetOptions::default();
-        options.mode = if self.as_pack { Mode::Pose } else { Mode::Ik };
-        options.no_mesh = true;
+        options.mode = if self.as_pack { Mode::Pack } else { Mode::Ik };
+        (options.replace_clips, options.no_contact) = (true, self.no_contact);
         options
     }
 }
@@ -117,7 +127,12 @@ fn show_clips(console: &Console, clips: &[Analysis]) {
         return console.line("  no clips");
     }
     let head = ["", "clip", "length", "speed", "direction", "stride", "steps", "foot slide", "loop", "jump", "slide"];
-    let rows = std::iter::once(heads(&head)).chain(clips.iter().map(clip_row));
+    let has_mesh = clips.iter().any(|clip| clip.penetration.is_some());
+    let head = [&head[..], if has_mesh { &["buried", "sunk"] } else { &[] }].concat();
+    let row = |clip: &Analysis| {
+        clip_row(clip).into_iter().chain(penetration_cells(clip.penetration)).take(head.len()).collect()
+    };
+    let rows = std::iter::once(heads(&head)).chain(clips.iter().map(row));
     console.table(&rows.collect::<Vec<_>>());
 }
 

@@ -33,6 +33,9 @@ pub struct Args {
     /// Bake the clips of these files onto every model
     #[arg(long, value_name = "FILES", num_args = 1..)]
     clips: Vec<PathBuf>,
+    /// Only plant the feet in those clips, and let a body go through itself and the floor
+    #[arg(long)]
+    no_contact: bool,
     /// Leave out each model's own clips
     #[arg(long)]
     replace_clips: bool,
@@ -72,6 +75,7 @@ impl Args {
         }
         let reading = self.read.options();
         set.options = self.own_clips.apply(self.write.apply(set.options)?);
+        set.retarget.no_contact |= self.no_contact;
         set.retarget.replace_clips |= self.replace_clips;
         set.options.profiles.splice(..0, reading.profiles);
         set.options.assets.splice(..0, reading.assets);

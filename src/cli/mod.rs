@@ -13,6 +13,7 @@ mod figure;
 mod grip;
 mod inspect;
 mod pack;
+mod player;
 mod pose;
 mod preview;
 mod retarget;
@@ -58,6 +59,8 @@ enum Command {
     Retarget(retarget::Args),
     /// Write one small file of clips for all characters
     Pack(pack::Args),
+    /// Write the files that play a pack in three.js
+    Player(player::Args),
     /// Write one animation-only file for each clip
     Extract(extract::Args),
     /// Measure each clip's ground speed, footsteps, loop, jump and slide
@@ -102,6 +105,7 @@ pub fn run() -> ExitCode {
         Command::Batch(args) => batch::run(args, &mut console),
         Command::Retarget(args) => retarget::run(args, &mut console),
         Command::Pack(args) => pack::run(args, &mut console),
+        Command::Player(args) => player::run(args, &mut console),
         Command::Extract(args) => extract::run(args, &mut console),
         Command::Analyze(args) => analyze::run(args, &mut console),
         Command::Sheet(args) => sheet::run(args, &mut console),

@@ -6,7 +6,7 @@ use super::console::{Cell, cell};
 use super::shared::{ReadArgs, WriteArgs, gltf_path};
 use super::{Console, Outcome};
 use clap::ValueEnum;
-use clips::{ClipArgs, table};
+use clips::{ClipArgs, penetration_cells, table};
 use rigmap::motion::{self, ClipReport, RetargetOptions};
 use rigmap::{Model, refuse_overwrite};
 use serde_json::json;
@@ -64,6 +64,8 @@ enum Mode {
     Pose,
     /// As pose, and plant the feet, meet the floor and keep the arms out of the body
     Ik,
+    /// As the player shows a pack of the clips
+    Pack,
 }
 
 impl Args {
@@ -75,6 +77,7 @@ impl Args {
             Mode::Copy => motion::Mode::Copy,
             Mode::Pose => motion::Mode::Pose,
             Mode::Ik => motion::Mode::Ik,
+            Mode::Pack => motion::Mode::Pack,
         };
         options
     }
@@ -100,7 +103,7 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     }
     table(
         console,
-        &["clip", "seconds", "channels", "limb error", "foot slide", "in the source"],
+        &["clip", "seconds", "channels", "limb error", "foot slide", "in the source", "buried", "sunk"],
         baked.clips.iter().map(row),
     );
     console.wrote(&args.output);
@@ -110,6 +113,7 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
 
 fn row(clip: &ClipReport) -> Vec<Cell> {
     let slide = |speed: Option<f64>| cell(speed.map_or("-".into(), |speed| format!("{:.1} cm/s", speed * 100.0)));
+    let [buried, sunk] = penetration_cells(clip.penetration);
     vec![
         cell(&clip.name),
         cell(format!("{:.2}", clip.seconds)),
@@ -117,5 +121,7 @@ fn row(clip: &ClipReport) -> Vec<Cell> {
         cell(format!("{:.1}°", clip.limb_error)),
         slide(clip.foot_slide),
         slide(clip.source_foot_slide),
+        buried,
+        sunk,
     ]
 }

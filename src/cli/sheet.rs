@@ -5,7 +5,7 @@ use super::{Console, Outcome};
 use clap::ValueEnum;
 use rayon::prelude::*;
 use rigmap::author::Grips;
-use rigmap::motion::{RetargetOptions, retarget};
+use rigmap::motion::{Mode, RetargetOptions, retarget};
 use rigmap::view::{SheetOptions, SheetRows, Subject, sheet};
 use rigmap::{Character, Error, Model, Opener, Options, Result, Warning, WarningKind};
 use serde_json::json;
@@ -31,6 +31,12 @@ pub struct Args {
     /// Play the clips of these files on each character, in place of its own
     #[arg(long, value_name = "FILES", num_args = 1.., conflicts_with_all = ["rest", "keep_skeleton"])]
     clips: Vec<PathBuf>,
+    /// Draw those clips as the player shows a pack of them
+    #[arg(long, requires = "clips")]
+    as_pack: bool,
+    /// Draw those clips with no correction for the body's surface
+    #[arg(long, requires = "clips")]
+    no_contact: bool,
     /// Mount the props of this grips file, and draw them in every clip from the front and both sides
     #[arg(long, value_name = "FILE", conflicts_with = "keep_skeleton")]
     grips: Option<PathBuf>,
@@ -117,6 +123,7 @@ impl Args {
 /// What is put on each character before it is drawn.
 struct Additions {
     clips: Vec<Character>,
+    retarget: RetargetOptions,
     grips: Option<Grips>,
 }
 
@@ -134,7 +141,9 @@ impl Additions {
         let clips = open_all_clips(&args.clips, &Opener::new(&untextured(options)), console)?;
         let grips = args.grips.as_ref().map(|file| Grips::open(file, options)).transpose()?;
         console.warn(grips.iter().flat_map(Grips::warnings));
-        Ok(Self { clips, grips })
+        let mut retarget = RetargetOptions::default();
+        (retarget.mode, retarget.no_contact) = (if args.as_pack { Mode::Pack } else { Mode::Ik }, args.no_contact);
+        Ok(Self { clips, retarget, grips })
     }
 
     /// A pose file is no model, and is drawn as any file of clips is.
@@ -160,7 +169,7 @@ impl Additions {
         if self.clips.is_empty() {
             return Ok(Prepared { subject: dress(character), warnings: Vec::new(), refusal: None });
         }
-        let mut baked = retarget(&self.clips, &character, &RetargetOptions::default())?;
+        let mut baked = retarget(&self.clips, &character, &self.retarget)?;
         // Its own clips are not drawn, so it is no news that one was replaced.
         let is_own = |name: &str| character.scene().clips().any(|clip| clip.0 == name);
         baked.warnings.retain(|warning| warning.kind != WarningKind::Dropped || !is_own(&warning.subject));

@@ -33,6 +33,7 @@ struct Span {
 }
 
 /// A character's bones between slots.
+#[derive(Default)]
 pub(super) struct InBetweens {
     bending: Vec<Span>,
     twisting: Vec<Span>,

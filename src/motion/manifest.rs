@@ -4,7 +4,7 @@ use crate::model::selection::{find, find_one};
 
 use crate::limits::CLIP_SECONDS;
 
-use crate::motion::edit::{ClipOptions, Event, Travel, Trim};
+use crate::motion::edit::{ClipOptions, Event, Travel, Trim, WindowChoice};
 
 use crate::scene::{Clip, ClipMetadata, Mask};
 use crate::yaml::{Fields, Yaml};
@@ -13,7 +13,7 @@ use crate::{Error, Result};
 use std::path::{Path, PathBuf};
 
 const OPTION_KEYS: &[&str] = &["file", "trim", "in_place", "root_motion", "clamp_up", "mirror", "only", "fps", "loop"];
-const ENTRY_KEYS: &[&str] = &["clip", "name", "events"];
+const ENTRY_KEYS: &[&str] = &["clip", "name", "events", "jump", "slide"];
 
 pub(crate) struct Manifest {
     pub entries: Vec<Entry>,
@@ -75,6 +75,8 @@ impl Entry {
         let fields = item.fields(&[OPTION_KEYS, ENTRY_KEYS].concat())?;
         let mut edits = options(&fields, edits)?;
         edits.events.extend(fields.read("events", events)?.unwrap_or_default());
+        edits.jump = fields.read("jump", window)?.unwrap_or(edits.jump);
+        edits.slide = fields.read("slide", window)?.unwrap_or(edits.slide);
         Ok(Self {
             line,
             file: fields.get("file").or(default_file).map_or_else(|| fields.require("file"), Ok)?.path(folder)?,
@@ -98,6 +100,8 @@ fn options(fields: &Fields, base: &ClipOptions) -> Result<ClipOptions> {
     let halves = [("upper", Some(Mask::Upper)), ("lower", Some(Mask::Lower)), ("whole", None)];
     Ok(ClipOptions {
         events: base.events.clone(),
+        jump: base.jump,
+        slide: base.slide,
         looped: fields.read("loop", Yaml::flag)?.or(base.looped),
         trim: fields.read("trim", trim)?.or(base.trim),
         mirror: fields.read("mirror", Yaml::flag)?.unwrap_or(base.mirror),
@@ -135,6 +139,17 @@ fn trim(value: &Yaml) -> Result<Trim> {
         None => value.numbers().map(|[start, end]| format!("{start}:{end}"))?,
     };
     typed.parse().map_err(|next: String| value.error(format!("{typed:?} is no part of a clip")).next(next))
+}
+
+/// Two times, as a trim has them, or `false`.
+fn window(value: &Yaml) -> Result<WindowChoice> {
+    match (value.flag(), trim(value)) {
+        (Ok(false), _) => Ok(WindowChoice::Absent),
+        (_, Ok(Trim::Seconds(start, end))) => Ok(WindowChoice::Seconds(start, end)),
+        _ => Err(value
+            .error("expected a window")
+            .next("give its start and a later end, like [0.4, 1.1], or false for none")),
+    }
 }
 
 /// Each name with a time or a list of times, or a list of `{name, time}`.

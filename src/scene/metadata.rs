@@ -7,7 +7,7 @@ use serde_json::Value;
 use std::ops::RangeInclusive;
 
 /// These keys change what rigmap does with a clip, and other tools use the same words for their own ends.
-const ONLY_RIGMAPS: [&str; 5] = ["speed_removed", "clamp_up", "mask", "fps", "motion"];
+const ONLY_RIGMAPS: [&str; 6] = ["speed_removed", "clamp_up", "mask", "fps", "windows", "motion"];
 /// In a file of rigmap's, it lists those of them that are another tool's and were only passed through.
 const PASSED_THROUGH: &str = "rigmap_ignores";
 
@@ -25,7 +25,15 @@ pub(crate) struct ClipMetadata {
     pub mask: Option<Mask>,
     /// The key rate that was asked for, which a retargeted clip has too.
     pub fps: Option<f64>,
+    pub windows: Option<SetWindows>,
     pub motion: Option<MotionSummary>,
+}
+
+/// The windows that are not to be measured. Each is its start and its end, or is empty if the clip has none.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SetWindows {
+    pub jump: Option<Vec<f64>>,
+    pub slide: Option<Vec<f64>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,6 +76,8 @@ pub(crate) struct MotionSummary {
     pub push: Option<Push>,
     pub jump: Option<[f64; 2]>,
     pub slide: Option<[f64; 2]>,
+    /// The stretches in which the body is on the floor; `None` if the clip has no floor. Only a pack has them.
+    pub grounded: Option<Vec<[f64; 2]>>,
 }
 
 /// The times at which each foot comes down, in seconds.
@@ -119,6 +129,7 @@ impl ClipMetadata {
             clamp_up: take(extras, "clamp_up", &ignored).unwrap_or(false),
             mask: take(extras, "mask", &ignored),
             fps: take(extras, "fps", &ignored),
+            windows: take(extras, "windows", &ignored),
             motion: take(extras, "motion", &ignored),
         }
     }

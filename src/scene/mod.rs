@@ -19,7 +19,7 @@ pub(crate) use box_tree::{BoxTree, Subtree};
 pub(crate) use clip::{Clip, Interpolate, MorphTrack, NodeTracks, STEP_SECONDS, Track};
 pub(crate) use materials::{Image, Materials};
 pub(crate) use mesh::{Attribute, Influences, Mesh, MorphTarget, Primitive, Topology};
-pub(crate) use metadata::{ClipEvent, ClipMetadata, MotionSummary, Push};
+pub(crate) use metadata::{ClipEvent, ClipMetadata, MotionSummary, Push, SetWindows};
 pub use metadata::{Footsteps, Mask};
 pub(crate) use play::Pose;
 pub(crate) use transform::{Axis, Isometry, Trs, arc, from_degrees, polar, rounded};

@@ -2,12 +2,13 @@
 
 use super::capsules::Obstacle;
 use super::scatter::scatter;
-use super::skinning::{Palette, Skeleton, SkinPoint};
+use super::skinning::{Influence, Palette, Skeleton, SkinPoint};
 use super::spheres::{Sample, Sphere};
 use super::{loose, spheres};
 use crate::avatar::{Side, Slot};
 use crate::body::roles::Body;
 use crate::body::sampled::SampledClip;
+use crate::scene::NodeId;
 use glam::{Affine3A, Vec3A};
 
 /// The surface is cut into about this many squares. On an adult they are 3 cm wide.
@@ -80,6 +81,7 @@ impl Collider {
         let (spots, area) = scatter(body, SPOTS, MOST_TRIANGLES);
         let (height, spacing) = (Some(body.height()).filter(|_| !spots.is_empty())?, (area / PATCHES).sqrt());
         let mut samples = spheres::samples(body, &spots, spacing, height);
+        loose::find_girth(body, &mut samples);
         let spheres = spheres::fill(body.surface(), &mut samples, height as f32);
         let is_loose = loose::find(body, &samples, &spheres, spacing as f32, height as f32);
         let mut supports: [Vec<SkinPoint>; 6] = Default::default();
@@ -194,10 +196,15 @@ fn support(body: &Body, sample: &Sample) -> usize {
 /// The forearm and the hand, or the outer half of an arm that is one bone. What is inside the body even in the T-pose
 /// cannot be got out of it, and is left out.
 fn probes(body: &Body, side: Side, samples: &[Sample], spheres: &[Sphere]) -> Vec<Probe> {
+    /// Skin with less is a web between the arm and the body, where an auto-rigger has fused them.
+    const LEAST_ARM_WEIGHT: f32 = 0.75;
     let [_, upper, lower, hand] = side.arm();
+    let is_on_arm =
+        |it: &&Influence| body.core_slot_over(NodeId(it.node as usize)).is_some_and(|it| side.arm()[1..].contains(&it));
     let is_probe = |sample: &&Sample| {
         let is_outer_half = !body.is_mapped(lower) && sample.slot == upper && is_past_middle(body, sample, upper, hand);
         ([lower, hand].contains(&sample.slot) || is_outer_half)
+            && sample.point.influences.iter().filter(is_on_arm).map(|it| it.weight).sum::<f32>() > LEAST_ARM_WEIGHT
             && spheres.iter().all(|sphere| sphere.rest.distance(sample.position) > sphere.radius)
     };
     let mut own: Vec<&Sample> = samples.iter().filter(is_probe).collect();

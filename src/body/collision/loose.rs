@@ -6,7 +6,8 @@ use super::capsules::Obstacle;
 use super::spheres::{Layer, Sample, Sphere};
 use crate::avatar::Slot;
 use crate::body::roles::Body;
-use glam::Vec3Swizzles;
+use crate::body::smooth::quantile;
+use glam::{Vec3A, Vec3Swizzles};
 
 /// The bulk of a trunk, a head or a thigh is its spheres with this share of the largest one's radius.
 const BULK_SHARE: f32 = 0.45;
@@ -18,6 +19,32 @@ const TAIL_LENGTH: f32 = 0.13;
 const HAND_WIDTH: f32 = 0.12;
 const HAND_LENGTH: f32 = 0.25;
 
+/// Marks the samples that are about as far from the spine as most at their height. A sheet among them is a coat or a
+/// skirt with air under it, and its outside becomes the body's.
+pub(super) fn find_girth(body: &Body, samples: &mut [Sample]) {
+    const BANDS: usize = 5;
+    const WIDEST: f64 = 1.3;
+    let [hips, neck] = [Slot::Hips, Slot::Neck].map(|slot| body.rest(slot).as_vec3a());
+    let mut bands: [Vec<(&mut Sample, Vec3A)>; BANDS] = Default::default();
+    for sample in samples.iter_mut().filter(|sample| Obstacle::of(sample.slot) == Some(Obstacle::Trunk)) {
+        let share = (sample.position.y - hips.y) / (neck.y - hips.y);
+        let outwards = sample.position - hips.lerp(neck, share);
+        if (0.0..1.0).contains(&share) {
+            bands[(share * BANDS as f32) as usize % BANDS].push((sample, outwards));
+        }
+    }
+    for band in bands {
+        let usual = quantile(band.iter().map(|it| f64::from(it.1.length())), 0.5).unwrap_or(0.0);
+        for (sample, outwards) in band.into_iter().filter(|it| f64::from(it.1.length()) < WIDEST * usual) {
+            sample.is_girth = true;
+            if sample.layer == Layer::Sheet {
+                sample.layer =
+                    if sample.normal.dot(outwards) > 0.0 { Layer::Outer(sample.normal) } else { Layer::Hidden };
+            }
+        }
+    }
+}
+
 /// Whether each sample is loose. Samples are about `spacing` apart.
 pub(super) fn find(body: &Body, samples: &[Sample], spheres: &[Sphere], spacing: f32, height: f32) -> Vec<bool> {
     let mut largest = [0f32; Obstacle::ALL.len()];
@@ -26,7 +53,7 @@ pub(super) fn find(body: &Body, samples: &[Sample], spheres: &[Sphere], spacing:
     let sticks_out = |sample: &Sample| {
         Obstacle::of(sample.slot).filter(|&obstacle| obstacle != Obstacle::Head || sample.is_on_side_bone)?;
         let gap = bulk.iter().map(|it| it.rest.distance(sample.position) - it.radius).reduce(f32::min)? / height;
-        (gap > ON_THE_BULK).then_some(gap)
+        (gap > ON_THE_BULK && !sample.is_girth).then_some(gap)
     };
     let mut is_loose: Vec<bool> = samples.iter().map(|sample| is_held(body, sample, height)).collect();
     let (mut spreading, mut others) = (Vec::new(), Vec::new());

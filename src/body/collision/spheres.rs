@@ -30,7 +30,10 @@ pub(super) struct Sample {
     pub is_on_side_bone: bool,
     /// How many spots it stands for.
     pub area: f32,
+    pub normal: Vec3A,
     pub layer: Layer,
+    /// Whether it is part of the wall round the trunk, which is body even where it is a hollow coat.
+    pub is_girth: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -70,10 +73,10 @@ pub(super) fn samples(body: &Body, spots: &[Spot], spacing: f64, height: f64) ->
         }
         let slot = weights.iter().max_by(|a, b| a.1.total_cmp(b.1)).map_or(spot.slot, |heaviest| heaviest.0);
         let (position, layer) = (spot.position.as_vec3a(), layer(surface, spot, SKIN_DEPTH * height));
-        Sample { point, position, slot, is_on_side_bone: spot.is_on_side_bone, area, layer }
+        let (normal, is_on_side_bone) = (spot.normal.as_vec3a(), spot.is_on_side_bone);
+        Sample { point, position, slot, is_on_side_bone, area, normal, layer, is_girth: false }
     };
-    // The tree is built here, since a thread that waits for it in the loop could take up the loop's own work.
-    surface.contains([0.0; 3]);
+
     chosen.into_par_iter().map(sample).collect()
 }
 
@@ -88,9 +91,9 @@ fn layer(surface: &Surface, spot: &Spot, depth: f64) -> Layer {
 
 /// An outer sample whose sphere is in the open air, as that of a cape with one side is, becomes a sheet.
 pub(super) fn fill(surface: &Surface, samples: &mut [Sample], height: f32) -> Vec<Sphere> {
-    let outer: Vec<Vec3A> = samples.iter().filter(|it| it.normal().is_some()).map(|it| it.position).collect();
+    let outer: Vec<Vec3A> = samples.iter().filter(|it| it.outwards().is_some()).map(|it| it.position).collect();
     let ball = |(index, sample): (usize, &Sample)| {
-        let (obstacle, normal) = (Obstacle::of(sample.slot)?, sample.normal()?);
+        let (obstacle, normal) = (Obstacle::of(sample.slot)?, sample.outwards()?);
         Some((index, obstacle, normal, largest_radius(sample.position, normal, &outer, height)))
     };
     let mut balls: Vec<_> = samples.par_iter().enumerate().filter_map(ball).collect();
@@ -100,7 +103,7 @@ pub(super) fn fill(surface: &Surface, samples: &mut [Sample], height: f32) -> Ve
         let (rest, slot) = (samples[seed].position - normal * radius, samples[seed].slot);
         if is_reached[seed] {
             continue;
-        } else if !surface.contains(rest.as_dvec3().to_array()) {
+        } else if radius == height || !samples[seed].is_girth && !surface.contains(rest.as_dvec3().to_array()) {
             samples[seed].layer = Layer::Sheet;
             continue;
         }
@@ -129,7 +132,7 @@ fn largest_radius(point: Vec3A, normal: Vec3A, others: &[Vec3A], height: f32) ->
 }
 
 impl Sample {
-    fn normal(&self) -> Option<Vec3A> {
+    fn outwards(&self) -> Option<Vec3A> {
         if let Layer::Outer(normal) = self.layer { Some(normal) } else { None }
     }
 }

@@ -1,10 +1,10 @@
 //! The clip options that `retarget`, `pack` and `extract` share.
 
 use crate::cli::Console;
-use crate::cli::console::{BOLD, Cell};
+use crate::cli::console::{BOLD, Cell, DIM, PLAIN, YELLOW};
 use crate::cli::shared::{ReadArgs, untextured};
 use clap::ValueEnum;
-use rigmap::motion::{ClipOptions, Mask, Selection, Travel, Trim, gather};
+use rigmap::motion::{ClipOptions, Mask, Penetration, Selection, Travel, Trim, gather};
 use rigmap::{Character, Names, Options};
 use std::path::PathBuf;
 
@@ -135,6 +135,16 @@ impl ClipArgs {
 pub fn warn(character: &Character, console: &mut Console) {
     let file = character.inputs().first().cloned().unwrap_or_else(|| character.name().into());
     console.warn_in(&file, character.warnings());
+}
+
+/// The columns "buried" and "sunk".
+pub fn penetration_cells(left: Option<Penetration>) -> [Cell; 2] {
+    let Some(left) = left else { return [("-".into(), DIM), ("-".into(), DIM)] };
+    let style = |shows: bool| if shows { YELLOW } else { PLAIN };
+    [
+        (format!("{:.1}%, {:.0}% at most", 100.0 * left.buried, 100.0 * left.most_buried), style(left.is_buried())),
+        (format!("{:.1} cm", 100.0 * left.sunk), style(left.is_sunk())),
+    ]
 }
 
 /// Prints one row for each clip, under the titles.

@@ -51,10 +51,10 @@ pub struct Analysis {
     pub seam: Seam,
     /// Whether it is a walk or a run that can be played round and round.
     pub locomotion: bool,
-    /// Where the hips are above 30% of their rise, if the clip leaves the ground and comes down again.
+    /// From take-off to touchdown, if the clip leaves the ground and comes down again.
     pub jump: Option<Window>,
     /// The first stretch where the hips are within 20% of the bottom of their drop, if they drop far and do not
-    /// just sit or lie there.
+    /// just sit, lie or lunge there.
     pub slide: Option<Window>,
     /// The height of the clip's own floor, in metres.
     pub floor: f64,
@@ -145,8 +145,13 @@ fn measure(playback: Playback, unit: f64) -> Analysis {
         let [start, end] = [window.start, window.end].map(|time| rounded(start + time, 4));
         (end > start).then(|| Window { start, end, height: length(window.height) })
     };
-    let jump = windows::jump(&trace, &walk).and_then(scaled);
-    let slide = windows::slide(&trace, &walk, jump.is_some(), lies_at_an_end(playback, start)).and_then(scaled);
+    let set = clip.metadata.windows.clone().unwrap_or_default();
+    let by_hand = |times: Vec<f64>, sign: f64| {
+        windows::by_hand(&trace, &walk, [times.first()? - start, times.get(1)? - start], sign)
+    };
+    let jump = set.jump.map_or_else(|| windows::jump(&trace, &walk), |times| by_hand(times, 1.0)).and_then(scaled);
+    let measured = || windows::slide(&trace, &walk, jump.is_some(), lies_at_an_end(playback, start));
+    let slide = set.slide.map_or_else(measured, |times| by_hand(times, -1.0)).and_then(scaled);
     let [left, right] =
         walk.footsteps.each_ref().map(|times| times.iter().map(|&time| rounded(start + time, 3)).collect());
     Analysis {

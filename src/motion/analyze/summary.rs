@@ -23,5 +23,6 @@ pub(crate) fn motion_summary(playback: Playback) -> MotionSummary {
         push: found.push.filter(|push| found.locomotion && push.sweep > SHORTEST_SWEEP).map(push),
         jump: found.jump.map(window),
         slide: found.slide.map(window),
+        grounded: None,
     }
 }

@@ -7,8 +7,16 @@ use glam::Vec3Swizzles;
 use serde::Serialize;
 use std::ops::Range;
 
-/// The hips are in a jump's window above this share of their rise.
-const JUMP_SHARE: f64 = 0.3;
+/// Hips that get above this share of their highest rise have made a leap of their own.
+const LEAP_SHARE: f64 = 0.7;
+/// A sole this near to where it stands is on the ground.
+const TOUCHDOWN: f64 = 0.03;
+/// Hips this low have come down on the hands or the back, as in a dive.
+const LOWEST_IN_FLIGHT: f64 = 0.55;
+/// Both feet rise this far in a jump. The hop in a blow is lower, and a hop off a chair has no rise.
+const LOWEST_CLEARANCE: f64 = 0.2;
+/// Feet this far apart are in a lunge, unless the hips are nearly on the floor or glide.
+const LUNGE_WIDTH: f64 = 0.8;
 /// The hips are in a slide's window below this share of their drop.
 const SLIDE_SHARE: f64 = 0.8;
 /// Most runs bounce by less than this.
@@ -51,17 +59,39 @@ pub(super) fn jump(trace: &Trace, walk: &Walk) -> Option<Window> {
     let rise: Vec<_> = trace.hips.iter().map(|hips| hips.y - base).collect();
     let top = highest(&rise);
     let flies = rise[top] > LOWEST_JUMP && trace.lowest(top) - walk.floor > LOWEST_FLIGHT;
-    let level = (1.0 - JUMP_SHARE) * rise[top];
+    let level = LEAP_SHARE * rise[top];
     let leaps = rise.windows(2).filter(|pair| pair[0] <= level && pair[1] > level).count();
     let is_bouncy_run = walk.is_gait() && leaps >= walk.footsteps.iter().map(Vec::len).sum();
     let bounces = is_bouncy_run || (leaps > 1 && trace.duration() < leaps as f64 * LONGEST_BOUNCE_SECONDS);
     // A leap onto a ledge ends high too, but unlike a hop onto a chair it comes down from its top.
     let lands = at_ends(&rise) < HELD_SHARE * rise[top] || at_ends(&rise) < rise[top] - LOWEST_JUMP;
     let is_knocked_down = -rise[trace.steps()] > KNOCKED_DOWN;
-    (flies && lands && !bounces && !is_knocked_down).then(|| around(&rise, top, JUMP_SHARE, trace.step_seconds))
+    let flight = flight(trace, walk.floor, top).map(|[start, end]| Window { start, end, height: rise[top] });
+    flight.filter(|_| flies && lands && !bounces && !is_knocked_down)
 }
 
-/// Sitting, lying, dying and crouching drop the hips too, but leave them where they are.
+/// The times of the last touch before the sample `top` and the first after it. The ground may be higher on one side.
+fn flight(trace: &Trace, floor: f64, top: usize) -> Option<[f64; 2]> {
+    let soles: Vec<f64> = (0..=trace.steps()).map(|sample| trace.lowest(sample)).collect();
+    let [before, after] =
+        [&soles[..=top], &soles[top..]].map(|side| side.iter().fold(f64::MAX, |low, &y| low.min(y)).max(floor));
+    let is_down = |sample: usize, ground: f64| {
+        soles[sample] < ground + TOUCHDOWN || trace.hips[sample].y - floor < LOWEST_IN_FLIGHT
+    };
+    let start = (0..top).rfind(|&sample| is_down(sample, before)).unwrap_or(0);
+    let end = (top + 1..soles.len()).find(|&sample| is_down(sample, after)).unwrap_or(trace.steps());
+    let clears = soles[start..=end].iter().any(|sole| sole - before > LOWEST_CLEARANCE);
+    clears.then(|| [start, end].map(|sample| sample as f64 * trace.step_seconds))
+}
+
+/// A window at these times. `sign` is 1 if its height is a rise, and -1 if it is a drop.
+pub(super) fn by_hand(trace: &Trace, walk: &Walk, [start, end]: [f64; 2], sign: f64) -> Option<Window> {
+    let [from, to] = [start, end].map(|time| ((time / trace.step_seconds).round() as usize).min(trace.steps()));
+    let heights = trace.hips.get(from..=to)?.iter().map(|hips| sign * (hips.y - base(trace, walk.floor)));
+    Some(Window { start, end, height: heights.fold(0.0, f64::max) })
+}
+
+/// Sitting, lying, dying, crouching and lunging drop the hips too, but leave them where they are.
 pub(super) fn slide(trace: &Trace, walk: &Walk, jumps: bool, lies_at_an_end: bool) -> Option<Window> {
     let base = base(trace, walk.floor);
     let drop: Vec<_> = trace.hips.iter().map(|hips| base - hips.y).collect();
@@ -73,7 +103,9 @@ pub(super) fn slide(trace: &Trace, walk: &Walk, jumps: bool, lies_at_an_end: boo
     let ends = at_ends(&drop) / deepest;
     let was_cut = ends < CUT_SHARES.end && drop.iter().all(|&drop| drop > CUT_SHARES.start * deepest);
     let is_crouched_walk = walk.is_gait() && drop.iter().all(|&drop| drop > HELD_SHARE * deepest);
-    let gets_up = ends < HELD_SHARE && !lies_at_an_end;
+    let [left, right] = [0, 1].map(|side| trace.feet[side][highest(&drop)].points[1]);
+    let lunges = deepest < SHALLOWEST_SLIDE_BY_A_JUMP && left.distance(right) > LUNGE_WIDTH * trace.hips_height;
+    let gets_up = ends < HELD_SHARE && !lies_at_an_end && !lunges;
     (gets_up || (!is_crouched_walk && (was_cut || glides(trace, window)))).then_some(window)
 }
 

@@ -5,9 +5,11 @@ mod cycle;
 mod mirror;
 mod travel;
 mod trim;
+mod windows;
 
 pub(super) use travel::fold_root;
 pub use trim::Trim;
+pub use windows::WindowChoice;
 
 use super::sources::blame;
 use super::tracks::resample;
@@ -63,10 +65,14 @@ impl Event {
 pub struct ClipOptions {
     /// Added to the clip's `extras.events`.
     pub events: Vec<Event>,
+    /// Where the jump is.
+    pub jump: WindowChoice,
+    /// Where the slide is.
+    pub slide: WindowChoice,
     /// Stored as the clip's `extras.loop`, for the player. If it is true, a cycle that lacks its closing frame after
     /// the trim gets that frame.
     pub looped: Option<bool>,
-    /// The part to keep. Events move with it.
+    /// The part to keep. Events and windows move with it.
     pub trim: Option<Trim>,
     /// Swaps left and right.
     pub mirror: bool,
@@ -108,6 +114,7 @@ pub(super) fn edit_clip(
     warnings: &mut Vec<Warning>,
 ) -> Result<()> {
     add_events(clip, &options.events)?;
+    windows::set(clip, options.jump, options.slide)?;
     clip.metadata.looped = options.looped.or(clip.metadata.looped);
     if let Some(trim) = options.trim {
         trim.cut(body, clip, warnings)?;

@@ -1,5 +1,6 @@
 //! Cutting a clip to a part of it.
 
+use super::windows::{self, WindowChoice};
 use crate::body::{Body, Playback};
 use crate::motion::analyze::{jump_window, slide_window};
 use crate::motion::tracks::{Rekey, SAME_SECONDS};
@@ -16,7 +17,7 @@ const ROUNDING_SECONDS: f64 = 0.011;
 pub enum Trim {
     /// From the first time to the second, which is infinite for the clip's end.
     Seconds(f64, f64),
-    /// Where the hips are above 30% of their rise.
+    /// From take-off to touchdown.
     Jump,
     /// The first stretch where the hips are within 20% of the bottom of their drop.
     Slide,
@@ -56,7 +57,10 @@ impl Trim {
         window.apply(clip);
         clip.duration = window.end - window.start;
         warnings.extend(window.move_events(clip));
-        Ok(())
+        windows::follow_trim(clip, start);
+        // What is left has no take-off to be found by.
+        let whole = WindowChoice::Seconds(0.0, f64::INFINITY);
+        windows::set(clip, if self == Self::Jump { whole } else { WindowChoice::Measured }, WindowChoice::Measured)
     }
 
     fn window(self, body: Option<&Body>, clip: &Clip) -> Result<(f64, f64)> {

@@ -1,5 +1,6 @@
 //! One small file of clips for all characters.
 
+mod grounded;
 mod reduce;
 mod vrma;
 
@@ -11,7 +12,7 @@ use super::transfer::{Scaling, at_true_size, transfer};
 use crate::avatar::{PerSlot, Slot};
 use crate::body::{Body, Footing, Playback, SampledClip};
 use crate::formats::WriteOptions;
-use crate::scene::{Clip, Track, rounded};
+use crate::scene::{Clip, MotionSummary, Track, rounded};
 use crate::text::UniqueNames;
 use crate::{Character, Error, Names, Result, Warning};
 use glam::{DQuat, DVec3};
@@ -110,7 +111,11 @@ fn pack_clip(from: Playback, skeleton: &Body, tolerance: f64) -> Result<(Clip, f
     warnings.extend(warning);
     let from = Playback::new(from.body, resized.as_ref().unwrap_or(from.clip));
     let times = frame_times(from.clip);
-    let floor = Footing::of(&SampledClip::new(from, from.split_calibration(&times).1)).level(from, &mut warnings);
+    let (floor, grounded) = {
+        let poses = SampledClip::new(from, from.split_calibration(&times).1);
+        let footing = Footing::of(&poses);
+        (footing.level(from, &mut warnings), grounded::stretches(&poses, &footing))
+    };
     let mut clip = transfer(from, skeleton, Scaling::by_hips(from.body, skeleton, floor));
     stance::exchange(from.body, skeleton, &mut clip);
     // Not every engine resets a joint that the next clip does not key.
@@ -119,7 +124,7 @@ fn pack_clip(from: Playback, skeleton: &Body, tolerance: f64) -> Result<(Clip, f
     }
     let error = reduce::reduce(skeleton, &mut clip, tolerance.to_radians());
     // On the source, whose own legs made its footsteps.
-    clip.metadata.motion = Some(motion_summary(from));
+    clip.metadata.motion = Some(MotionSummary { grounded, ..motion_summary(from) });
     Ok((clip, error.to_degrees(), warnings))
 }
 

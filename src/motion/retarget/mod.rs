@@ -1,5 +1,6 @@
 //! Baking clips onto a character.
 
+mod as_pack;
 mod carry;
 mod contact;
 mod copy;
@@ -15,6 +16,7 @@ mod toes;
 pub use options::{Mode, RetargetOptions};
 pub use report::ClipReport;
 
+use super::pack::{PackOptions, pack};
 use super::sources::{claim_name, require_clips};
 use super::strip::{strip, strip_scene};
 use crate::body::{Body, Playback};
@@ -61,6 +63,9 @@ pub fn retarget(clips: &[Character], to: &Character, options: &RetargetOptions) 
     let retargeter = Retargeter::new(&body, options);
     let (no_mesh, replace_clips) = (options.no_mesh, options.replace_clips || options.no_mesh);
     let mut done = Retargeted { character: to.clone(), clips: vec![], warnings: vec![], no_mesh, replace_clips };
+    let mut packed = (options.mode == Mode::Pack).then(|| pack(clips, &PackOptions::default())).transpose()?;
+    done.warnings.extend(packed.iter_mut().flat_map(|pack| pack.warnings.drain(..)));
+    let clips = packed.as_ref().map_or(clips, |pack| std::slice::from_ref(&pack.character));
     let (mut names, mut new_clips) = (UniqueNames::new(str::to_owned), Vec::new());
     let mut any_hands_meet = false;
     for source in clips {

@@ -12,6 +12,9 @@ pub enum Mode {
     /// the floor and the arms out of the body, and hands touch what the source's do.
     #[default]
     Ik,
+    /// As the three.js player shows a [`crate::motion::pack()`] of the clips: copied rotations, corrected by the character's
+    /// capsules.
+    Pack,
 }
 
 /// How [`crate::motion::retarget()`] works.
@@ -23,7 +26,7 @@ pub struct RetargetOptions {
     /// Keeps hands together where the source's are near each other or hold one hilt, and not only where they touch. It
     /// needs [`Mode::Ik`].
     pub hands: bool,
-    /// Makes [`Mode::Ik`] plant the feet and no more: the body may go through itself and the floor, and that is not measured.
+    /// Lets the body go through itself and the floor, and does not measure that. [`Mode::Ik`] still plants the feet.
     pub no_contact: bool,
     /// Leaves out the character's meshes and its own clips.
     pub no_mesh: bool,

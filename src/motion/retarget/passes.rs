@@ -8,7 +8,7 @@ use super::contact::{Arms, Floor, Meeting};
 use super::options::{Mode, RetargetOptions};
 use super::report::ClipReport;
 use super::toes::Tip;
-use super::{copy, feet};
+use super::{as_pack, copy, feet};
 use crate::avatar::{Side, Slot};
 use crate::body::{Body, Capsules, Collider, Footing, Playback, SampledClip};
 use crate::motion::analyze::{Penetration, motion_summary};
@@ -44,11 +44,11 @@ pub(super) struct RetargetedClip {
 
 impl<'a> Retargeter<'a> {
     pub fn new(body: &'a Body, options: &'a RetargetOptions) -> Self {
-        let has_contact = options.mode == Mode::Ik && !options.no_contact;
+        let has_contact = matches!(options.mode, Mode::Ik | Mode::Pack) && !options.no_contact;
         Self {
             body,
             options,
-            in_between: InBetweens::of(body),
+            in_between: if options.mode == Mode::Pack { InBetweens::default() } else { InBetweens::of(body) },
             tips: Side::BOTH.map(|side| Tip::of(body, side)),
             capsules: (has_contact || options.hands).then(|| Capsules::of(body)),
             collider: has_contact.then(|| Collider::of(body)).flatten(),
@@ -72,6 +72,9 @@ impl<'a> Retargeter<'a> {
         capsules: Option<&Capsules>,
     ) -> Result<RetargetedClip> {
         let (body, mode) = (self.body, self.options.mode);
+        if mode == Mode::Pack {
+            return Ok(self.play(from));
+        }
         let (resized, warning) = at_true_size(from).unzip();
         let mut warnings = Vec::from_iter(warning);
         let from = Playback::new(from.body, resized.as_ref().unwrap_or(from.clip));
@@ -101,10 +104,30 @@ impl<'a> Retargeter<'a> {
         drop((footing, source));
 
         self.key(poses.into_tracks(), calibration, &mut clip);
-        let baked = Playback::new(body, &clip);
-        let penetration = self.collider.as_ref().map(|collider| Penetration::of(baked, collider, has_floor));
-        let report = ClipReport { penetration, ..ClipReport::of(from, baked, &times, scaling.stride) };
+        let report = self.report(from, &clip, &times, scaling.stride, has_floor);
         Ok(RetargetedClip { clip, report, warnings, hands_meet })
+    }
+
+    /// `from` is a pack's clip.
+    fn play(&self, from: Playback) -> RetargetedClip {
+        let (body, times) = (self.body, frame_times(from.clip));
+        let mut clip = as_pack::copy(from, body);
+        stance::exchange(from.body, body, &mut clip);
+        self.add_offsets(&mut clip);
+        let mut poses = SampledClip::new(Playback::new(body, &clip), &times);
+        if let Some(capsules) = Capsules::stored(&body.scene).filter(|_| !self.options.no_contact) {
+            as_pack::make_contact(&capsules, &mut poses);
+        }
+        let has_floor = clip.metadata.motion.as_ref().is_some_and(|motion| motion.grounded.is_some());
+        self.key(poses.into_tracks(), &[], &mut clip);
+        let report = self.report(from, &clip, &times, body.hips_height(), has_floor);
+        RetargetedClip { clip, report, warnings: Vec::new(), hands_meet: false }
+    }
+
+    fn report(&self, from: Playback, clip: &Clip, times: &[f64], stride: f64, has_floor: bool) -> ClipReport {
+        let baked = Playback::new(self.body, clip);
+        let penetration = self.collider.as_ref().map(|collider| Penetration::of(baked, collider, has_floor));
+        ClipReport { penetration, ..ClipReport::of(from, baked, times, stride) }
     }
 
     /// The trunk goes first, since the arms must know where the floor is. Says whether the source's hands ever meet.
@@ -134,7 +157,7 @@ impl<'a> Retargeter<'a> {
         let by_hips = Scaling::by_hips(from.body, self.body, footing.level(from, warnings));
         match self.options.mode {
             Mode::Ik => Scaling { stride: feet::stride(from.body, self.body), floor: footing.floor, ..by_hips },
-            Mode::Copy | Mode::Pose => by_hips,
+            Mode::Copy | Mode::Pose | Mode::Pack => by_hips,
         }
     }
 

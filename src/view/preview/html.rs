@@ -1,7 +1,7 @@
 //! Filling in `web/page/page.html`.
 
 use super::cast::Member;
-use super::modules::{Linked, OWN};
+use super::modules::{Linked, own};
 use super::three::{CDN, Package, cdn_imports};
 use crate::formats::WriteOptions;
 use crate::motion::Rates;
@@ -63,7 +63,7 @@ impl Page<'_> {
 
     fn import_map(&self) -> Value {
         let mut imports = self.three.map_or_else(cdn_imports, |package| package.imports.clone());
-        imports.extend(OWN.iter().map(|&(name, source)| (name.into(), Linked::new(name, source).address())));
+        imports.extend(own().map(|&(name, source)| (name.into(), Linked::new(name, source).address())));
         json!({ "imports": imports })
     }
 

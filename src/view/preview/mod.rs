@@ -5,12 +5,13 @@ mod html;
 mod modules;
 mod three;
 
+pub(super) use modules::PLAYER;
 pub use three::Three;
 
 use super::{SheetOptions, SheetRows, Subject, sheet};
 use crate::files::write::Guard;
 
-use crate::motion::{self, PackOptions, Rates, RetargetOptions};
+use crate::motion::{self, Mode, PackOptions, Rates, RetargetOptions};
 use crate::{Character, Error, Model, Result, Warning};
 use cast::Member;
 use rayon::prelude::*;
@@ -120,7 +121,8 @@ fn contact_sheet(cast: &[Member], pack: Option<&Character>) -> Result<Vec<u8>> {
         let (mut first_clips, mut hero) = (pack.clone(), hero.clone());
         first_clips.scene.clips.truncate(SHEET_CLIPS);
         hero.scene.clips.clear();
-        subjects.push(motion::retarget(&[first_clips], &hero, &RetargetOptions::default())?.character.into());
+        let options = RetargetOptions { mode: Mode::Pack, ..RetargetOptions::default() };
+        subjects.push(motion::retarget(&[first_clips], &hero, &options)?.character.into());
     }
     let options = SheetOptions { rows: SheetRows::Clips, moments: 3, size: Some(SHEET_PIXELS), ..Default::default() };
     Ok(sheet(subjects, &options)?.png)

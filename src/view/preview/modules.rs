@@ -8,12 +8,18 @@ macro_rules! web {
     ($($file:literal)*) => { [$((concat!("rigmap/", $file), include_str!(concat!("../../../web/", $file)))),*] };
 }
 
-/// The name and source of each of our own modules.
-pub(super) const OWN: &[(&str, &str)] = &web!(
-    "moves.js" "player.js" "page/actor.js" "page/app.js" "page/clips.js" "page/course.js" "page/data.js" "page/dom.js"
+/// The name and source of each of the player's modules.
+pub(in crate::view) const PLAYER: [(&str, &str); 4] = web!("player.js" "moves.js" "contact.js" "offsets.js");
+const PAGE: &[(&str, &str)] = &web!(
+    "page/actor.js" "page/app.js" "page/clips.js" "page/course.js" "page/data.js" "page/dom.js"
     "page/game.js" "page/main.js" "page/orbit.js" "page/runner.js" "page/scenery.js" "page/skeleton.js" "page/slots.js"
     "page/stage.js"
 );
+
+/// The same for all that the page needs of ours.
+pub(super) fn own() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
+    PLAYER.iter().chain(PAGE)
+}
 
 /// A module whose relative imports, which a `data:` address has nothing to resolve against, are now bare names.
 pub(super) struct Linked {
@@ -85,9 +91,9 @@ mod tests {
 
     #[test]
     fn every_module_that_the_page_imports_is_in_it() {
-        let imports: Vec<_> = OWN.iter().flat_map(|(name, source)| Linked::new(name, source).imports).collect();
+        let imports: Vec<_> = own().flat_map(|(name, source)| Linked::new(name, source).imports).collect();
         let mut wanted: Vec<_> = imports.iter().map(String::as_str).chain(["rigmap/page/main.js"]).collect();
-        let mut present: Vec<_> = OWN.iter().map(|module| module.0).collect();
+        let mut present: Vec<_> = own().map(|module| module.0).collect();
         wanted.sort_unstable();
         wanted.dedup();
         present.sort_unstable();

@@ -18,6 +18,7 @@ const GIVE: f64 = 0.004;
 const SOLE_GIVE: f64 = 0.01;
 /// A part that would have to come down further than this, while the feet stand, was not meant to touch.
 const DEEPEST_SQUAT: f64 = 0.15;
+const CLEARANCE: f64 = 0.06;
 const EASE_SECONDS: f64 = 0.1;
 
 /// What the source rests on in one frame, each from 0 to 1.
@@ -85,8 +86,14 @@ impl<'a> Floor<'a> {
         let wish = |low: &Lowest, support: &Support| {
             let (trunk, hands) = (low.trunk.min(low.head), low.arms[0].min(low.arms[1]));
             let on_hands = support.hands[0].max(support.hands[1]) * (1.0 - support.trunk) * (1.0 - support.standing());
+            // A head that would hit the floor in mid-air passes over it, and does not scrape it.
+            let clearance = CLEARANCE
+                * self.collider.height
+                * (1.0 - support.anything)
+                * (1.0 - support.low_feet[0].max(support.low_feet[1]));
+            let firm = trunk.min(low.head + low.head.clamp(-clearance, 0.0));
             let is_far = 1.0 - fade(trunk / self.collider.height, DEEPEST_SQUAT / 2.0, DEEPEST_SQUAT);
-            (trunk, [(trunk, support.trunk * (1.0 - is_far * support.standing())), (hands, on_hands)])
+            (firm, [(trunk, support.trunk * (1.0 - is_far * support.standing())), (hands, on_hands)])
         };
         self.lift(&lowest, wish, poses);
     }

@@ -6,17 +6,19 @@ use crate::body::SampledClip;
 use crate::motion::curve::Frames;
 use glam::{DQuat, DVec3};
 
-/// The hips, the chest and the head turn no further, so that the body still faces as the source's does.
-const MOST_TURN_DEGREES: f64 = 14.0;
-/// Beyond that only the waist and the neck straighten, up to this.
-const MOST_ARCH_DEGREES: f64 = 60.0;
+/// A lean has three stages. First the whole trunk turns, but so little that it still faces as the source's does.
+const TURN_DEGREES: f64 = 14.0;
+/// Then the waist and the neck alone straighten. Only then does the rest turn further.
+const ARCH_DEGREES: f64 = 75.0;
+const FURTHER_DEGREES: f64 = 30.0;
 const EASE_SECONDS: f64 = 0.3;
 
 /// Leans the trunk so that `crown`, a point in the head's frame, rises by about `wanted` on each frame.
 pub(super) fn raise_head(wanted: &[f64], crown: DVec3, frames: Frames, poses: &mut SampledClip) {
     let needed = |frame: usize| {
         let trunk = Trunk::on(poses, frame, crown);
-        let (mut low, mut high) = (0.0, if wanted[frame] > 0.0 { MOST_ARCH_DEGREES.to_radians() } else { 0.0 });
+        let (mut low, mut high) =
+            (0.0, if wanted[frame] > 0.0 { (TURN_DEGREES + ARCH_DEGREES + FURTHER_DEGREES).to_radians() } else { 0.0 });
         while high - low > 1e-3 {
             let middle = f64::midpoint(low, high);
             *(if trunk.rise(middle) >= wanted[frame] { &mut high } else { &mut low }) = middle;
@@ -34,7 +36,8 @@ pub(super) fn raise_head(wanted: &[f64], crown: DVec3, frames: Frames, poses: &m
         let parent = slot.parent().map_or_else(|| poses.root(frame).rotation, |parent| turned(parent, frame));
         (parent.inverse() * turned(slot, frame)).normalize()
     };
-    let slots = Slot::TRUNK.into_iter().chain(legs::THIGHS).filter(|&slot| body.is_mapped(slot));
+    let slots =
+        Slot::TRUNK.into_iter().chain([Slot::LeftUpperLeg, Slot::RightUpperLeg]).filter(|&slot| body.is_mapped(slot));
     let locals: Vec<_> = slots.map(|slot| (slot, poses.frames().map(|frame| local(slot, frame)).collect())).collect();
     locals.into_iter().for_each(|(slot, rotations)| poses.set_rotations(slot, rotations));
     legs::reach(&ankles, frames, poses);
@@ -61,10 +64,12 @@ impl Trunk {
 
     /// What a lean does to each bone, in the world.
     fn turns(&self, radians: f64) -> [DQuat; 5] {
-        let mut last = DQuat::IDENTITY;
+        let arch = (radians - TURN_DEGREES.to_radians()).clamp(0.0, ARCH_DEGREES.to_radians());
+        let (turn, mut last) = (radians - arch, DQuat::IDENTITY);
         std::array::from_fn(|index| {
             let arches = matches!(Slot::TRUNK[index], Slot::Spine | Slot::Neck);
-            let own = if arches { radians } else { radians.min(MOST_TURN_DEGREES.to_radians()) };
+            let to_upright = (self.bones[index].normalize_or(DVec3::Y).y.clamp(-1.0, 1.0).acos() - turn).max(0.0);
+            let own = turn + if arches { arch.min(to_upright) } else { 0.0 };
             last = if self.can_turn[index] { DQuat::from_scaled_axis(self.axis * own) } else { last };
             last
         })

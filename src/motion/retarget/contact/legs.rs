@@ -1,7 +1,7 @@
 //! Legs under a trunk that is being moved.
 
-use crate::avatar::{Side, Slot};
-use crate::body::SampledClip;
+use crate::avatar::Side;
+use crate::body::{SampledClip, TwoBones};
 use crate::motion::curve::Frames;
 use crate::motion::retarget::limb::Limb;
 use glam::DVec3;
@@ -25,7 +25,7 @@ pub(super) fn room(poses: &SampledClip, side: Side, frame: usize) -> f64 {
 pub(super) fn reach(places: &[Vec<DVec3>; 2], frames: Frames, poses: &mut SampledClip) {
     for (side, places) in Side::BOTH.into_iter().zip(places) {
         let leg = Limb::leg(poses, side);
-        let offset = |(joints, place): (&crate::body::TwoBones, &DVec3)| {
+        let offset = |(joints, place): (&TwoBones, &DVec3)| {
             let offset = joints.end - joints.start + (*place - joints.end) * leg.unfolded(joints);
             offset.clamp_length_max(Limb::stretched(joints.span(), leg.length))
         };
@@ -40,6 +40,3 @@ pub(super) fn reach(places: &[Vec<DVec3>; 2], frames: Frames, poses: &mut Sample
         }
     }
 }
-
-/// The slots whose rotations in the world a lean must leave as they are.
-pub(super) const THIGHS: [Slot; 2] = [Slot::LeftUpperLeg, Slot::RightUpperLeg];

@@ -1,6 +1,6 @@
 //! Both arms on one frame, and what is asked of them there as linear constraints. Lengths are arm lengths.
 
-use super::gestures::Gesture;
+use super::gestures::{Gesture, Wave};
 use crate::avatar::{Side, Slot};
 use crate::body::{Capsules, Collider, Obstacle, Obstacles, Overlap, Palette, SampledClip, TwoBones, fade};
 use crate::motion::retarget::limb::Limb;
@@ -14,6 +14,8 @@ pub(super) type Correction = DVec4;
 const OVERLAP: f64 = 2500.0;
 /// A deeper overlap pushes no harder, so an arm with no way out is not flung about.
 const DEEPEST_PUSH: f64 = 0.05;
+/// Skin presses this share of the body's height into skin before an arm is moved.
+const GIVE: f64 = 0.004;
 /// A gap this wide cannot close in one step of the solver.
 const NEAR: f64 = 0.12;
 /// Beyond this a swing costs ever more.
@@ -37,8 +39,7 @@ pub(super) struct Frame<'a> {
     gesture: &'a Gesture,
     /// The place of each hand's touch, in the world.
     touched: [DVec3; 2],
-    /// From the middle of a palm to its skin.
-    thickness: f64,
+
     surface: Option<(&'a Collider, Palette)>,
     /// The swings that clear the capsules, which say which way round the body an arm goes.
     pub first_guess: [Correction; 2],
@@ -97,12 +98,12 @@ fn firmness(share: f64) -> f64 {
 }
 
 impl<'a> Frame<'a> {
-    /// `palm` and `thickness` are the lengths from a wrist to the middle of its palm, and from there to the skin.
+    /// `palm` is the length from a wrist to the middle of its palm.
     pub fn new(
         poses: &SampledClip,
         frame: usize,
         limbs: &[Limb; 2],
-        [palm, thickness]: [f64; 2],
+        palm: f64,
         gesture: &'a Gesture,
         surface: Option<(&'a Collider, &Capsules)>,
     ) -> Self {
@@ -132,7 +133,6 @@ impl<'a> Frame<'a> {
             arms: Side::BOTH.map(arm),
             gesture,
             touched: gesture.touches.map(|it| it.map_or(DVec3::ZERO, |it| worlds[it.slot].transform_point(it.place))),
-            thickness,
             surface: surface.map(|(collider, _)| (collider, collider.palette(poses, frame))),
             first_guess: Side::BOTH.map(guess),
         }
@@ -160,7 +160,9 @@ impl<'a> Frame<'a> {
             });
             let obstacles = collider.obstacles(&palette);
             for arm in &arms {
-                let mut keep_out = |overlaps: &[Overlap]| all.extend(overlaps.iter().map(|it| self.keep_out(arm, it)));
+                let pressed = |it: &Overlap| Overlap { depth: it.depth - (GIVE * collider.height) as f32, ..*it };
+                let mut keep_out =
+                    |overlaps: &[Overlap]| all.extend(overlaps.iter().map(|it| self.keep_out(arm, &pressed(it))));
                 collider.overlaps(arm.side, (&palette, &obstacles), (NEAR * arm.length) as f32, &mut keep_out);
                 if let Some(hands) = self.gesture.on_floor {
                     self.meet_floor(arm, hands[arm.side as usize], collider.over_floor(arm.side, &palette), &mut all);
@@ -201,15 +203,14 @@ impl<'a> Frame<'a> {
 
     /// Nothing goes under the floor, and a hand that is on the source's comes down to it unless that is out of reach.
     fn meet_floor(&self, arm: &Arm, touch: f64, probes: impl Iterator<Item = Overlap>, all: &mut Vec<Constraint>) {
-        /// The floor is flat and hard, so a fingertip in it shows more than one in a belly.
-        const HARDER: f64 = 4.0;
+        /// A fingertip in the floor shows, so every probe counts for this share of its arm.
+        const SHARE: f32 = 0.2;
         const OUT_OF_REACH: [f64; 2] = [0.25, 0.5];
         let mut lowest: Option<Overlap> = None;
         for probe in probes {
             lowest = lowest.filter(|lowest| lowest.depth > probe.depth).or(Some(probe));
             if f64::from(probe.depth) > -NEAR * arm.length {
-                let bound = self.keep_out(arm, &probe);
-                all.push(Constraint { weight: HARDER * bound.weight, ..bound });
+                all.push(self.keep_out(arm, &Overlap { share: SHARE, ..probe }));
             }
         }
         if let Some(bound) = lowest.filter(|_| touch > 0.0).map(|lowest| self.keep_out(arm, &lowest)) {
@@ -243,20 +244,18 @@ impl<'a> Frame<'a> {
         all.extend(DVec3::AXES.map(ask));
     }
 
-    /// As seen from the front of the chest, the palm is to the side of the head.
+    /// As seen from the front of the chest, the palm is as far to the side of the head as the source's is of its own.
     fn stay_in_view(&self, arm: &Arm, obstacles: &Obstacles, all: &mut Vec<Constraint>) {
-        let (in_view, chest) = (self.gesture.in_view[arm.side as usize], self.chest.rotation);
-        let hidden = |(centre, radius): (glam::Vec3A, f32)| {
-            let offset = (chest.inverse() * (arm.palm - centre.as_dvec3())).with_z(0.0);
-            let offset = offset.with_x((offset.x * arm.side.sign()).max(0.0) * arm.side.sign());
-            (offset, f64::from(radius) + self.thickness - offset.length())
-        };
-        let deepest =
-            obstacles.spheres(Obstacle::Head).filter(|_| in_view > 0.0).map(hidden).max_by(|a, b| a.1.total_cmp(&b.1));
-        if let Some((offset, depth)) = deepest {
-            let way = chest * (offset + DVec3::X * arm.side.sign() * depth.max(0.0)).normalize_or_zero();
-            let (slopes, weight) = (self.palm_slopes(arm, way), firmness(0.93 * in_view));
-            all.push(Constraint { slopes, lack: depth / arm.length, weight, is_bound: true });
+        let Wave { weight, aside } = self.gesture.waves[arm.side as usize];
+        let outwards = self.chest.rotation * DVec3::X * arm.side.sign();
+        let spans = obstacles
+            .spheres(Obstacle::Head)
+            .filter(|_| weight > 0.0)
+            .map(|(centre, radius)| [-radius, radius].map(|edge| centre.as_dvec3().dot(outwards) + f64::from(edge)));
+        if let Some([inner, outer]) = spans.reduce(|all, one| [all[0].min(one[0]), all[1].max(one[1])]) {
+            let lack = (inner.midpoint(outer) + aside * (outer - inner) / 2.0 - arm.palm.dot(outwards)) / arm.length;
+            let (slopes, weight) = (self.palm_slopes(arm, outwards), firmness(0.9 * weight));
+            all.push(Constraint { slopes, lack, weight, is_bound: true });
         }
     }
 }

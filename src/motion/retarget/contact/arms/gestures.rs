@@ -27,10 +27,17 @@ pub(super) struct Gesture {
     /// How firmly the palms are to be `gap` apart, from the right one to the left one in the target's world.
     pub joined: f64,
     pub gap: DVec3,
-    /// How firmly each hand is raised beside the head, and so must not be hidden by a larger one.
-    pub in_view: [f64; 2],
+    pub waves: [Wave; 2],
     /// How firmly each hand is on the floor, if there is one.
     pub on_floor: Option<[f64; 2]>,
+}
+
+/// A hand that is raised by the head, which a larger head must not hide.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Wave {
+    pub weight: f64,
+    /// How far the palm is from the middle of the head towards its own side, in half widths of the head.
+    pub aside: f64,
 }
 
 /// A palm on the body.
@@ -84,9 +91,9 @@ impl<'a> Reader<'a> {
         Self { source, from, to, meeting, has_surface }
     }
 
-    /// The target's length from the wrist to the middle of the palm, and from there to the skin.
-    pub fn palms(&self) -> [f64; 2] {
-        [self.to.palm, self.to.thickness]
+    /// The target's length from the wrist to the middle of the palm.
+    pub fn palm(&self) -> f64 {
+        self.to.palm
     }
 
     /// The gestures on these frames of the source.
@@ -96,11 +103,11 @@ impl<'a> Reader<'a> {
         let joined = eased(gestures.iter().map(|gesture| gesture.joined).collect());
         gestures.iter_mut().zip(joined).for_each(|(gesture, weight)| gesture.joined = weight);
         for side in 0..2 {
-            let in_view = eased(gestures.iter().map(|gesture| gesture.in_view[side]).collect());
+            let waves = eased(gestures.iter().map(|gesture| gesture.waves[side].weight).collect());
             let weights: Vec<f64> = gestures.iter().map(|it| it.touches[side].map_or(0.0, |it| it.weight)).collect();
             let touches = eased(frames.without_peaks(&weights, SHORTEST_TOUCH_SECONDS));
-            for (gesture, (in_view, weight)) in gestures.iter_mut().zip(in_view.into_iter().zip(touches)) {
-                gesture.in_view[side] = in_view;
+            for (gesture, (wave, weight)) in gestures.iter_mut().zip(waves.into_iter().zip(touches)) {
+                gesture.waves[side].weight = wave;
                 gesture.touches[side] = gesture.touches[side].filter(|_| weight > 0.0).map(|it| Touch { weight, ..it });
             }
         }
@@ -112,7 +119,7 @@ impl<'a> Reader<'a> {
         let mut gesture = self.both_hands(&worlds);
         for side in Side::BOTH.into_iter().filter(|_| self.has_surface) {
             gesture.touches[side as usize] = self.touch(side, &worlds, frame);
-            gesture.in_view[side as usize] = self.in_view(side, &worlds);
+            gesture.waves[side as usize] = self.wave(side, &worlds).unwrap_or_default();
         }
         gesture
     }
@@ -182,16 +189,24 @@ impl<'a> Reader<'a> {
         from.distance(to) / self.from.arm / (source.times[ends[1]] - source.times[ends[0]]).max(1e-9)
     }
 
-    /// From the front, whether the hand is up on a raised forearm, and to its own side of the head.
-    fn in_view(&self, side: Side, worlds: &PerSlot<Isometry>) -> f64 {
-        let Some(head) = self.from.capsules.capsules.iter().find(|it| it.slot == Slot::Head) else { return 0.0 };
+    /// A hand waves if it is above its shoulder, on an upright forearm.
+    fn wave(&self, side: Side, worlds: &PerSlot<Isometry>) -> Option<Wave> {
+        /// A hand that is this far out is in view, and one that is further out may come in to there.
+        const IN_VIEW: f64 = 1.25;
+        /// It keeps heads of about one size from moving a hand.
+        const SLACK: f64 = 0.15;
+        let head = self.from.capsules.capsules.iter().find(|it| it.slot == Slot::Head)?;
         let ([_, upper, lower, hand], chest) = (side.arm(), worlds[Slot::Chest]);
         let [shoulder, elbow, wrist] =
             [upper, lower, hand].map(|it| chest.inverse_transform_point(worlds[it].translation));
-        let palm = chest.inverse_transform_point(self.from.palm_at(side, worlds));
-        let aside = (palm.x - chest.inverse_transform_point(head.ends(worlds)[0]).x) * side.sign() / head.radius;
+        let [from, to] = head.ends(worlds);
+        let [palm, middle] =
+            [self.from.palm_at(side, worlds), from.midpoint(to)].map(|it| chest.inverse_transform_point(it));
+        let aside =
+            (palm.x - middle.x) * side.sign() / (head.radius + (head.to[0] - head.from[0]).abs() / 2.0).max(1e-6);
         let (height, upright) = ((palm.y - shoulder.y) / self.from.arm, (wrist - elbow).normalize_or_zero().y);
-        (1.0 - fade(height, 0.0, 0.15)) * (1.0 - fade(upright, 0.4, 0.7)) * (1.0 - fade(aside, 0.7, 1.2))
+        let weight = (1.0 - fade(height, 0.0, 0.15)) * (1.0 - fade(upright, 0.4, 0.7)) * (1.0 - fade(aside, -0.3, 0.3));
+        Some(Wave { weight, aside: aside.min(IN_VIEW) - SLACK })
     }
 }
 

@@ -10,7 +10,7 @@ mod solver;
 pub(crate) use gestures::Meeting;
 
 use super::floor::Floor;
-use crate::avatar::Side;
+use crate::avatar::{Side, Slot};
 use crate::body::{Capsules, Collider, SampledClip};
 use crate::motion::curve::Frames;
 use crate::motion::retarget::limb::Limb;
@@ -55,7 +55,7 @@ impl Arms<'_> {
         }
         let frame = |index: usize| {
             let (frame, gesture) = (solved[index], &gestures[index]);
-            Frame::new(poses, frame, &limbs, reader.palms(), gesture, self.collider.map(|it| (it, self.capsules[1])))
+            Frame::new(poses, frame, &limbs, reader.palm(), gesture, self.collider.map(|it| (it, self.capsules[1])))
         };
         let corrections = solve(frames, frame);
         let meeting = (0..solved.len()).filter(|&index| gestures[index].joined > 0.9);
@@ -136,7 +136,7 @@ fn key(
         let [from, to] = [before, after].map(|index| gestures[index].hold(side));
         frame::turns(
             correction,
-            poses.world(crate::Slot::Chest, frame).rotation,
+            poses.world(Slot::Chest, frame).rotation,
             limb.hinge(frame),
             from + (to - from) * share,
         )

@@ -1,0 +1,34 @@
+//! When a clip's own body is on the floor, which tells a player when to bring another body down to it.
+
+use crate::avatar::{Side, Slot};
+use crate::body::{Capsules, Footing, SampledClip};
+use crate::scene::rounded;
+
+/// A foot this many hips heights above the floor is on it.
+const ON_THE_FLOOR: f64 = 0.025;
+/// A shorter touch is a scuff, and a shorter gap is a bump.
+const SHORTEST_SECONDS: f64 = 0.08;
+
+/// Each stretch's start and end. `None` for a clip that has no floor, or no legs.
+pub(super) fn stretches(poses: &SampledClip, footing: &Footing) -> Option<Vec<[f64; 2]>> {
+    if !footing.has_floor() || !poses.playback.clip.covers(None) {
+        return None;
+    }
+    let capsules = Capsules::of(poses.body());
+    let is_above_knees = |slot: Slot| Side::BOTH.iter().all(|side| !side.leg()[1..].contains(&slot));
+    let touches = |frame: usize| {
+        (0..2).any(|side| footing.height(side, frame) < ON_THE_FLOOR)
+            || footing.touch(capsules.lowest(&poses.worlds(frame), is_above_knees)) > 0.9
+    };
+    let mut stretches: Vec<[f64; 2]> = Vec::new();
+    for frame in poses.frames().filter(|&frame| touches(frame)) {
+        let time = poses.times[frame];
+        match stretches.last_mut() {
+            Some(last) if time - last[1] < SHORTEST_SECONDS => last[1] = time,
+            _ => stretches.push([time; 2]),
+        }
+    }
+    let (start, end) = (poses.times[0], poses.times[poses.times.len() - 1]);
+    stretches.retain(|&[from, to]| to - from >= SHORTEST_SECONDS || from == start || to == end);
+    Some(stretches.into_iter().map(|stretch| stretch.map(|time| rounded(time, 2))).collect())
+}

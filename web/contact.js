@@ -1,0 +1,203 @@
+/**
+ * Keeps a posed character on the floor and its arms out of its body, by the capsules that rigmap stored in it. It keeps
+ * nothing from one frame to the next, and makes no garbage. `docs/contact.md` describes the data and the steps.
+ */
+
+/** @import { Object3D, Quaternion, Vector3 } from 'three' */
+
+/**
+ * @typedef {object} Collider `Root`'s `extras.collider`. Each place is in metres from its slot's joint.
+ * @property {{slot: string, from: number[], to: number[], radius: number}[]} capsules
+ * @property {{slot: string, at: number[]}[]} points
+ *
+ * @typedef {object} Joint A joint, and where it is in the space of `Root`'s parent.
+ * @property {Object3D} node
+ * @property {Joint | undefined} parent
+ * @property {Vector3} place
+ * @property {Quaternion} rotation
+ *
+ * @typedef {object} Capsule
+ * @property {string} slot
+ * @property {Joint} joint
+ * @property {Vector3[]} own Its two ends, from the joint.
+ * @property {Vector3[]} ends The same, posed.
+ * @property {number} radius
+ *
+ * @typedef {{sign: number, shoulder: Joint, capsules: Capsule[]}} Arm
+ */
+
+const OBSTACLES = /^(Hips|Spine|Chest|Neck|Head|(Left|Right)(Shoulder|UpperLeg))$/;
+const ROUNDS = 6;
+/** An arm may press this share of its radius into the body. */
+const GIVE = 0.25;
+/** It keeps a push along the arm from becoming a wide turn. */
+const DAMPING = 0.2;
+const WIDEST_RADIANS = 0.2;
+/** Where along an arm's capsule it is tested. */
+const PROBES = [0, 0.5, 1];
+
+export class Contact {
+  /** Parents first. @type {Map<Object3D, Joint>} */
+  #joints = new Map();
+  /** @type {Capsule[]} */
+  #capsules = [];
+  /** @type {Arm[]} */
+  #arms = [];
+  #obstacles;
+  /** All but the arms. */
+  #carrying;
+  #hips;
+  #chest;
+  #scratch;
+
+  /**
+   * @param {Collider} collider
+   * @param {Map<string, Object3D>} slots The character's joints, by their slots' names.
+   * @param {Object3D} hips
+   */
+  constructor({ capsules, points }, slots, hips) {
+    const vector = (at = [0, 0, 0]) => hips.position.clone().fromArray(at);
+    const jointOf = (/** @type {string} */ slot) => this.#follow(slots.get(slot) ?? hips, hips);
+    const dots = points.map(({ slot, at }) => ({ slot, from: at, to: at, radius: 0 }));
+    for (const { slot, from, to, radius } of [...capsules, ...dots]) {
+      const [own, ends] = [[from, to].map(vector), [vector(), vector()]];
+      this.#capsules.push({ slot, joint: jointOf(slot), own, ends, radius });
+    }
+    for (const [side, sign] of Object.entries({ Left: 1, Right: -1 })) {
+      const own = this.#capsules.filter(({ slot }) =>
+        ['UpperArm', 'LowerArm', 'Hand'].some((it) => slot === side + it),
+      );
+      this.#arms.push({ sign, shoulder: jointOf(`${side}UpperArm`), capsules: own });
+    }
+    this.#obstacles = this.#capsules.slice(0, capsules.length).filter(({ slot }) => OBSTACLES.test(slot));
+    this.#carrying = this.#capsules.filter((capsule) => this.#arms.every((arm) => !arm.capsules.includes(capsule)));
+    this.#hips = jointOf('Hips');
+    this.#chest = jointOf('Chest');
+    const [outwards, lever, probe, way, axis] = Array.from({ length: 5 }, () => vector());
+    this.#scratch = {
+      outwards,
+      lever,
+      probe,
+      way,
+      axis,
+      swing: hips.quaternion.clone(),
+      turn: hips.quaternion.clone(),
+    };
+  }
+
+  /**
+   * Corrects the pose that the joints have now.
+   * @param {number} floor The floor's level under the character's origin, in metres; -Infinity for none.
+   * @param {number} grounded From 1 where the body is to be brought down to the floor, to 0 where it is in the air.
+   */
+  apply(floor, grounded) {
+    this.#pose();
+    const carried = lowest(this.#carrying) - floor;
+    const gap = Math.max(0, lowest(this.#capsules));
+    this.#raise(carried < 0 ? -carried : -gap * grounded);
+    for (const arm of this.#arms) this.#clear(arm, floor);
+    this.#pose();
+    this.#raise(Math.max(0, floor - lowest(this.#capsules)));
+  }
+
+  /**
+   * @param {Object3D} node
+   * @param {Object3D} hips
+   * @returns {Joint}
+   */
+  #follow(node, hips) {
+    const parent = node.parent && node !== hips.parent ? this.#follow(node.parent, hips) : undefined;
+    const joint = this.#joints.get(node) ?? {
+      node,
+      parent,
+      place: node.position.clone(),
+      rotation: node.quaternion.clone(),
+    };
+    this.#joints.set(node, joint);
+    return joint;
+  }
+
+  #pose() {
+    for (const { node, parent, place, rotation } of this.#joints.values()) {
+      place.copy(node.position);
+      rotation.copy(node.quaternion);
+      if (!parent) continue;
+      place.applyQuaternion(parent.rotation).add(parent.place);
+      rotation.premultiply(parent.rotation);
+    }
+    for (const { joint, own, ends } of this.#capsules) {
+      for (let end = 0; end < 2; end++) ends[end].copy(own[end]).applyQuaternion(joint.rotation).add(joint.place);
+    }
+  }
+
+  /** @param {number} metres */
+  #raise(metres) {
+    if (!metres || !this.#hips.parent) return;
+    const { way, turn } = this.#scratch;
+    this.#hips.node.position.add(way.set(0, metres, 0).applyQuaternion(turn.copy(this.#hips.parent.rotation).invert()));
+    this.#pose();
+  }
+
+  /**
+   * Swings an arm about its shoulder. Each overlap in turn gets the smallest rotation that undoes it.
+   * @param {Arm} arm
+   * @param {number} floor
+   */
+  #clear({ sign, shoulder, capsules }, floor) {
+    const { outwards, lever, swing, turn } = this.#scratch;
+    outwards.set(sign, 0, 0.5).applyQuaternion(this.#chest.rotation);
+    swing.identity();
+    for (let round = 0; round < ROUNDS && (round === 0 || swing.w !== 1); round++) {
+      for (const { ends, radius } of capsules) {
+        for (const share of PROBES) {
+          lever.lerpVectors(ends[0], ends[1], share).sub(shoulder.place).applyQuaternion(swing);
+          this.#clearProbe(shoulder.place, radius, floor);
+        }
+      }
+    }
+    if (swing.w === 1 || !shoulder.parent) return;
+    turn.copy(shoulder.parent.rotation).invert().multiply(swing).multiply(shoulder.rotation);
+    shoulder.node.quaternion.copy(turn.normalize());
+  }
+
+  /**
+   * The probe is at the end of the scratch lever.
+   * @param {Vector3} shoulder
+   * @param {number} radius
+   * @param {number} floor
+   */
+  #clearProbe(shoulder, radius, floor) {
+    const { outwards, lever, probe, way, axis } = this.#scratch;
+    for (const obstacle of this.#obstacles) {
+      axis.subVectors(obstacle.ends[1], obstacle.ends[0]);
+      probe.addVectors(shoulder, lever).sub(obstacle.ends[0]);
+      const along = Math.min(1, Math.max(0, probe.dot(axis) / Math.max(axis.lengthSq(), 1e-12)));
+      const depth = obstacle.radius + radius * (1 - GIVE) - way.copy(probe).addScaledVector(axis, -along).length();
+      // The deeper it is, the more it leaves by its own side, so it does not flip as it passes the axis.
+      if (depth > 0) this.#push(way.addScaledVector(outwards, depth), depth);
+    }
+    const depth = floor + radius - shoulder.y - lever.y;
+    if (depth > 0) this.#push(way.set(outwards.x * depth, lever.length(), outwards.z * depth), depth);
+  }
+
+  /**
+   * Adds the rotation that moves the end of the scratch lever about `depth` along `way`.
+   * @param {Vector3} way
+   * @param {number} depth
+   */
+  #push(way, depth) {
+    const { lever, axis, swing, turn } = this.#scratch;
+    const torque = axis.crossVectors(lever, way.normalize()).length();
+    const radians = (torque * depth) / (torque * torque + DAMPING * lever.lengthSq() + 1e-12);
+    turn.setFromAxisAngle(axis.normalize(), Math.min(radians, WIDEST_RADIANS));
+    swing.premultiply(turn);
+    lever.applyQuaternion(turn);
+  }
+}
+
+/** @param {Capsule[]} capsules */
+function lowest(capsules) {
+  let low = Infinity;
+  for (const { ends, radius } of capsules) low = Math.min(low, ends[0].y - radius, ends[1].y - radius);
+  return low;
+}
