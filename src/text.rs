@@ -20,7 +20,8 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
         return Err(Error::file("it is not a text file, or is UTF-16 with no byte order mark")
             .next("check that it is the right file, and save it as UTF-8"));
     }
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() })
+    let text = text.replace("\r\n", "\n");
+    Ok(if text.contains('\r') { text.replace('\r', "\n") } else { text })
 }
 
 /// Lower case, letters and digits only: `Left_Upper Arm` and `leftUpperArm` are one word.

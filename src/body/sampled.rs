@@ -4,7 +4,7 @@ use super::playback::Playback;
 use super::roles::Body;
 use crate::Character;
 use crate::avatar::{PerSlot, Slot};
-use crate::scene::{Interpolate, Isometry, NodeId, NodeTracks, Track};
+use crate::scene::{Interpolate, Isometry, Keys, NodeId, NodeTracks, Track};
 use glam::{DQuat, DVec3};
 use std::sync::OnceLock;
 
@@ -19,14 +19,29 @@ pub(crate) struct SampledClip<'a> {
     new_rotations: PerSlot<Option<Vec<DQuat>>>,
 }
 
-/// Each list has a value for every frame, or one for all.
 struct Samples {
-    translations: Vec<DVec3>,
-    rotations: Vec<DQuat>,
+    translations: Channel<DVec3>,
+    rotations: Channel<DQuat>,
 }
 
-fn on_frame<T: Copy>(values: &[T], frame: usize) -> T {
-    values[frame.min(values.len() - 1)]
+/// A value for every frame from `first` on, or one for all. They are a track's own if its keys are on the frames.
+struct Channel<T> {
+    values: Keys<T>,
+    first: usize,
+}
+
+impl<T: Interpolate + Copy> Channel<T> {
+    fn new(track: Option<&Track<T>>, rest: T, times: &[f64]) -> Self {
+        let Some(track) = track else { return Self { values: vec![rest].into(), first: 0 } };
+        match if track.values.len() == 1 { Some(0) } else { track.keys_at(times) } {
+            Some(first) => Self { values: track.values.clone(), first },
+            None => Self { values: times.iter().map(|&time| track.sample(time)).collect(), first: 0 },
+        }
+    }
+
+    fn on(&self, frame: usize) -> T {
+        self.values[(self.first + frame).min(self.values.len() - 1)]
+    }
 }
 
 impl<'a> SampledClip<'a> {
@@ -51,30 +66,26 @@ impl<'a> SampledClip<'a> {
     }
 
     fn sample(&self, joint: NodeId) -> Samples {
-        fn channel<T: Interpolate>(track: Option<&Track<T>>, rest: T, times: &[f64]) -> Vec<T> {
-            match track {
-                Some(track) if track.values.len() > 1 => times.iter().map(|&time| track.sample(time)).collect(),
-                still => vec![still.map_or(rest, |track| track.values[0].clone())],
-            }
-        }
         let (tracks, rest) = (self.playback.clip.tracks_of(joint), self.body().scene.node(joint).rest);
         Samples {
-            translations: channel(tracks.and_then(|it| it.translation.as_ref()), rest.translation, self.times),
-            rotations: channel(tracks.and_then(|it| it.rotation.as_ref()), rest.rotation, self.times),
+            translations: Channel::new(tracks.and_then(|it| it.translation.as_ref()), rest.translation, self.times),
+            rotations: Channel::new(tracks.and_then(|it| it.rotation.as_ref()), rest.rotation, self.times),
         }
     }
 
     pub fn root(&self, frame: usize) -> Isometry {
         let Samples { translations, rotations } = self.root.get_or_init(|| self.sample(Character::ROOT));
-        Isometry { translation: on_frame(translations, frame), rotation: on_frame(rotations, frame) }
+        Isometry { translation: translations.on(frame), rotation: rotations.on(frame) }
     }
 
     /// One of the 21 slots, in its parent's frame.
     pub fn local(&self, slot: Slot, frame: usize) -> Isometry {
         let sampled = self.slots[slot].get_or_init(|| self.sample(self.body().joint(slot)));
         Isometry {
-            translation: on_frame(self.new_translations[slot].as_ref().unwrap_or(&sampled.translations), frame),
-            rotation: on_frame(self.new_rotations[slot].as_ref().unwrap_or(&sampled.rotations), frame),
+            translation: self.new_translations[slot]
+                .as_ref()
+                .map_or_else(|| sampled.translations.on(frame), |new| new[frame]),
+            rotation: self.new_rotations[slot].as_ref().map_or_else(|| sampled.rotations.on(frame), |new| new[frame]),
         }
     }
 
@@ -105,10 +116,14 @@ impl<'a> SampledClip<'a> {
 
     /// The channels that were changed, with a key on every frame.
     pub fn into_tracks(mut self) -> Vec<NodeTracks> {
-        let (body, times) = (self.body(), self.times);
+        let (body, times) = (self.body(), Keys::from(self.times.to_vec()));
         let tracks = |&slot: &Slot| NodeTracks {
-            translation: self.new_translations[slot].take().map(|values| Track { times: times.to_vec(), values }),
-            rotation: self.new_rotations[slot].take().map(|values| Track { times: times.to_vec(), values }),
+            translation: self.new_translations[slot]
+                .take()
+                .map(|values| Track { times: times.clone(), values: values.into() }),
+            rotation: self.new_rotations[slot]
+                .take()
+                .map(|values| Track { times: times.clone(), values: values.into() }),
             ..NodeTracks::new(body.joint(slot))
         };
         Slot::core().iter().map(tracks).filter(|tracks| tracks.key_times().next().is_some()).collect()

@@ -33,7 +33,7 @@ pub(crate) fn decode(bytes: Cow<[u8]>, resources: &mut Resources) -> Result<Deco
         #[cfg(not(feature = "fbx"))]
         Format::Fbx => Err(Error::needs_feature("reading FBX", "fbx")),
         Format::Gltf => gltf::read(&{ bytes }, resources, &mut warnings),
-        Format::Bvh => bvh::read(&{ bytes }, &mut warnings),
+        Format::Bvh => bvh::read(bytes, &mut warnings),
     };
     Ok(Decoded { scene: scene?.validated(&mut warnings)?, warnings })
 }

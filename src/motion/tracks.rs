@@ -17,13 +17,16 @@ pub(super) fn mapped<T, U>(track: &Track<T>, change: impl FnMut(&T) -> U) -> Tra
 }
 
 pub(super) fn sampled<T>(times: &[f64], mut value: impl FnMut(f64) -> T) -> Track<T> {
-    times.iter().map(|&time| (time, value(time))).collect()
+    Track::new(times.to_vec(), times.iter().map(|&time| value(time)).collect())
 }
 
 /// The keys of `early` and then those of `late`.
-pub(super) fn joined<T>(mut early: Track<T>, late: Track<T>) -> Track<T> {
-    early.times.extend(late.times);
-    early.values.extend(late.values);
+pub(super) fn joined<T: Clone>(mut early: Track<T>, late: Track<T>) -> Track<T> {
+    if early.times.is_empty() {
+        return late;
+    }
+    early.times.extend(&late.times);
+    early.values.extend_from_slice(&late.values);
     early
 }
 

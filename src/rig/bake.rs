@@ -1,5 +1,6 @@
 //! Keying a source clip on the new joints, so that every one of them is where its bone was.
 
+use super::capture::{in_pieces, is_capture};
 use super::plan::{Anchor, Branch};
 use super::samples::{Tolerance, is_long, push_split, samples};
 use super::shear;
@@ -7,7 +8,7 @@ use super::still::still_branches;
 use super::survey::Survey;
 use crate::Result;
 use crate::avatar::{PerSlot, Slot};
-use crate::scene::{Bind, Clip, Interpolate, NodeId, NodeTracks, Scene, Track, Trs, polar};
+use crate::scene::{Bind, Clip, Interpolate, Keys, NodeId, NodeTracks, Scene, Track, Trs, polar};
 use glam::{DAffine3, DQuat, DVec3};
 
 /// What one track may be off by, in metres on a body 1.8 m tall. A chain of ten stays well within 1 mm.
@@ -25,6 +26,7 @@ enum Joint {
 }
 
 /// One clip's tracks. The nodes that they name are set once the output's nodes are known.
+#[derive(Clone)]
 pub(super) struct Rekeyed {
     pub slots: PerSlot<Option<NodeTracks>>,
     pub branches: Vec<NodeTracks>,
@@ -75,11 +77,26 @@ impl<'a> Rekeyer<'a> {
     pub fn bake(&self, clip: &Clip, is_needed: &[bool]) -> Result<Rekeyed> {
         let is_still = still_branches(self.scene, self.survey, self.branches, clip);
         let moving: Vec<_> = (0..self.branches.len()).filter(|&index| is_needed[index] && !is_still[index]).collect();
+        let keys = Keys::from(clip.key_times());
+        if is_capture(&keys) {
+            let slots = PerSlot::from_fn(|slot| self.places[slot].map(|at| Trs::at(self.slots[at].rest)));
+            let branches: Vec<_> = self.branches.iter().map(|branch| branch.rest).collect();
+            if let Some(joined) =
+                in_pieces(&keys, (slots, &branches), |piece| self.bake_at(clip, &moving, piece, true))?
+            {
+                return Ok(joined);
+            }
+        }
+        self.bake_at(clip, &moving, &keys, false)
+    }
+
+    /// `moving` are the branches to key. A piece of a capture is keyed at its `keys` alone.
+    fn bake_at(&self, clip: &Clip, moving: &[usize], keys: &[f64], is_piece: bool) -> Result<Rekeyed> {
         let sources = moving.iter().map(|&index| self.branches[index].source);
         let watched = self.scene.with_ancestors(sources.chain(self.slots.iter().map(|driven| driven.driver)));
         let slots = || (0..self.slots.len()).map(Joint::Slot);
         let all: Vec<_> = slots().chain((0..self.branches.len()).map(Joint::Branch)).collect();
-        let moving: Vec<_> = slots().chain(moving.into_iter().map(Joint::Branch)).collect();
+        let moving: Vec<_> = slots().chain(moving.iter().copied().map(Joint::Branch)).collect();
         let mut frame = Frame::new(self.scene);
         let locals = |time, joints: &[Joint]| {
             self.pose(&mut frame, clip, time, &watched);
@@ -89,15 +106,17 @@ impl<'a> Rekeyer<'a> {
             };
             joints.iter().map(local).collect()
         };
-        let keys = clip.key_times();
-        let samples = samples(&keys, &moving, locals, |joint| self.tolerance(joint))?;
-        let mut slots = vec![Track::default(); self.slots.len()];
-        let mut branches = vec![Track::default(); self.branches.len()];
+        let samples = match is_piece {
+            true => keys.iter().map(|&time| (time, moving[..].into())).collect(),
+            false => samples(keys, &moving, locals, |joint| self.tolerance(joint))?,
+        };
+        let mut slots = vec![(Vec::new(), Vec::new()); self.slots.len()];
+        let mut branches = vec![(Vec::new(), Vec::new()); self.branches.len()];
         let for_all = samples.iter().filter(|(_, joints)| joints.len() == moving.len()).count();
         for &joint in &moving {
             match joint {
-                Joint::Slot(at) => slots[at].reserve(for_all),
-                Joint::Branch(at) => branches[at].reserve(for_all),
+                Joint::Slot(at) => slots[at] = (Vec::with_capacity(for_all), Vec::with_capacity(for_all)),
+                Joint::Branch(at) => branches[at] = (Vec::with_capacity(for_all), Vec::with_capacity(for_all)),
             }
         }
         let all_nodes: Vec<_> = self.scene.ids().collect();
@@ -107,19 +126,19 @@ impl<'a> Rekeyer<'a> {
             self.pose(&mut frame, clip, *time, nodes);
             for &joint in joints {
                 match joint {
-                    Joint::Slot(at) => slots[at].push(*time, self.slot_local(at, &frame)),
-                    Joint::Branch(at) => branches[at].push(*time, self.branch_local(&self.branches[at], &frame)),
+                    Joint::Slot(at) => slots[at].extend([(*time, self.slot_local(at, &frame))]),
+                    Joint::Branch(at) => branches[at].extend([(*time, self.branch_local(&self.branches[at], &frame))]),
                 }
             }
         }
         let slots = PerSlot::from_fn(|slot| {
             let at = self.places[slot]?;
-            let Track { times, values } = std::mem::take(&mut slots[at]);
+            let (times, values) = std::mem::take(&mut slots[at]);
             Some(self.slot_tracks(&self.slots[at], clip, &times, &values))
         });
-        let is_long = is_long(&keys);
-        let keyed = branches.into_iter().enumerate().map(|(index, locals)| {
-            let branch = &self.branches[index];
+        let is_long = is_long(keys);
+        let keyed = branches.into_iter().enumerate().map(|(index, (times, values))| {
+            let (branch, locals) = (&self.branches[index], Track::new(times, values));
             let local = |time| {
                 self.pose(&mut frame, clip, time, &watched);
                 self.branch_local(branch, &frame)
@@ -295,10 +314,10 @@ fn channel<T: Interpolate>(
         return values.next().map(Track::constant);
     }
     let track: Track<T> = times.iter().copied().zip(values).collect();
-    let own = own.map_or(&[][..], |own| &own.times);
-    if own.len() == times.len() {
+    if own.is_some_and(|own| own.times.len() == times.len() || own.keys_at(times).is_some()) {
         return Some(track);
     }
+    let own = own.map_or(&[][..], |own| &own.times);
     let is_own =
         |time: f64| own.get(own.partition_point(|&key| key < time - 1e-6)).is_some_and(|key| key - time < 1e-6);
     Some(track.reduced(tolerance, is_own))

@@ -13,6 +13,7 @@
 mod adopt;
 mod axes;
 mod bake;
+mod capture;
 mod character;
 mod ends;
 mod extent;

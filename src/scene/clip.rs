@@ -1,10 +1,13 @@
 //! Clips: keyed tracks with one kind of interpolation.
 
-use super::{ClipMetadata, Json, NodeId, Trs};
+use super::{ClipMetadata, Json, Keys, NodeId, Trs};
 use glam::{DQuat, DVec3};
 
 /// A step in a track is a ramp this long, ending at the key: far less than any frame, and more than `f32` blurs.
 pub(crate) const STEP_SECONDS: f64 = 2e-4;
+
+/// A time this near to a key is that key's, rounded another way.
+const ON_A_KEY_SECONDS: f64 = 1e-9;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Clip {
@@ -38,8 +41,8 @@ pub(crate) struct MorphTrack {
 /// At least one key, at rising times. It is linear between keys and holds its ends.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Track<T> {
-    pub times: Vec<f64>,
-    pub values: Vec<T>,
+    pub times: Keys<f64>,
+    pub values: Keys<T>,
 }
 
 /// A value that a track can hold.
@@ -82,23 +85,42 @@ impl Interpolate for Vec<f64> {
 
 impl<T> Default for Track<T> {
     fn default() -> Self {
-        Self { times: Vec::new(), values: Vec::new() }
+        Self::new(Vec::new(), Vec::new())
     }
 }
 
 impl<T> FromIterator<(f64, T)> for Track<T> {
     fn from_iter<I: IntoIterator<Item = (f64, T)>>(keys: I) -> Self {
         let (times, values) = keys.into_iter().unzip();
-        Self { times, values }
+        Self::new(times, values)
     }
 }
 
 impl<T> Track<T> {
-    pub fn reserve(&mut self, keys: usize) {
-        self.times.reserve(keys);
-        self.values.reserve(keys);
+    pub fn new(times: Vec<f64>, values: Vec<T>) -> Self {
+        Self { times: times.into(), values: values.into() }
     }
 
+    /// The index of the last key up to this time, or of the first.
+    pub fn key_before(&self, time: f64) -> usize {
+        // Keys are nearly always evenly spaced, and a search through a long capture misses the cache at every step.
+        let (times, time) = (&self.times[..], time + ON_A_KEY_SECONDS);
+        let guess = ((time - times[0]) / (times[times.len() - 1] - times[0]) * (times.len() - 1) as f64) as usize;
+        match times.get(guess..guess.saturating_add(2)) {
+            Some(&[before, after]) if before <= time && time < after => guess,
+            _ => times.partition_point(|&key| key <= time).saturating_sub(1),
+        }
+    }
+
+    /// Where its keys are at just these times, the index of the first of them.
+    pub fn keys_at(&self, times: &[f64]) -> Option<usize> {
+        let first = self.key_before(*times.first()?);
+        let own = self.times.get(first..first + times.len())?;
+        own.iter().zip(times).all(|(own, time)| (own - time).abs() <= ON_A_KEY_SECONDS).then_some(first)
+    }
+}
+
+impl<T: Clone> Track<T> {
     pub fn push(&mut self, time: f64, value: T) {
         self.times.push(time);
         self.values.push(value);
@@ -107,16 +129,16 @@ impl<T> Track<T> {
 
 impl<T: Interpolate> Track<T> {
     pub fn constant(value: T) -> Self {
-        Self { times: vec![0.0], values: vec![value] }
+        Self::new(vec![0.0], vec![value])
     }
 
     pub fn sample(&self, time: f64) -> T {
         if let [only] = &self.values[..] {
             return only.clone();
         }
-        let next = self.times.partition_point(|&key| key <= time);
-        let last = next.saturating_sub(1);
-        if next == 0 || next == self.times.len() || self.times[last] == time {
+        let last = self.key_before(time);
+        let next = last + 1;
+        if next == self.times.len() || time <= self.times[last] + ON_A_KEY_SECONDS {
             return self.values[last].clone();
         }
         self.values[last].mix(&self.values[next], (time - self.times[last]) / (self.times[next] - self.times[last]))
@@ -171,7 +193,7 @@ impl NodeTracks {
     pub fn key_times(&self) -> impl Iterator<Item = &[f64]> {
         let (t, r, s) = (&self.translation, &self.rotation, &self.scale);
         let times = [t.as_ref().map(|k| &k.times), r.as_ref().map(|k| &k.times), s.as_ref().map(|k| &k.times)];
-        times.into_iter().flatten().map(Vec::as_slice)
+        times.into_iter().flatten().map(|times| &times[..])
     }
 }
 

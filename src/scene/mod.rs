@@ -6,6 +6,7 @@
 mod bind;
 mod box_tree;
 mod clip;
+mod keys;
 mod materials;
 mod mesh;
 mod metadata;
@@ -17,6 +18,7 @@ mod validate;
 pub(crate) use bind::{Bind, joint_weights, mean_scale, visible};
 pub(crate) use box_tree::{BoxTree, Subtree};
 pub(crate) use clip::{Clip, Interpolate, MorphTrack, NodeTracks, STEP_SECONDS, Track};
+pub(crate) use keys::Keys;
 pub(crate) use materials::{Image, Materials};
 pub(crate) use mesh::{Attribute, Influences, Mesh, MorphTarget, Primitive, Topology};
 pub(crate) use metadata::{ClipEvent, ClipMetadata, MotionSummary, Push, SetWindows};

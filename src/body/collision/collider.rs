@@ -197,7 +197,7 @@ fn support(body: &Body, sample: &Sample) -> usize {
 /// cannot be got out of it, and is left out.
 fn probes(body: &Body, side: Side, samples: &[Sample], spheres: &[Sphere]) -> Vec<Probe> {
     /// Skin with less is a web between the arm and the body, where an auto-rigger has fused them.
-    const LEAST_ARM_WEIGHT: f32 = 0.75;
+    const LEAST_ARM_WEIGHT: f32 = 0.6;
     let [_, upper, lower, hand] = side.arm();
     let is_on_arm =
         |it: &&Influence| body.core_slot_over(NodeId(it.node as usize)).is_some_and(|it| side.arm()[1..].contains(&it));

@@ -35,18 +35,23 @@ pub(crate) struct Footing {
     pub stature: f64,
     /// The ground's velocity under a clip that is in place, in metres a second. Under one that travels it is zero.
     ground: DVec3,
+    /// The speed of each foot's stillest point, in each step.
+    speeds: [Vec<f64>; 2],
 }
 
 impl Footing {
     pub fn of(poses: &SampledClip) -> Self {
         let (trace, stature) = (Trace::of(poses), poses.body().stature());
         let travel = (trace.hips[trace.steps()] - trace.hips[0]).xz().length() * trace.hips_height;
-        let mut footing = Self { trace, floor: 0.0, stature, ground: DVec3::ZERO };
+        let mut footing = Self { trace, floor: 0.0, stature, ground: DVec3::ZERO, speeds: Default::default() };
         let ground = footing.velocity_of_lowest_foot();
         // Feet that move with travelling hips are sliding, on ground that is still.
         if travel < 0.5 * ground.length() * footing.trace.duration() {
             footing.ground = ground;
         }
+        let stillest =
+            |side, step| footing.velocities(side, step).map(DVec3::length).into_iter().fold(f64::MAX, f64::min);
+        footing.speeds = [0, 1].map(|side| footing.steps().map(|step| stillest(side, step)).collect());
         footing.floor = footing.find_floor().unwrap_or(0.0);
         footing
     }
@@ -58,7 +63,7 @@ impl Footing {
     /// As [`Trace::moves`], with less of a standing foot's wobble over the ground, which a larger foot would magnify.
     pub fn steadied_moves(&self, side: usize, step: usize) -> [DVec3; 3] {
         const REMOVED: f64 = 0.3;
-        let share = REMOVED * fade(self.speed(side, step), 0.5 * STANDING_SPEED, STANDING_SPEED);
+        let share = REMOVED * fade(self.speeds[side][step], 0.5 * STANDING_SPEED, STANDING_SPEED);
         self.trace
             .moves(side, step)
             .map(|moved| moved - (moved - self.ground * self.trace.step_seconds).with_y(0.0) * share)
@@ -69,11 +74,6 @@ impl Footing {
         self.trace.moves(side, step).map(|moved| (moved / self.trace.step_seconds - self.ground) / self.stature)
     }
 
-    /// The speed of the foot's stillest point.
-    fn speed(&self, side: usize, step: usize) -> f64 {
-        self.velocities(side, step).map(DVec3::length).into_iter().fold(f64::MAX, f64::min)
-    }
-
     /// How high a foot is above the floor, in hips heights.
     pub fn height(&self, side: usize, frame: usize) -> f64 {
         (self.trace.feet[side][frame].lift - self.floor) / self.stature
@@ -82,7 +82,7 @@ impl Footing {
     /// From 1 where the foot stands, at any height, or drags on the floor, down to 0 where it swings.
     pub fn hold(&self, side: usize, step: usize) -> f64 {
         let height = self.height(side, step).max(self.height(side, step + 1));
-        fade(self.speed(side, step), STANDING_SPEED, SWINGING_SPEED).max(0.5 * fade(height, 0.01, 0.03))
+        fade(self.speeds[side][step], STANDING_SPEED, SWINGING_SPEED).max(0.5 * fade(height, 0.01, 0.03))
     }
 
     /// The hold at a frame: the firmer of the steps on either side of it.
@@ -155,7 +155,7 @@ impl Footing {
         /// Feet are still for less than this at the top of a jump.
         const SHORTEST_STAND_SECONDS: f64 = 0.1;
         let stands = |side: usize, step: usize| {
-            self.speed(side, step) < STANDING_SPEED && self.trace.feet[side][step].upright > 0.5
+            self.speeds[side][step] < STANDING_SPEED && self.trace.feet[side][step].upright > 0.5
         };
         if self.trace.duration() < SHORTEST_STAND_SECONDS || self.steps().is_empty() {
             // A pose may be a frame of a jump, but no one stands under the floor.
@@ -185,7 +185,7 @@ impl Footing {
     /// Whether the foot is often in a swing while the other one stands.
     fn takes_steps(&self, side: usize) -> bool {
         let is_stepping =
-            |&step: &usize| self.speed(side, step) > SWINGING_SPEED && self.speed(1 - side, step) < STANDING_SPEED;
+            |&step: &usize| self.speeds[side][step] > SWINGING_SPEED && self.speeds[1 - side][step] < STANDING_SPEED;
         self.steps().filter(is_stepping).count() * 10 > self.steps().len()
     }
 }

@@ -5,6 +5,7 @@ use crate::body::playback::Playback;
 use crate::body::sampled::SampledClip;
 use crate::body::smooth::fade;
 use glam::DVec3;
+use rayon::prelude::*;
 
 /// One foot on one frame, in metres.
 #[derive(Clone, Copy)]
@@ -34,10 +35,12 @@ pub(crate) struct Trace {
 
 impl Foot {
     fn on(poses: &SampledClip, side: Side, frame: usize) -> Self {
-        let [thigh, _, foot, toes] = side.leg();
-        let (ankle, toes_at) = (poses.world(foot, frame), poses.world(toes, frame).translation);
+        let [thigh, shin, foot, toes] = side.leg();
+        let hip = poses.world(thigh, frame);
+        let ankle = hip.compose(poses.local(shin, frame)).compose(poses.local(foot, frame));
+        let toes_at = ankle.transform_point(poses.local(toes, frame).translation);
         let [ankle_height, toes_height] = [foot, toes].map(|slot| poses.body().rest(slot).y);
-        let steepness = (poses.world(thigh, frame).translation - ankle.translation).normalize_or_zero().y;
+        let steepness = (hip.translation - ankle.translation).normalize_or_zero().y;
         let (ankle_lift, toes_lift) = (ankle.translation.y - ankle_height, toes_at.y - toes_height);
         Self {
             points: [ankle.transform_point(DVec3::NEG_Y * ankle_height), ankle.translation, toes_at],
@@ -53,7 +56,9 @@ impl Trace {
         let hips_height = poses.body().hips_height();
         Self {
             step_seconds: poses.times.get(1).map_or(1.0, |second| (second - poses.times[0]).max(1e-6)),
-            feet: Side::BOTH.map(|side| poses.frames().map(|frame| Foot::on(poses, side, frame)).collect()),
+            feet: Side::BOTH.map(|side| {
+                poses.frames().into_par_iter().with_min_len(1024).map(|frame| Foot::on(poses, side, frame)).collect()
+            }),
             hips: poses.frames().map(|frame| poses.world(Slot::Hips, frame).translation / hips_height).collect(),
             hips_height,
             toes_heights: Side::BOTH.map(|side| poses.body().rest(side.leg()[3]).y),

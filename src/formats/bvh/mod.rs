@@ -8,9 +8,10 @@ mod words;
 
 use crate::scene::{Header, Scene};
 use crate::{Result, Warning, text};
+use std::borrow::Cow;
 
-pub(super) fn read(bytes: &[u8], warnings: &mut Vec<Warning>) -> Result<Scene> {
-    let text = text::decode(bytes)?;
+pub(super) fn read(bytes: Cow<[u8]>, warnings: &mut Vec<Warning>) -> Result<Scene> {
+    let text = text::decode(&{ bytes })?;
     let mut words = words::Words::new(&text);
     let skeleton = hierarchy::read(&mut words)?;
     let clip = motion::read(words, &skeleton, warnings)?;

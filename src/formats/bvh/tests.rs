@@ -28,11 +28,11 @@ Frame Time: 0.5
 
 fn parse(text: &str) -> (Scene, Vec<Warning>) {
     let mut warnings = Vec::new();
-    (read(text.as_bytes(), &mut warnings).unwrap(), warnings)
+    (read(text.as_bytes().into(), &mut warnings).unwrap(), warnings)
 }
 
 fn refusal(text: &str) -> Error {
-    read(text.as_bytes(), &mut Vec::new()).unwrap_err()
+    read(text.as_bytes().into(), &mut Vec::new()).unwrap_err()
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn a_file_as_people_save_it_reads_as_a_clean_one() {
         assert_eq!(format!("{:?}", parse(&saved)), clean, "{saved}");
     }
     let utf16: Vec<_> = format!("\u{feff}{ARM}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(read(&utf16, &mut Vec::new()).unwrap().nodes[1].name, "rig:Left Arm");
+    assert_eq!(read(utf16.into(), &mut Vec::new()).unwrap().nodes[1].name, "rig:Left Arm");
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn an_error_names_its_line() {
 fn a_file_cut_anywhere_is_refused_or_has_only_whole_frames() {
     for length in 0..ARM.len() - 1 {
         let mut warnings = Vec::new();
-        if let Ok(scene) = read(&ARM.as_bytes()[..length], &mut warnings) {
+        if let Ok(scene) = read(ARM.as_bytes()[..length].into(), &mut warnings) {
             assert!(scene.nodes.len() == 3 && (scene.clips.is_empty() || !warnings.is_empty()), "{length}");
         }
     }

@@ -130,6 +130,13 @@ fn lies_at_an_end(playback: Playback, start: f64) -> bool {
     lies(start) || lies(playback.clip.duration)
 }
 
+fn is_upright(playback: Playback, time: f64) -> bool {
+    /// A trunk that leans by less than 84° has its head up.
+    const UPRIGHT_COSINE: f64 = 0.1;
+    let [hips, chest] = [Slot::Hips, Slot::Chest].map(|slot| playback.slot(slot, time).translation);
+    (chest - hips).normalize_or(DVec3::Y).y > UPRIGHT_COSINE
+}
+
 /// `unit` is the length that one hips height is given as.
 fn measure(playback: Playback, unit: f64) -> Analysis {
     let length = |hips_heights: f64| rounded(hips_heights * unit, 4);
@@ -149,7 +156,13 @@ fn measure(playback: Playback, unit: f64) -> Analysis {
     let by_hand = |times: Vec<f64>, sign: f64| {
         windows::by_hand(&trace, &walk, [times.first()? - start, times.get(1)? - start], sign)
     };
-    let jump = set.jump.map_or_else(|| windows::jump(&trace, &walk), |times| by_hand(times, 1.0)).and_then(scaled);
+    let jump = set
+        .jump
+        .map_or_else(
+            || windows::jump(&trace, &walk, |time| is_upright(playback, start + time)),
+            |times| by_hand(times, 1.0),
+        )
+        .and_then(scaled);
     let measured = || windows::slide(&trace, &walk, jump.is_some(), lies_at_an_end(playback, start));
     let slide = set.slide.map_or_else(measured, |times| by_hand(times, -1.0)).and_then(scaled);
     let [left, right] =

@@ -13,6 +13,7 @@ const LEAP_SHARE: f64 = 0.7;
 const TOUCHDOWN: f64 = 0.03;
 /// Hips this low have come down on the hands or the back, as in a dive.
 const LOWEST_IN_FLIGHT: f64 = 0.55;
+const LONGEST_LANDING_SECONDS: f64 = 0.5;
 /// Both feet rise this far in a jump. The hop in a blow is lower, and a hop off a chair has no rise.
 const LOWEST_CLEARANCE: f64 = 0.2;
 /// Feet this far apart are in a lunge, unless the hips are nearly on the floor or glide.
@@ -54,7 +55,8 @@ pub struct Window {
     pub height: f64,
 }
 
-pub(super) fn jump(trace: &Trace, walk: &Walk) -> Option<Window> {
+/// `is_upright` says whether the head is up at a time.
+pub(super) fn jump(trace: &Trace, walk: &Walk, is_upright: impl Fn(f64) -> bool) -> Option<Window> {
     let base = base(trace, walk.floor);
     let rise: Vec<_> = trace.hips.iter().map(|hips| hips.y - base).collect();
     let top = highest(&rise);
@@ -66,7 +68,16 @@ pub(super) fn jump(trace: &Trace, walk: &Walk) -> Option<Window> {
     // A leap onto a ledge ends high too, but unlike a hop onto a chair it comes down from its top.
     let lands = at_ends(&rise) < HELD_SHARE * rise[top] || at_ends(&rise) < rise[top] - LOWEST_JUMP;
     let is_knocked_down = -rise[trace.steps()] > KNOCKED_DOWN;
-    let flight = flight(trace, walk.floor, top).map(|[start, end]| Window { start, end, height: rise[top] });
+    // A flip whose feet come down before its head is up has not landed yet.
+    let landed = |touch: f64| {
+        let times = (0..=trace.steps()).map(|step| step as f64 * trace.step_seconds);
+        let is_on_feet =
+            |time: &f64| trace.lowest((time / trace.step_seconds).round() as usize) - walk.floor < LOWEST_FLIGHT;
+        let landing = times.filter(|time| (touch..touch + LONGEST_LANDING_SECONDS).contains(time));
+        landing.take_while(is_on_feet).find(|&time| is_upright(time)).unwrap_or(touch)
+    };
+    let flight =
+        flight(trace, walk.floor, top).map(|[start, end]| Window { start, end: landed(end), height: rise[top] });
     flight.filter(|_| flies && lands && !bounces && !is_knocked_down)
 }
 
@@ -78,7 +89,7 @@ fn flight(trace: &Trace, floor: f64, top: usize) -> Option<[f64; 2]> {
     let is_down = |sample: usize, ground: f64| {
         soles[sample] < ground + TOUCHDOWN || trace.hips[sample].y - floor < LOWEST_IN_FLIGHT
     };
-    let start = (0..top).rfind(|&sample| is_down(sample, before)).unwrap_or(0);
+    let start = (0..=top).rfind(|&sample| is_down(sample, before)).unwrap_or(0);
     let end = (top + 1..soles.len()).find(|&sample| is_down(sample, after)).unwrap_or(trace.steps());
     let clears = soles[start..=end].iter().any(|sole| sole - before > LOWEST_CLEARANCE);
     clears.then(|| [start, end].map(|sample| sample as f64 * trace.step_seconds))

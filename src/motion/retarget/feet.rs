@@ -48,8 +48,10 @@ pub(super) fn plant(source: &Footing, tips: [Option<Tip>; 2], stride: f64, poses
     let settle = planter.settle_hips();
     let legs = legs.into_iter().enumerate().filter(|(_, limb)| limb.can_bend(body));
     let mut legs: Vec<Leg> = legs.map(|(side, limb)| planter.place_leg(side, limb, &settle)).collect();
-    let rises = move_hips(planter.raise_hips(&mut legs, &settle), poses);
-    for leg in &legs {
+    let rises = planter.raise_hips(&mut legs, &settle);
+    drop((planter, settle));
+    let rises = move_hips(rises, poses);
+    for leg in legs {
         let spans = leg.limb.without_pops(frames, &leg.spans(&rises));
         let offset = |(frame, span)| leg.offset(frame, rises[frame]).clamp_length_max(span);
         leg.limb.reach(&spans.into_iter().enumerate().map(offset).collect::<Vec<_>>(), poses);

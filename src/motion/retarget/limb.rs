@@ -3,23 +3,23 @@
 use crate::avatar::{Side, Slot};
 use crate::body::{Body, SampledClip, TwoBones, fade};
 use crate::motion::curve::Frames;
-use crate::scene::Interpolate;
+use crate::scene::{Interpolate, Isometry};
 use glam::{DQuat, DVec3};
+use rayon::prelude::*;
 
 /// Many loops leave out their last frame, and end this far from their start.
 pub(super) const ONE_FRAME_DEGREES: f64 = 12.0;
 
 /// An arm or a leg, as a clip poses it.
 pub(crate) struct Limb {
-    slots: [Slot; 3],
+    /// Its parent, and its three joints.
+    chain: [Slot; 4],
     pub length: f64,
     /// In the world.
     pub frames: Vec<TwoBones>,
-    /// On each frame, the world rotations of the limb's parent and of its three joints.
-    rotations: Vec<[DQuat; 4]>,
-    /// What the knee or elbow turns about, in the upper bone's frame. It is one axis for the whole clip, because the
-    /// plane of a nearly straight limb is noise.
-    hinge: DVec3,
+    /// What the knee or elbow turns about on each frame, in the world. It is one axis of the upper bone for the whole
+    /// clip, because the plane of a nearly straight limb is noise.
+    pub hinges: Vec<DVec3>,
 }
 
 impl Limb {
@@ -36,36 +36,29 @@ impl Limb {
         /// The mean bend, as a sine, at which the clip's own hinge counts as much as the natural one.
         const TELLING_BEND: f64 = 0.05;
         let posed = |frame| {
-            let joints = chain.map(|slot| poses.world(slot, frame));
-            let [_, start, middle, end] = joints.map(|joint| joint.translation);
-            (TwoBones { start, middle, end }, joints.map(|joint| joint.rotation))
+            let [_, upper, lower, end] = joints(poses, chain, frame);
+            (TwoBones { start: upper.translation, middle: lower.translation, end: end.translation }, upper.rotation)
         };
-        let (frames, rotations): (Vec<_>, Vec<_>) = poses.frames().map(posed).unzip();
-        let bend = |(bones, rotations): (&TwoBones, &[DQuat; 4])| {
+        let (frames, rotations): (Vec<_>, Vec<_>) = poses.frames().into_par_iter().map(posed).unzip();
+        let bend = |(bones, rotation): (&TwoBones, &DQuat)| {
             let [upper, lower] = bones.bones().map(DVec3::normalize_or_zero);
-            rotations[1].inverse() * upper.cross(lower)
+            rotation.inverse() * upper.cross(lower)
         };
         let mean_bend = frames.iter().zip(&rotations).map(bend).sum::<DVec3>() / frames.len() as f64;
         let hinge = (mean_bend + natural_hinge * TELLING_BEND).normalize_or(natural_hinge);
-        let slots = [chain[1], chain[2], chain[3]];
-        Self { slots, length: poses.body().limb_length(slots), frames, rotations, hinge }
+        let hinges = rotations.iter().map(|&rotation| rotation * hinge).collect();
+        Self { chain, length: poses.body().limb_length([chain[1], chain[2], chain[3]]), frames, hinges }
     }
 
     /// Whether the character has a knee or an elbow here.
     pub fn can_bend(&self, body: &Body) -> bool {
-        body.is_mapped(self.slots[0]) && body.is_mapped(self.slots[1])
+        body.is_mapped(self.chain[1]) && body.is_mapped(self.chain[2])
     }
 
-    /// What the knee or elbow turns about, in the world.
-    pub fn hinge(&self, frame: usize) -> DVec3 {
-        self.rotations[frame][1] * self.hinge
-    }
-
-    /// Whether it ends about as it starts, as seen from its parent.
-    pub fn closes(&self) -> bool {
-        let [first, last] = [0, self.rotations.len() - 1].map(|frame| self.rotations[frame]);
-        let gap = |bone: usize| (first[0].inverse() * first[bone]).gap(&(last[0].inverse() * last[bone]));
-        gap(1).max(gap(2)) < ONE_FRAME_DEGREES.to_radians()
+    /// Whether it ends about as it starts.
+    pub fn closes(&self, poses: &SampledClip) -> bool {
+        let gap = |&slot: &Slot| poses.local(slot, 0).rotation.gap(&poses.local(slot, poses.times.len() - 1).rotation);
+        self.chain[1..3].iter().all(|slot| gap(slot) < ONE_FRAME_DEGREES.to_radians())
     }
 
     /// How far a limb of this length may reach, from a pose with this span.
@@ -105,21 +98,34 @@ impl Limb {
     /// foot stays turned as it was.
     pub fn reach(&self, targets: &[DVec3], poses: &mut SampledClip) {
         let solve = |frame: usize| {
-            let [upper, lower] = self.frames[frame].solve(targets[frame], self.hinge(frame));
+            let [upper, lower] = self.frames[frame].solve(targets[frame], self.hinges[frame]);
             [upper, lower, DQuat::IDENTITY]
         };
-        self.turn(&poses.frames().map(solve).collect::<Vec<_>>(), poses);
+        self.turn(solve, poses);
     }
 
-    /// Gives its three joints these further rotations in the world, on each frame.
-    pub fn turn(&self, turns: &[[DQuat; 3]], poses: &mut SampledClip) {
-        let turned = |(turns, [parent, upper, lower, end]): (&[DQuat; 3], &[DQuat; 4])| {
-            [*parent, turns[0] * *upper, turns[1] * *lower, turns[2] * *end]
+    /// Gives its three joints further rotations in the world, which `turns` has for each frame.
+    pub fn turn(&self, turns: impl Fn(usize) -> [DQuat; 3] + Sync, poses: &mut SampledClip) {
+        let locals = |frame: usize| {
+            let ([parent, upper, lower, end], turns) =
+                (joints(poses, self.chain, frame).map(|it| it.rotation), turns(frame));
+            let worlds = [parent, turns[0] * upper, turns[1] * lower, turns[2] * end];
+            let [upper, lower, end] = [0, 1, 2].map(|joint| (worlds[joint].inverse() * worlds[joint + 1]).normalize());
+            (upper, (lower, end))
         };
-        let (solved, body) = (turns.iter().zip(&self.rotations).map(turned).collect::<Vec<_>>(), poses.body());
-        for (index, slot) in self.slots.into_iter().enumerate().filter(|slot| body.is_mapped(slot.1)) {
-            let locals = solved.iter().map(|world| (world[index].inverse() * world[index + 1]).normalize());
-            poses.set_rotations(slot, locals.collect());
+        let (upper, (lower, end)) = poses.frames().into_par_iter().map(locals).unzip();
+        for (&slot, rotations) in self.chain[1..].iter().zip([upper, lower, end]) {
+            if poses.body().is_mapped(slot) {
+                poses.set_rotations(slot, rotations);
+            }
         }
     }
+}
+
+fn joints(poses: &SampledClip, chain: [Slot; 4], frame: usize) -> [Isometry; 4] {
+    let mut world = poses.world(chain[0], frame);
+    std::array::from_fn(|index| {
+        world = if index == 0 { world } else { world.compose(poses.local(chain[index], frame)) };
+        world
+    })
 }

@@ -150,5 +150,5 @@ impl Recording {
 }
 
 fn track<T>(times: &[f64], values: Vec<T>) -> Track<T> {
-    Track { times: times[..values.len()].to_vec(), values }
+    Track::new(times[..values.len()].to_vec(), values)
 }

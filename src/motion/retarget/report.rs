@@ -5,6 +5,7 @@ use crate::body::{Playback, SampledClip};
 use crate::motion::analyze::{Penetration, foot_slide};
 use crate::motion::transfer::long_bones;
 use crate::scene::rounded;
+use rayon::prelude::*;
 use serde::Serialize;
 
 /// The measurements of one retargeted clip.
@@ -31,32 +32,36 @@ pub struct ClipReport {
 impl ClipReport {
     /// `stride` is the factor by which the clip's travel was scaled.
     pub(super) fn of(from: Playback, baked: Playback, times: &[f64], stride: f64) -> Self {
-        let blocks = SampledClip::blocks(from, times).zip(SampledClip::blocks(baked, times));
+        let blocks = SampledClip::blocks(from, times).zip(SampledClip::blocks(baked, times)).par_bridge();
         let slide = |playback: Playback, factor: f64| {
             baked.clip.covers(None).then(|| Some(rounded(foot_slide(playback)? * factor, 4)))?
         };
+        let (foot_slide, source_foot_slide) = rayon::join(|| slide(baked, 1.0), || slide(from, stride));
         Self {
             name: baked.clip.name.clone(),
             seconds: rounded(baked.clip.duration, 4),
             channels: baked.clip.channels().count(),
-            limb_error: rounded(blocks.map(|(from, baked)| limb_error(&from, &baked)).fold(0.0, f64::max), 4),
-            foot_slide: slide(baked, 1.0),
-            source_foot_slide: slide(from, stride),
+            limb_error: rounded(blocks.map(|(from, baked)| limb_error(&from, &baked)).reduce(|| 0.0, f64::max), 4),
+            foot_slide,
+            source_foot_slide,
             penetration: None,
         }
     }
 }
 
 fn limb_error(from: &SampledClip, baked: &SampledClip) -> f64 {
-    let mut widest = 0f64;
     let is_driven = |&(start, end): &(Slot, Slot)| {
         baked.body().is_mapped(start) && baked.body().is_mapped(end) && baked.playback.clip.covers(Some(start))
     };
-    for (start, end) in long_bones().filter(is_driven) {
-        for frame in from.frames() {
-            let [a, b] =
-                [from, baked].map(|poses| poses.world(end, frame).translation - poses.world(start, frame).translation);
-            widest = widest.max(a.cross(b).length().atan2(a.dot(b)));
+    let (bones, mut least_cosine, mut widest) = (long_bones().filter(is_driven).collect::<Vec<_>>(), f64::MAX, 0.0);
+    for frame in from.frames() {
+        let worlds = [from.worlds(frame), baked.worlds(frame)];
+        for &(start, end) in &bones {
+            let [a, b] = worlds.each_ref().map(|worlds| worlds[end].translation - worlds[start].translation);
+            let cosine = a.dot(b) / (a.length_squared() * b.length_squared()).sqrt();
+            if cosine < least_cosine {
+                (least_cosine, widest) = (cosine, a.cross(b).length().atan2(a.dot(b)));
+            }
         }
     }
     widest.to_degrees()

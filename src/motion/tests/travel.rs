@@ -13,7 +13,7 @@ fn travelled(body: &Character, travel: Travel) -> Character {
 
 /// The clip after one frame of T-pose with the hips at `hips`.
 fn after_a_t_pose(mut body: Character, hips_at: DVec3) -> Character {
-    fn prefixed<T>(track: &mut Track<T>, first: T) {
+    fn prefixed<T: Clone>(track: &mut Track<T>, first: T) {
         track.times = std::iter::once(0.0).chain(track.times.iter().map(|time| time + FRAME)).collect();
         track.values.insert(0, first);
     }

@@ -84,7 +84,7 @@ fn repair_track<T: Interpolate>(track: &mut Track<T>, mend: impl Fn(&mut T) -> b
     if !(in_order && track.times.len() == track.values.len() && track.values.iter_mut().all(&mend)) {
         let Track { times, values } = std::mem::take(track);
         let before = times.len().max(values.len());
-        let mut keys: Vec<_> = times.into_iter().zip(values).collect();
+        let mut keys: Vec<_> = times.iter().copied().zip(values.iter().cloned()).collect();
         keys.retain_mut(|(time, value)| time.is_finite() && mend(value));
         faults.broken_keys += before - keys.len();
         faults.unsorted_tracks += usize::from(!keys.is_sorted_by(|a, b| a.0 <= b.0));

@@ -152,7 +152,7 @@ fn empty_meshes_are_left_out() {
 #[test]
 fn keys_are_sorted_cut_at_zero_and_parted_where_they_share_a_time() {
     let unsorted = repaired(with_keys(&[(1.0, 4.0), (-1.0, 0.0), (f64::NAN, 9.0)]), &["1 key", "out of order"]);
-    assert_eq!(*track(&unsorted), Track { times: vec![0.0, 1.0], values: vec![DVec3::X * 2.0, DVec3::X * 4.0] });
+    assert_eq!(*track(&unsorted), Track::new(vec![0.0, 1.0], vec![DVec3::X * 2.0, DVec3::X * 4.0]));
     assert_eq!(unsorted.clips[0].duration, 1.0);
     let cut = repaired(with_keys(&[(0.0, 0.0), (1.0, 1.0), (1.0, 5.0), (2.0, 5.0)]), &["now a step"]);
     assert_eq!([1.0 - crate::scene::STEP_SECONDS, 1.0].map(|time| track(&cut).sample(time).x), [1.0, 5.0]);

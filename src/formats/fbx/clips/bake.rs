@@ -76,8 +76,8 @@ impl CurveBaker {
         let curves: Vec<_> = curves.iter().copied().filter(|curve| moves(curve)).collect();
         let times = self.key_times(&curves);
         self.spend(times.len().saturating_mul(precision.keys_each))?;
-        let mut track = Track { times: Vec::with_capacity(times.len()), values: Vec::with_capacity(times.len()) };
-        track.push(self.start, at(self.start));
+        let mut keys = (Vec::with_capacity(times.len()), Vec::with_capacity(times.len()));
+        keys.extend([(self.start, at(self.start))]);
         for pair in times.windows(2) {
             let (from, to) = (pair[0], pair[1]);
             let is_sparse = (to - from) * self.frames_a_second > RECORDED_FRAMES;
@@ -85,13 +85,12 @@ impl CurveBaker {
                 let between = self.frames_between(from, to, &curves, precision)?;
                 let samples = [from].into_iter().chain(between).chain([to]).map(|time| (time, at(time))).collect();
                 let needed = reduce(&samples, precision);
-                track.times.extend(&needed.times[1..]);
-                track.values.extend(needed.values.into_iter().skip(1));
+                keys.extend(needed.times.iter().copied().zip(needed.values.iter().cloned()).skip(1));
             } else {
-                track.push(to, at(to));
+                keys.extend([(to, at(to))]);
             }
         }
-        let noise = precision.tolerance * NOISE_SHARE;
+        let (mut track, noise) = (Track::new(keys.0, keys.1), precision.tolerance * NOISE_SHARE);
         if track.is_constant(noise) {
             let value = track.values.swap_remove(0);
             return Ok(Some(Track::constant(value)).filter(|track| !track.stays_at(rest, noise)));

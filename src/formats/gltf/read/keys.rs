@@ -43,7 +43,7 @@ pub(super) struct RawKeys<'a> {
 
 impl RawKeys<'_> {
     pub fn linear<T: Key>(&self) -> Track<T> {
-        Track { times: self.times.to_vec(), values: self.numbers.chunks(self.width).map(T::from_numbers).collect() }
+        Track::new(self.times.to_vec(), self.numbers.chunks(self.width).map(T::from_numbers).collect())
     }
 
     pub fn stepped<T: Key>(&self, count_key: CountKey) -> Result<Track<T>> {

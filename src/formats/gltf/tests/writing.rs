@@ -122,7 +122,7 @@ fn a_clip_keeps_its_length_with_no_key_at_its_ends_or_none_at_all() {
     let mut gltf = Gltf::triangle();
     gltf.clip("translation", "LINEAR", &[0.0, 1.0, 2.0], &CORNERS);
     let mut scene = gltf.scene();
-    scene.clips[0].nodes[0].translation = Some(Track { times: vec![0.5, 1.0], values: vec![DVec3::X, DVec3::Y] });
+    scene.clips[0].nodes[0].translation = Some(Track::new(vec![0.5, 1.0], vec![DVec3::X, DVec3::Y]));
     scene.clips.push(Clip { name: "still".into(), duration: 3.0, ..Clip::default() });
     let again = gltf.read_as(written(&scene)).unwrap().scene;
     assert_eq!(again.clips().collect::<Vec<_>>(), [("move", 2.0), ("still", 3.0)]);

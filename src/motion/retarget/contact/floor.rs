@@ -118,13 +118,11 @@ impl<'a> Floor<'a> {
 
     /// Leans the trunk where the head is further under the floor than standing legs can lift it. Says whether it did.
     fn lean(&self, lowest: &[Lowest], crown: DVec3, poses: &mut SampledClip) -> bool {
-        /// The rest of the legs' room is kept for what the lean leaves.
-        const SHARE_OF_ROOM: f64 = 0.7;
         let wanted = |frame: usize| {
             let support = &self.supports[frame];
             let standing = Side::BOTH.into_iter().filter(|&side| support.stands[side as usize] > 0.1);
             let Some(room) = standing.map(|side| legs::room(poses, side, frame)).reduce(f64::min) else { return 0.0 };
-            let depth = -lowest[frame].head - GIVE * self.collider.height - SHARE_OF_ROOM * room;
+            let depth = -lowest[frame].head - GIVE * self.collider.height - room;
             depth.max(0.0) * (1.0 - support.trunk) * (1.0 - fade(support.standing(), 0.1, 0.4))
         };
         let wanted: Vec<f64> = poses.frames().map(wanted).collect();

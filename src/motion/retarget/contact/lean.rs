@@ -7,9 +7,9 @@ use crate::motion::curve::Frames;
 use glam::{DQuat, DVec3};
 
 /// A lean has three stages. First the whole trunk turns, but so little that it still faces as the source's does.
-const TURN_DEGREES: f64 = 14.0;
+const TURN_DEGREES: f64 = 14.5;
 /// Then the waist and the neck alone straighten. Only then does the rest turn further.
-const ARCH_DEGREES: f64 = 75.0;
+const ARCH_DEGREES: f64 = 90.0;
 const FURTHER_DEGREES: f64 = 30.0;
 const EASE_SECONDS: f64 = 0.3;
 
@@ -26,7 +26,7 @@ pub(super) fn raise_head(wanted: &[f64], crown: DVec3, frames: Frames, poses: &m
         high
     };
     let leans = frames.envelope(&poses.frames().map(needed).collect::<Vec<_>>(), EASE_SECONDS);
-    let (ankles, body) = (legs::ankles(poses), poses.body());
+    let ankles = legs::ankles(poses);
     let turns: Vec<_> = poses.frames().map(|frame| Trunk::on(poses, frame, crown).turns(leans[frame])).collect();
     let turned = |slot: Slot, frame: usize| {
         let turn = Slot::TRUNK.iter().position(|&it| it == slot).map_or(DQuat::IDENTITY, |index| turns[frame][index]);
@@ -36,8 +36,7 @@ pub(super) fn raise_head(wanted: &[f64], crown: DVec3, frames: Frames, poses: &m
         let parent = slot.parent().map_or_else(|| poses.root(frame).rotation, |parent| turned(parent, frame));
         (parent.inverse() * turned(slot, frame)).normalize()
     };
-    let slots =
-        Slot::TRUNK.into_iter().chain([Slot::LeftUpperLeg, Slot::RightUpperLeg]).filter(|&slot| body.is_mapped(slot));
+    let slots = Slot::TRUNK.into_iter().chain([Slot::LeftUpperLeg, Slot::RightUpperLeg]);
     let locals: Vec<_> = slots.map(|slot| (slot, poses.frames().map(|frame| local(slot, frame)).collect())).collect();
     locals.into_iter().for_each(|(slot, rotations)| poses.set_rotations(slot, rotations));
     legs::reach(&ankles, frames, poses);
@@ -47,8 +46,7 @@ pub(super) fn raise_head(wanted: &[f64], crown: DVec3, frames: Frames, poses: &m
 struct Trunk {
     /// From each of [`Slot::TRUNK`] to the next, and from the head to its crown.
     bones: [DVec3; 5],
-    /// Whether each of them is a bone of the character's, and so can turn on its parent.
-    can_turn: [bool; 5],
+
     /// What it turns about. It is short for a trunk that is nearly upright, which has no way to lean back.
     axis: DVec3,
 }
@@ -59,19 +57,17 @@ impl Trunk {
         let end = |index: usize| joints.get(index + 1).map_or(joints[4].transform_point(crown), |it| it.translation);
         let bones: [DVec3; 5] = std::array::from_fn(|index| end(index) - joints[index].translation);
         let axis = (bones.iter().sum::<DVec3>().normalize_or_zero().cross(DVec3::Y) * 2.0).clamp_length_max(1.0);
-        Self { bones, can_turn: Slot::TRUNK.map(|slot| poses.body().is_mapped(slot)), axis }
+        Self { bones, axis }
     }
 
     /// What a lean does to each bone, in the world.
     fn turns(&self, radians: f64) -> [DQuat; 5] {
         let arch = (radians - TURN_DEGREES.to_radians()).clamp(0.0, ARCH_DEGREES.to_radians());
-        let (turn, mut last) = (radians - arch, DQuat::IDENTITY);
+        let turn = radians - arch;
         std::array::from_fn(|index| {
             let arches = matches!(Slot::TRUNK[index], Slot::Spine | Slot::Neck);
             let to_upright = (self.bones[index].normalize_or(DVec3::Y).y.clamp(-1.0, 1.0).acos() - turn).max(0.0);
-            let own = turn + if arches { arch.min(to_upright) } else { 0.0 };
-            last = if self.can_turn[index] { DQuat::from_scaled_axis(self.axis * own) } else { last };
-            last
+            DQuat::from_scaled_axis(self.axis * (turn + if arches { arch.min(to_upright) } else { 0.0 }))
         })
     }
 

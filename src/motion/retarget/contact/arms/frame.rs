@@ -15,7 +15,7 @@ const OVERLAP: f64 = 2500.0;
 /// A deeper overlap pushes no harder, so an arm with no way out is not flung about.
 const DEEPEST_PUSH: f64 = 0.05;
 /// Skin presses this share of the body's height into skin before an arm is moved.
-const GIVE: f64 = 0.004;
+const GIVE: f64 = 0.003;
 /// A gap this wide cannot close in one step of the solver.
 const NEAR: f64 = 0.12;
 /// Beyond this a swing costs ever more.
@@ -115,7 +115,7 @@ impl<'a> Frame<'a> {
                 side,
                 joints: limb.frames[frame],
                 palm: worlds[hand].transform_point(DVec3::X * side.sign() * palm),
-                hinge: limb.hinge(frame),
+                hinge: limb.hinges[frame],
                 length: limb.length.max(0.1 * body.hips_height()),
                 has_shoulder: body.is_mapped(upper),
                 has_elbow: limb.can_bend(body),

@@ -76,7 +76,7 @@ fn solved_frames(poses: &SampledClip, limbs: &[Limb; 2]) -> (Vec<usize>, Frames)
     let steps = last.div_ceil(((last as f64 / seconds.max(1e-9) / SOLVED_A_SECOND).round() as usize).max(1));
     let solved: Vec<usize> = (0..=steps).map(|step| (step * last + steps / 2) / steps.max(1)).collect();
     let times: Vec<f64> = (0..=steps).map(|step| seconds * step as f64 / steps.max(1) as f64).collect();
-    (solved, Frames::of(&times, limbs.iter().all(Limb::closes)))
+    (solved, Frames::of(&times, limbs.iter().all(|limb| limb.closes(poses))))
 }
 
 /// Both arms' corrections on every frame. A loop's margins wrap round.
@@ -128,20 +128,16 @@ fn key(
     if corrections.iter().all(|both| both[side as usize].length() < UNSEEN_DEGREES.to_radians()) {
         return;
     }
+    let chests: Vec<_> = poses.frames().map(|frame| poses.world(Slot::Chest, frame).rotation).collect();
     let turns = |frame: usize| {
         let after = solved.partition_point(|&it| it < frame);
         let before = after.saturating_sub(1);
         let share = (frame - solved[before]) as f64 / (solved[after] - solved[before]).max(1) as f64;
         let correction = corrections[before][side as usize].lerp(corrections[after][side as usize], share);
         let [from, to] = [before, after].map(|index| gestures[index].hold(side));
-        frame::turns(
-            correction,
-            poses.world(Slot::Chest, frame).rotation,
-            limb.hinge(frame),
-            from + (to - from) * share,
-        )
+        frame::turns(correction, chests[frame], limb.hinges[frame], from + (to - from) * share)
     };
-    limb.turn(&poses.frames().map(turns).collect::<Vec<_>>(), poses);
+    limb.turn(turns, poses);
 }
 
 fn apart(poses: &SampledClip, limbs: &[Limb; 2], miss: f64) -> Option<Warning> {

@@ -1,0 +1,84 @@
+//! Keying a long capture a piece at a time, on all cores, so that it is never held as whole transforms.
+
+use super::bake::Rekeyed;
+use crate::Result;
+use crate::avatar::PerSlot;
+use crate::scene::{Interpolate, Keys, NodeTracks, Track, Trs};
+use rayon::prelude::*;
+
+const PIECE_KEYS: usize = 1024;
+/// So many pieces are in memory at once.
+const PIECES_AT_ONCE: usize = 16;
+/// Keys this close together need no samples between them.
+const LONGEST_GAP_SECONDS: f64 = 1.0 / 50.0;
+
+pub(super) fn is_capture(keys: &[f64]) -> bool {
+    keys.len() > 8 * PIECE_KEYS && keys.windows(2).all(|pair| pair[1] - pair[0] < LONGEST_GAP_SECONDS)
+}
+
+/// `bake` keys the joints at some of the times. `None` if a joint has shear, whose split must run through the whole clip.
+/// The rest transforms are those of the slots and of the branches.
+pub(super) fn in_pieces(
+    keys: &Keys<f64>,
+    (slots, branches): (PerSlot<Option<Trs>>, &[Trs]),
+    bake: impl Fn(&[f64]) -> Result<Rekeyed> + Sync,
+) -> Result<Option<Rekeyed>> {
+    let mut joined: Option<Rekeyed> = None;
+    for (group, times) in keys.chunks(PIECES_AT_ONCE * PIECE_KEYS).enumerate() {
+        let pieces = times.par_chunks(PIECE_KEYS).map(&bake).collect::<Result<Vec<_>>>()?;
+        for (index, piece) in pieces.into_iter().enumerate() {
+            if piece.inner.iter().any(Option::is_some) {
+                return Ok(None);
+            }
+            let start = (group * PIECES_AT_ONCE + index) * PIECE_KEYS;
+            let appender = Appender { keys, start, end: keys.len().min(start + PIECE_KEYS) };
+            let joined = joined.get_or_insert_with(|| piece.clone());
+            for (slot, rest) in slots.set() {
+                joined.slots[slot]
+                    .iter_mut()
+                    .zip(&piece.slots[slot])
+                    .for_each(|(all, own)| appender.joint(all, own, &rest));
+            }
+            let branches = joined.branches.iter_mut().zip(&piece.branches).zip(branches);
+            branches.for_each(|((all, own), rest)| appender.joint(all, own, rest));
+        }
+    }
+    Ok(joined)
+}
+
+/// Adds the piece from one key up to another.
+struct Appender<'a> {
+    keys: &'a Keys<f64>,
+    start: usize,
+    end: usize,
+}
+
+impl Appender<'_> {
+    fn joint(&self, all: &mut NodeTracks, piece: &NodeTracks, rest: &Trs) {
+        self.channel(&mut all.translation, &piece.translation, rest.translation);
+        self.channel(&mut all.rotation, &piece.rotation, rest.rotation);
+        self.channel(&mut all.scale, &piece.scale, rest.scale);
+    }
+
+    /// A channel has no track or one key for as long as it is still, and from then on a value for every key.
+    fn channel<T: Interpolate + Copy>(&self, all: &mut Option<Track<T>>, piece: &Option<Track<T>>, rest: T) {
+        /// Less than an `f32` keeps.
+        const UNCHANGED: f64 = 1e-8;
+        let still = |track: &Option<Track<T>>| match track.as_ref().map(|track| &track.values[..]) {
+            None => Some(rest),
+            Some(values) => (values.len() == 1).then_some(values[0]),
+        };
+        let before = still(all);
+        if before.zip(still(piece)).is_some_and(|(before, now)| before.gap(&now) < UNCHANGED) {
+            return;
+        }
+        if before.is_some() || self.start == 0 {
+            let mut values = Vec::with_capacity(self.keys.len());
+            values.resize(self.start, before.unwrap_or(rest));
+            *all = Some(Track { times: self.keys.clone(), values: values.into() });
+        }
+        let values =
+            self.keys[self.start..self.end].iter().map(|&time| piece.as_ref().map_or(rest, |it| it.sample(time)));
+        all.iter_mut().for_each(|all| all.values.extend(values.clone()));
+    }
+}
