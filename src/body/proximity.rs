@@ -9,7 +9,7 @@ use glam::{DVec3, Vec3};
 use std::f64::consts::PI;
 
 /// From this many of its own radii away, a subtree counts as one small patch.
-const FAR_RADII: f64 = 2.5;
+const FAR_RADII: f64 = 2.0;
 
 /// Its corners, and the caller's label.
 type Triangle<L> = ([Vec3; 3], L);
@@ -18,7 +18,7 @@ type Triangle<L> = ([Vec3; 3], L);
 pub(super) struct Proximity<L> {
     tree: BoxTree<Triangle<L>>,
     /// One for each subtree.
-    patches: Vec<Patch>,
+    patches: Vec<Dipole>,
 }
 
 /// Some triangles, as they look from afar.
@@ -29,6 +29,15 @@ struct Patch {
     moment: DVec3,
     /// The sum of their normals, each times its area.
     normal: DVec3,
+}
+
+/// A patch as the winding number reads it.
+#[derive(Clone, Copy, Debug, Default)]
+struct Dipole {
+    centre: DVec3,
+    normal: DVec3,
+    /// The square of the distance from which it stands for its triangles.
+    far_squared: f64,
 }
 
 impl Patch {
@@ -43,22 +52,28 @@ impl Patch {
 }
 
 fn corners<L>(triangle: &Triangle<L>) -> [DVec3; 3] {
-    triangle.0.map(|corner| corner.as_dvec3())
+    let [a, b, c] = triangle.0;
+    [a.as_dvec3(), b.as_dvec3(), c.as_dvec3()]
 }
 
 impl<L: Copy> Proximity<L> {
     pub fn new(triangles: Vec<Triangle<L>>) -> Self {
-        fn sum<L>(subtree: Subtree<Triangle<L>>, patches: &mut [Patch]) -> Patch {
+        fn sum<L>(tree: &BoxTree<Triangle<L>>, subtree: Subtree<Triangle<L>>, patches: &mut [Dipole]) -> Patch {
             let patch = match subtree.children() {
-                Some([low, high]) => sum(low, patches).with(sum(high, patches)),
+                Some([low, high]) => sum(tree, low, patches).with(sum(tree, high, patches)),
                 None => subtree.items.iter().map(corners).map(Patch::of).fold(Patch::default(), Patch::with),
             };
-            patches[subtree.index] = patch;
+            if patch.area > 0.0 {
+                let (centre, [low, high]) = (patch.moment / patch.area, tree.bounds(&subtree));
+                let radius = (centre - low.as_dvec3()).max(high.as_dvec3() - centre).length();
+                patches[subtree.index] =
+                    Dipole { centre, normal: patch.normal, far_squared: (FAR_RADII * radius).powi(2) };
+            }
             patch
         }
         let tree = BoxTree::new(triangles, |&([a, b, c], _)| [a.min(b).min(c), a.max(b).max(c)]);
-        let mut patches = vec![Patch::default(); tree.subtrees()];
-        sum(tree.root(), &mut patches);
+        let mut patches = vec![Dipole::default(); tree.subtrees()];
+        sum(&tree, tree.root(), &mut patches);
         Self { tree, patches }
     }
 
@@ -75,23 +90,22 @@ impl<L: Copy> Proximity<L> {
     }
 
     fn solid_angle(&self, subtree: Subtree<Triangle<L>>, point: DVec3) -> f64 {
-        let Patch { area, moment, normal } = self.patches[subtree.index];
-        if area == 0.0 {
-            return 0.0;
+        let Dipole { centre, normal, far_squared } = self.patches[subtree.index];
+        let (offset, squared) = (centre - point, centre.distance_squared(point));
+        if squared > far_squared {
+            return offset.dot(normal) / (squared * squared.sqrt());
         }
-        let (centre, [low, high]) = (moment / area, self.tree.bounds(&subtree).map(|corner| corner.as_dvec3()));
-        let (offset, radius) = (centre - point, (centre - low).max(high - centre).length());
         match subtree.children() {
-            _ if offset.length() > FAR_RADII * radius => offset.dot(normal) / offset.length().powi(3),
-            Some(children) => children.into_iter().map(|child| self.solid_angle(child, point)).sum(),
-            None => subtree.items.iter().map(|triangle| solid_angle(corners(triangle).map(|it| it - point))).sum(),
+            Some([low, high]) => self.solid_angle(low, point) + self.solid_angle(high, point),
+            None => subtree.items.iter().map(|triangle| solid_angle(corners(triangle), point)).sum(),
         }
     }
 }
 
-/// Of a triangle as it is seen from the origin (Van Oosterom and Strackee).
-fn solid_angle([a, b, c]: [DVec3; 3]) -> f64 {
-    let [la, lb, lc] = [a, b, c].map(DVec3::length);
+/// Of a triangle as it is seen from a point (Van Oosterom and Strackee).
+fn solid_angle([a, b, c]: [DVec3; 3], from: DVec3) -> f64 {
+    let (a, b, c) = (a - from, b - from, c - from);
+    let (la, lb, lc) = (a.length(), b.length(), c.length());
     2.0 * a.dot(b.cross(c)).atan2(la * lb * lc + a.dot(b) * lc + b.dot(c) * la + c.dot(a) * lb)
 }
 

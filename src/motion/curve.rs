@@ -18,6 +18,13 @@ impl Frames {
         Self { count: times.len(), step_seconds, looped: looped && times.len() > 2 }
     }
 
+    /// How many frames of a loop are repeated before and after it, so that its ends see each other.
+    fn margin(&self) -> usize {
+        /// No curve here remembers for longer.
+        const LONGEST_SECONDS: f64 = 60.0;
+        if self.looped { (self.count - 1).min((LONGEST_SECONDS / self.step_seconds) as usize) } else { 0 }
+    }
+
     /// A smooth curve that is nowhere below `values`. It starts to rise `seconds` before they do.
     pub fn envelope(&self, values: &[f64], seconds: f64) -> Vec<f64> {
         let radius = ((seconds / 4.0 / self.step_seconds).round() as usize).clamp(1, self.count);
@@ -39,9 +46,10 @@ impl Frames {
     /// The lowest curve that is nowhere below `values`, and whose second difference is nowhere above `sharpest`.
     pub fn fill_dips(&self, values: &[f64], sharpest: &[f64]) -> Vec<f64> {
         let last = self.count - 1;
-        let margin = if self.looped { last } else { 0 };
-        let frame =
-            |index: usize| if (margin..=margin + last).contains(&index) { index - margin } else { index % last };
+        let margin = self.margin();
+        let frame = |index: usize| {
+            if (margin..=margin + last).contains(&index) { index - margin } else { (index + last - margin) % last }
+        };
         // Less a curve that is everywhere that sharp, the answer is concave: it is the hull of what is left.
         let (mut level, mut slope, mut left) = (0.0, 0.0, Vec::new());
         for frame in (0..=last + 2 * margin).map(frame) {
@@ -125,27 +133,31 @@ impl Fit {
     }
 
     /// Between values of weight 1, the curve takes about `ease_seconds` to turn a corner.
-    pub fn solve(&self, ease_seconds: f64) -> Vec<DVec3> {
+    pub fn solve(self, ease_seconds: f64) -> Vec<DVec3> {
         /// Beyond this the sums would round the constraints away.
         const STIFFEST: f64 = 1e9;
         let period = self.frames.count - 1;
-        // A loop is solved as the middle one of three turns.
-        let cycles = if self.frames.looped { 3 } else { 1 };
-        let mut system = Band::<DVec3, 3>::new(cycles * period + 1);
-        for start in (0..cycles).map(|cycle| cycle * period) {
-            self.values
-                .iter()
-                .enumerate()
-                .for_each(|(frame, constraint)| system.add(start + frame, &[1.0], constraint.weight, constraint.pull));
-            self.steps.iter().enumerate().for_each(|(frame, constraint)| {
-                system.add(start + frame, &[-1.0, 1.0], constraint.weight, constraint.pull)
-            });
+        let margin = self.frames.margin();
+        let size = period + 2 * margin + 1;
+        let mut system = Band::<DVec3, 3>::new(size);
+        // The frames of the turn before a loop, of the loop, and of the turn after it.
+        let starts = [margin as isize - period as isize, margin as isize, (margin + period) as isize];
+        for &start in if margin > 0 { &starts[..] } else { &starts[1..2] } {
+            for (constraints, factors) in [(&self.values, &[1.0][..]), (&self.steps, &[-1.0, 1.0])] {
+                let placed = (start..)
+                    .zip(constraints)
+                    .filter(|(at, _)| (0..=size as isize - factors.len() as isize).contains(at));
+                placed
+                    .for_each(|(at, constraint)| system.add(at as usize, factors, constraint.weight, constraint.pull));
+            }
         }
         let weight = (ease_seconds / self.frames.step_seconds).powi(4).min(STIFFEST);
-        for frame in 0..(cycles * period).saturating_sub(1) {
+        for frame in 0..size.saturating_sub(2) {
             system.add(frame, &[1.0, -2.0, 1.0], weight, DVec3::ZERO);
         }
-        let mut curve = system.solve()[cycles / 2 * period..][..=period].to_vec();
+        let mut curve = system.solve();
+        curve.drain(..margin);
+        curve.truncate(period + 1);
         if self.frames.looped {
             let seam = curve[period] - curve[0];
             for (frame, value) in curve.iter_mut().enumerate() {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 const PIECE_KEYS: usize = 1024;
 /// So many pieces are in memory at once.
-const PIECES_AT_ONCE: usize = 16;
+const PIECES_AT_ONCE: usize = 8;
 /// Keys this close together need no samples between them.
 const LONGEST_GAP_SECONDS: f64 = 1.0 / 50.0;
 

@@ -1,6 +1,6 @@
 //! A body as it collides: spheres for what an arm may not enter, and points of its skin for the arms and the floor.
 
-use super::capsules::Obstacle;
+use super::obstacles::{Group, Obstacles, PROBES_A_GROUP};
 use super::scatter::scatter;
 use super::skinning::{Influence, Palette, Skeleton, SkinPoint};
 use super::spheres::{Sample, Sphere};
@@ -15,15 +15,12 @@ use glam::{Affine3A, Vec3A};
 const PATCHES: f64 = 2000.0;
 const SPOTS: usize = 12_000;
 const MOST_TRIANGLES: usize = 60_000;
-/// So many neighbouring probes look for near spheres together.
-const PROBES_A_GROUP: usize = 16;
 
 #[derive(Debug)]
 pub(crate) struct Collider {
     /// The body's, in metres.
     pub height: f64,
     skeleton: Skeleton,
-    /// In the order of their obstacles.
     spheres: Vec<Sphere>,
     /// For each arm, from the elbow to the fingers.
     probes: [Vec<Probe>; 2],
@@ -65,9 +62,6 @@ pub(crate) struct Overlap {
     /// Negative where there is a gap.
     pub depth: f32,
 }
-
-/// The spheres on one frame, each with its radius.
-pub(crate) struct Obstacles(Vec<(Vec3A, f32, Obstacle)>);
 
 impl Lowest {
     pub fn of_all(&self) -> f64 {
@@ -112,7 +106,9 @@ impl Collider {
     }
 
     pub fn obstacles(&self, palette: &Palette) -> Obstacles {
-        Obstacles(self.spheres.iter().map(|it| (it.centre.posed(palette), it.radius, it.obstacle)).collect())
+        let mut all = Obstacles(std::array::from_fn(|_| Vec::with_capacity(self.spheres.len())));
+        self.spheres.iter().for_each(|it| all.0[it.obstacle as usize].push((it.centre.posed(palette), it.radius)));
+        all
     }
 
     /// Each probe of an arm against the floor.
@@ -131,46 +127,24 @@ impl Collider {
         margin: f32,
         mut visit: impl FnMut(&[Overlap]),
     ) {
-        let (mut near, mut found) = (Vec::new(), Vec::new());
-        for group in self.probes[side as usize].chunks(PROBES_A_GROUP) {
-            let mut places = [Vec3A::ZERO; PROBES_A_GROUP];
-            group.iter().zip(&mut places).for_each(|(probe, place)| *place = probe.point.posed(palette));
-            let places = &places[..group.len()];
-            let middle = places.iter().sum::<Vec3A>() / places.len() as f32;
-            let reach = margin + places.iter().map(|place| place.distance_squared(middle)).fold(0.0, f32::max).sqrt();
-            near.clear();
-            near.extend(obstacles.0.iter().filter(|it| it.0.distance_squared(middle) < (it.1 + reach).powi(2)));
-            for (&Probe { slot, share, .. }, &probe) in group.iter().zip(places) {
-                found.clear();
-                for spheres in near.chunk_by(|a: &(Vec3A, f32, Obstacle), b| a.2 == b.2) {
-                    let deepest = nearest(spheres, probe).filter(|&(_, depth)| depth > -margin);
-                    found.extend(deepest.map(|(normal, depth)| Overlap { probe, slot, share, normal, depth }));
+        let mut found = Vec::new();
+        for probes in self.probes[side as usize].chunks(PROBES_A_GROUP) {
+            let group = Group::new(probes.iter().map(|probe| probe.point.posed(palette)));
+            let nearest = obstacles.0.each_ref().map(|spheres| group.nearest(spheres, margin));
+            for (lane, &Probe { slot, share, .. }) in probes.iter().enumerate() {
+                let probe = group.place(lane);
+                for (spheres, (depths, indices)) in obstacles.0.iter().zip(&nearest).filter(|it| it.1.0[lane] > -margin)
+                {
+                    let normal = (probe - spheres[indices[lane] as usize].0).normalize_or(Vec3A::Z);
+                    found.push(Overlap { probe, slot, share, normal, depth: depths[lane] });
                 }
                 if !found.is_empty() {
                     visit(&found);
+                    found.clear();
                 }
             }
         }
     }
-}
-
-impl Obstacles {
-    /// The spheres of one obstacle: their centres and radii.
-    pub fn spheres(&self, obstacle: Obstacle) -> impl Iterator<Item = (Vec3A, f32)> {
-        self.0.iter().filter(move |it| it.2 == obstacle).map(|it| (it.0, it.1))
-    }
-
-    /// The way out of one obstacle from a point, and how deep in it the point is.
-    pub fn way_out(&self, obstacle: Obstacle, point: Vec3A) -> Option<(Vec3A, f32)> {
-        nearest(self.0.chunk_by(|a, b| a.2 == b.2).find(|spheres| spheres[0].2 == obstacle)?, point)
-    }
-}
-
-#[inline]
-fn nearest(spheres: &[(Vec3A, f32, Obstacle)], point: Vec3A) -> Option<(Vec3A, f32)> {
-    let depths = spheres.iter().map(|&(centre, radius, _)| (centre, radius - centre.distance(point)));
-    let (centre, depth) = depths.reduce(|deepest, other| if other.1 > deepest.1 { other } else { deepest })?;
-    Some(((point - centre).normalize_or(Vec3A::Z), depth))
 }
 
 /// Whether the sample is past the middle of the bone from one slot to the next.

@@ -7,6 +7,7 @@ mod capsules;
 mod collider;
 mod fitting;
 mod loose;
+mod obstacles;
 mod scatter;
 mod skinning;
 mod spheres;
@@ -14,5 +15,6 @@ mod stand_in;
 mod stored;
 
 pub(crate) use capsules::{Capsule, Capsules, Obstacle};
-pub(crate) use collider::{Collider, Lowest, Obstacles, Overlap};
+pub(crate) use collider::{Collider, Lowest, Overlap};
+pub(crate) use obstacles::Obstacles;
 pub(crate) use skinning::Palette;

@@ -72,7 +72,10 @@ pub(super) fn samples(body: &Body, spots: &[Spot], spacing: f64, height: f64) ->
             weights[body.core_slot_over(NodeId(influence.node as usize)).unwrap_or(spot.slot)] += influence.weight;
         }
         let slot = weights.iter().max_by(|a, b| a.1.total_cmp(b.1)).map_or(spot.slot, |heaviest| heaviest.0);
-        let (position, layer) = (spot.position.as_vec3a(), layer(surface, spot, SKIN_DEPTH * height));
+        // The ends of the limbs get no spheres, and only have to stop those of the body.
+        let is_by_trunk = Obstacle::of(slot).or(slot.parent().and_then(Obstacle::of)).is_some();
+        let layer = if is_by_trunk { layer(surface, spot, SKIN_DEPTH * height) } else { Layer::Outer(Vec3A::ZERO) };
+        let position = spot.position.as_vec3a();
         let (normal, is_on_side_bone) = (spot.normal.as_vec3a(), spot.is_on_side_bone);
         Sample { point, position, slot, is_on_side_bone, area, normal, layer, is_girth: false }
     };
@@ -118,7 +121,7 @@ pub(super) fn fill(surface: &Surface, samples: &mut [Sample], height: f32) -> Ve
         });
         spheres.push(Sphere { centre: SkinPoint::new(influences), rest, radius, obstacle });
     }
-    spheres.sort_by_key(|sphere| sphere.obstacle as usize);
+
     spheres
 }
 

@@ -1,7 +1,7 @@
 //! Both arms on one frame, and what is asked of them there as linear constraints. Lengths are arm lengths.
 
 use super::gestures::{Gesture, Wave};
-use crate::avatar::{Side, Slot};
+use crate::avatar::{PerSlot, Side, Slot};
 use crate::body::{Capsules, Collider, Obstacle, Obstacles, Overlap, Palette, SampledClip, TwoBones, fade};
 use crate::motion::retarget::limb::Limb;
 use crate::scene::Isometry;
@@ -41,8 +41,8 @@ pub(super) struct Frame<'a> {
     touched: [DVec3; 2],
 
     surface: Option<(&'a Collider, Palette)>,
-    /// The swings that clear the capsules, which say which way round the body an arm goes.
-    pub first_guess: [Correction; 2],
+    worlds: PerSlot<Isometry>,
+    capsules: Option<&'a Capsules>,
 }
 
 #[derive(Clone, Copy)]
@@ -81,14 +81,18 @@ impl Arm {
 
     /// How far a point that follows `slot` moves along `way`, for each radian of each part of the correction.
     fn slopes(&self, chest: DQuat, slot: Slot, point: DVec3, way: DVec3) -> [DVec4; 2] {
-        let point = if slot == self.side.arm()[3] { point.lerp(self.joints.end, self.hold) } else { point };
+        let point = if matches!(slot, Slot::LeftHand | Slot::RightHand) {
+            point.lerp(self.joints.end, self.hold)
+        } else {
+            point
+        };
         let torque = chest.inverse() * (point - self.joints.start).cross(way);
         let bend = self.hinge.dot((point - self.joints.middle).cross(way));
         self.own((torque + torque.cross(self.swing) / 2.0).extend(bend) / self.length)
     }
 
     fn own(&self, slopes: DVec4) -> [DVec4; 2] {
-        Side::BOTH.map(|side| if side == self.side { slopes } else { DVec4::ZERO })
+        if self.side == Side::Left { [slopes, DVec4::ZERO] } else { [DVec4::ZERO, slopes] }
     }
 }
 
@@ -105,7 +109,7 @@ impl<'a> Frame<'a> {
         limbs: &[Limb; 2],
         palm: f64,
         gesture: &'a Gesture,
-        surface: Option<(&'a Collider, &Capsules)>,
+        surface: Option<(&'a Collider, &'a Capsules)>,
     ) -> Self {
         let (worlds, body) = (poses.worlds(frame), poses.body());
         let chest = worlds[Slot::Chest];
@@ -124,18 +128,21 @@ impl<'a> Frame<'a> {
                 swing: DVec3::ZERO,
             }
         };
-        let guess = |side: Side| {
-            let swing = surface.map(|(_, capsules)| capsules.clear_arm(side, &worlds, gesture.on_floor.is_some()));
-            (chest.rotation.inverse() * swing.unwrap_or_default().to_scaled_axis()).extend(0.0)
-        };
         Self {
             chest,
             arms: Side::BOTH.map(arm),
             gesture,
             touched: gesture.touches.map(|it| it.map_or(DVec3::ZERO, |it| worlds[it.slot].transform_point(it.place))),
             surface: surface.map(|(collider, _)| (collider, collider.palette(poses, frame))),
-            first_guess: Side::BOTH.map(guess),
+            capsules: surface.map(|(_, capsules)| capsules),
+            worlds,
         }
+    }
+
+    /// The swing that clears the capsules, which says which way round the body an arm goes.
+    pub fn first_guess(&self, side: Side) -> Correction {
+        let swing = self.capsules.map(|it| it.clear_arm(side, &self.worlds, self.gesture.on_floor.is_some()));
+        (self.chest.rotation.inverse() * swing.unwrap_or_default().to_scaled_axis()).extend(0.0)
     }
 
     fn corrected(&self, corrections: &[Correction; 2]) -> [Arm; 2] {
@@ -155,8 +162,10 @@ impl<'a> Frame<'a> {
         self.join(&arms, &mut all);
         if let Some((collider, palette)) = &self.surface {
             let palette = collider.moved(palette, |slot| {
-                let side = slot.side()?;
-                Some(arms[side as usize].moves[side.arm()[1..].iter().position(|&it| it == slot)?].as_affine3a())
+                let bone = [Slot::LeftUpperArm, Slot::LeftLowerArm, Slot::LeftHand]
+                    .iter()
+                    .position(|&it| it == slot.on_left())?;
+                Some(arms[slot.side()? as usize].moves[bone].as_affine3a())
             });
             let obstacles = collider.obstacles(&palette);
             for arm in &arms {

@@ -2,6 +2,7 @@
 //! best meet what it saw.
 
 use super::frame::{Constraint, Correction, Frame};
+use crate::avatar::Side;
 use crate::motion::band::Band;
 use glam::DVec4;
 use rayon::prelude::*;
@@ -13,7 +14,9 @@ const TRIES: usize = 4;
 const EASE_SECONDS: f64 = 0.11;
 /// No step goes further than the surface was looked at, and a small one is the last.
 const LONGEST_STEP_RADIANS: f64 = 0.25;
-const LAST_STEP_RADIANS: f64 = 0.004;
+const LAST_STEP_RADIANS: f64 = 0.008;
+/// An arm that has moved this far since the surface was looked at needs another look.
+const STALE_RADIANS: f64 = 0.02;
 /// The weight of staying where the last step ended.
 const DAMPING: f64 = 0.3;
 
@@ -21,76 +24,92 @@ const DAMPING: f64 = 0.3;
 const UNKNOWNS: usize = 8;
 type System = Band<f64, { 2 * UNKNOWNS + 1 }>;
 
-pub(super) fn solve(frames: &[Frame], step_seconds: f64) -> Vec<[Correction; 2]> {
-    let look = |corrections: &[[Correction; 2]]| -> Vec<Vec<Constraint>> {
-        frames.par_iter().zip(corrections).map(|(frame, both)| frame.constraints(both)).collect()
-    };
-    let mut corrections = vec![[DVec4::ZERO; 2]; frames.len()];
-    let mut is_needed = false;
-    for ((asked, frame), both) in look(&corrections).iter().zip(frames).zip(&mut corrections) {
-        for side in 0..2 {
-            let unmet = asked.iter().filter(|it| it.slopes[side] != DVec4::ZERO && it.lack != 0.0);
-            if unmet.into_iter().any(|it| it.lack > 0.0 || !it.is_bound) {
-                (both[side], is_needed) = (frame.first_guess[side], true);
-            }
-        }
+/// What was asked of a frame when its arms had these corrections.
+struct Look {
+    from: [Correction; 2],
+    constraints: Vec<Constraint>,
+}
+
+impl Look {
+    fn new(frame: &Frame, from: [Correction; 2]) -> Self {
+        Self { from, constraints: frame.constraints(&from) }
     }
+
+    fn is_met(&self, side: usize) -> bool {
+        let mut own = self.constraints.iter().filter(|it| it.slopes[side] != DVec4::ZERO);
+        own.all(|it| it.lack == 0.0 || it.is_bound && it.lack < 0.0)
+    }
+}
+
+pub(super) fn solve(frames: &[Frame], step_seconds: f64) -> Vec<[Correction; 2]> {
+    let mut looks: Vec<Look> = frames.par_iter().map(|frame| Look::new(frame, [DVec4::ZERO; 2])).collect();
+    let guess = |(frame, look): (&Frame, &Look)| {
+        Side::BOTH.map(|side| if look.is_met(side as usize) { DVec4::ZERO } else { frame.first_guess(side) })
+    };
+    let mut corrections: Vec<_> = frames.par_iter().zip(&looks).map(guess).collect();
+    let is_needed = looks.iter().any(|look| !look.is_met(0) || !look.is_met(1));
     for _ in (0..STEPS).filter(|_| is_needed) {
-        let changes = step(&look(&corrections), &corrections, (EASE_SECONDS / step_seconds).powi(4).min(1e6));
-        for (correction, change) in corrections.as_flattened_mut().iter_mut().zip(changes.as_flattened()) {
-            *correction += change.clamp_length_max(LONGEST_STEP_RADIANS);
+        looks.par_iter_mut().zip(frames).zip(&corrections).for_each(|((look, frame), now)| {
+            if (0..2).any(|side| look.from[side].distance(now[side]) > STALE_RADIANS) {
+                *look = Look::new(frame, *now);
+            }
+        });
+        let goals = step(&looks, &corrections, (EASE_SECONDS / step_seconds).powi(4).min(1e6));
+        let mut longest = 0f64;
+        for (correction, goal) in corrections.as_flattened_mut().iter_mut().zip(goals.as_flattened()) {
+            longest = longest.max(correction.distance(*goal));
+            *correction += (*goal - *correction).clamp_length_max(LONGEST_STEP_RADIANS);
         }
-        if changes.as_flattened().iter().all(|change| change.length() < LAST_STEP_RADIANS) {
+        if longest < LAST_STEP_RADIANS {
             break;
         }
     }
     corrections
 }
 
-fn step(constraints: &[Vec<Constraint>], corrections: &[[Correction; 2]], smoothness: f64) -> Vec<[Correction; 2]> {
+/// The corrections that best meet what was seen.
+fn step(looks: &[Look], corrections: &[[Correction; 2]], smoothness: f64) -> Vec<[Correction; 2]> {
     let mut always = System::new(corrections.len() * UNKNOWNS);
-    for (frame, asked) in constraints.iter().enumerate() {
-        asked.iter().filter(|it| !it.is_bound).for_each(|it| add(&mut always, frame, it));
-        (0..UNKNOWNS).for_each(|unknown| always.add(frame * UNKNOWNS + unknown, &[1.0], DAMPING, 0.0));
-    }
-    for (frame, three) in corrections.windows(3).enumerate() {
-        for unknown in 0..UNKNOWNS {
-            let [a, b, c] = [0, 1, 2].map(|at| three[at][unknown / 4][unknown % 4]);
-            always.add_spaced(
-                frame * UNKNOWNS + unknown,
-                UNKNOWNS,
-                &[1.0, -2.0, 1.0],
-                smoothness,
-                smoothness * (2.0 * b - a - c),
-            );
+    for (frame, (look, now)) in looks.iter().zip(corrections).enumerate() {
+        look.constraints.iter().filter(|it| !it.is_bound).for_each(|it| add(&mut always, frame, it, &look.from));
+        for (unknown, index) in (frame * UNKNOWNS..).zip(0..UNKNOWNS) {
+            always.add(unknown, &[1.0], DAMPING, DAMPING * now[index / 4][index % 4]);
+            if frame + 2 < looks.len() {
+                always.add_spaced(unknown, UNKNOWNS, &[1.0, -2.0, 1.0], smoothness, 0.0);
+            }
         }
     }
-    let mut changes = vec![[DVec4::ZERO; 2]; corrections.len()];
-    let mut holds: Vec<Vec<bool>> = constraints.iter().map(|asked| vec![false; asked.len()]).collect();
+    let mut goals = corrections.to_vec();
+    let mut holds: Vec<Vec<bool>> = looks.iter().map(|look| vec![false; look.constraints.len()]).collect();
     for attempt in 0..TRIES {
-        let mut system = always.clone();
-        for (frame, (asked, [left, right])) in constraints.iter().zip(&changes).enumerate() {
-            for (bound, holds) in asked.iter().zip(&mut holds[frame]).filter(|(it, _)| it.is_bound) {
+        let (mut system, mut has_changed) = (always.clone(), attempt == 0);
+        for (frame, (look, goal)) in looks.iter().zip(&goals).enumerate() {
+            let (left, right) = (goal[0] - look.from[0], goal[1] - look.from[1]);
+            for (bound, holds) in look.constraints.iter().zip(&mut holds[frame]).filter(|(it, _)| it.is_bound) {
                 // The last try lets go of no bound, or the arm could end up in what the one before it had cleared.
-                *holds = bound.slopes[0].dot(*left) + bound.slopes[1].dot(*right) < bound.lack
+                let now = bound.slopes[0].dot(left) + bound.slopes[1].dot(right) < bound.lack
                     || *holds && attempt + 1 == TRIES;
-                if *holds {
-                    add(&mut system, frame, bound);
+                has_changed |= std::mem::replace(holds, now) != now;
+                if now {
+                    add(&mut system, frame, bound, &look.from);
                 }
             }
         }
+        if !has_changed {
+            break;
+        }
         let solved = system.solve();
-        changes =
-            solved.as_chunks::<UNKNOWNS>().0.iter().map(|it| [0, 4].map(|at| DVec4::from_slice(&it[at..]))).collect();
+        goals = solved.chunks(UNKNOWNS).map(|it| [DVec4::from_slice(it), DVec4::from_slice(&it[4..])]).collect();
     }
-    changes
+    goals
 }
 
-fn add(system: &mut System, frame: usize, &Constraint { slopes, lack, weight, .. }: &Constraint) {
-    let (first, factors) = (frame * UNKNOWNS, slopes.map(|slopes| slopes.to_array()));
-    match slopes.map(|slopes| slopes == DVec4::ZERO) {
-        [_, true] => system.add(first, &factors[0], weight, weight * lack),
-        [true, false] => system.add(first + 4, &factors[1], weight, weight * lack),
-        [false, false] => system.add(first, factors.as_flattened(), weight, weight * lack),
+fn add(system: &mut System, frame: usize, constraint: &Constraint, from: &[Correction; 2]) {
+    let (Constraint { slopes: [left, right], lack, weight, .. }, first) = (*constraint, frame * UNKNOWNS);
+    let pull = weight * (lack + left.dot(from[0]) + right.dot(from[1]));
+    match (left == DVec4::ZERO, right == DVec4::ZERO) {
+        (_, true) => system.add(first, &left.to_array(), weight, pull),
+        (true, false) => system.add(first + 4, &right.to_array(), weight, pull),
+        (false, false) => system.add(first, [left.to_array(), right.to_array()].as_flattened(), weight, pull),
     }
 }
