@@ -5,9 +5,10 @@
 //! curve that is as small as it can be, so it eases in before a footfall and out after it.
 
 use super::limb::{Limb, ONE_FRAME_DEGREES};
+use super::misses::Misses;
 use super::toes::Tip;
 use crate::avatar::{Side, Slot};
-use crate::body::{Body, Footing, SampledClip, Trace, TwoBones, fade};
+use crate::body::{Body, Footing, SampledClip, TwoBones, fade};
 use crate::motion::curve::{Fit, Frames};
 use crate::scene::Interpolate;
 use crate::{Warning, WarningKind};
@@ -40,13 +41,11 @@ pub(super) fn lacking_knees(body: &Body) -> Option<Warning> {
 /// Poses the legs and the hips' height of a clip that has the source's pose, and its travel times `stride`.
 pub(super) fn plant(source: &Footing, tips: [Option<Tip>; 2], stride: f64, poses: &mut SampledClip) {
     let (body, frames) = (poses.body(), Frames::of(poses.times, is_loop(poses)));
-    let legs = Side::BOTH.map(|side| Limb::leg(poses, side));
     let has_floor = source.has_floor();
-    let tip_heights = tips.map(|tip| Some(tip?.heights(poses)));
-    let (posed, stature) = (Trace::of(poses), body.stature());
-    let planter = Planter { source, posed, stature, tip_heights, has_floor, stride, frames };
+    let planter = Planter { source, misses: Misses::of(source, tips, stride, poses), frames };
     let settle = planter.settle_hips();
-    let legs = legs.into_iter().enumerate().filter(|(_, limb)| limb.can_bend(body));
+    let legs =
+        Side::BOTH.into_iter().map(|side| Limb::leg(poses, side)).enumerate().filter(|(_, limb)| limb.can_bend(body));
     let mut legs: Vec<Leg> = legs.map(|(side, limb)| planter.place_leg(side, limb, &settle)).collect();
     let rises = planter.raise_hips(&mut legs, &settle);
     drop((planter, settle));
@@ -111,38 +110,18 @@ impl Leg {
 
 struct Planter<'a> {
     source: &'a Footing,
-    /// The target's feet before they are planted.
-    posed: Trace,
-    /// The target's.
-    stature: f64,
-    /// The height of the front edge of each of its soles, with the toes bent, if it has a mesh.
-    tip_heights: [Option<Vec<f64>>; 2],
-    /// Whether no foot belongs below y = 0.
-    has_floor: bool,
-    stride: f64,
+    misses: [Misses; 2],
     frames: Frames,
 }
 
 impl Planter<'_> {
-    /// The way up from the posed foot to the height of the source's, or further to keep it out of the floor.
-    fn gap(&self, side: usize, frame: usize) -> DVec3 {
-        /// How far a planted toe may press into the floor, in hips heights.
-        const GIVE: f64 = 0.01;
-        let lift = self.posed.feet[side][frame].lift;
-        let gap = self.source.height(side, frame) * self.source.stature * self.stride - lift;
-        let give = GIVE * self.stature * self.source.hold_at(side, frame);
-        let lowest = self.tip_heights[side].as_ref().map_or(lift, |tips| lift.min(tips[frame] + give));
-        let standing = if self.has_floor { self.source.trace.feet[side][frame].upright } else { 0.0 };
-        DVec3::Y * (gap + (-lowest - gap).max(0.0) * standing)
-    }
-
     /// The rise of the hips that puts the feet that carry them on the floor, which spares the knees that work.
     fn settle_hips(&self) -> Vec<DVec3> {
         let mut fit = Fit::new(self.frames);
         for frame in 0..self.frames.count {
             fit.pull_value(frame, DVec3::ZERO, 0.02);
             for side in 0..2 {
-                fit.pull_value(frame, self.gap(side, frame), self.source.carries(side, frame));
+                fit.pull_value(frame, DVec3::Y * self.misses[side].gaps[frame], self.source.carries(side, frame));
             }
         }
         fit.solve(EASE_SECONDS)
@@ -154,7 +133,8 @@ impl Planter<'_> {
         const PULL: f64 = 30.0;
         let longest = |joints: &TwoBones| Limb::stretched(joints.span(), limb.length);
         let longest = limb.frames.iter().map(longest).collect();
-        let mut leg = Leg { side, limb, shifts: self.shift_foot(side, settle, Fit::new(self.frames)), longest };
+        let heights = self.shift_up(side, settle);
+        let mut leg = Leg { side, limb, shifts: self.shift_along(side, &heights, Fit::new(self.frames)), longest };
         let mut nearer = Fit::new(self.frames);
         for (frame, settle) in settle.iter().enumerate() {
             let offset = leg.offset(frame, settle.y);
@@ -164,39 +144,42 @@ impl Planter<'_> {
             let matters = self.source.hold_at(side, frame) * (1.0 - fade(excess / leg.limb.length, 0.0, 0.02));
             nearer.pull_value(frame, leg.shifts[frame] - out.normalize_or_zero() * excess, PULL * lunge * matters);
         }
-        leg.shifts = self.shift_foot(side, settle, nearer);
+        leg.shifts = self.shift_along(side, &heights, nearer);
         leg
     }
 
-    /// How far the foot must be moved from its pose at each frame. `along` holds any other constraints on where it goes.
-    fn shift_foot(&self, side: usize, settle: &[DVec3], mut along: Fit) -> Vec<DVec3> {
-        let mut up = Fit::new(self.frames);
+    /// How far the foot must be raised from its pose at each frame.
+    fn shift_up(&self, side: usize, settle: &[DVec3]) -> Vec<f64> {
+        let (mut up, Misses { gaps, slips }) = (Fit::new(self.frames), &self.misses[side]);
         for (frame, settle) in settle.iter().enumerate() {
-            along.pull_value(frame, DVec3::ZERO, 1.0);
             up.pull_value(frame, *settle, 1.0);
             let weight =
                 self.source.nearness(side, frame).powi(2) * (10.0 + 200.0 * self.source.hold_at(side, frame).powi(2));
-            up.pull_value(frame, self.gap(side, frame), weight);
+            up.pull_value(frame, DVec3::Y * gaps[frame], weight);
         }
-        for step in self.source.steps() {
-            let (slip, seconds) = (self.slip(side, step), HOLD_SECONDS * self.source.hold(side, step).powi(3));
-            along.pull_step(step, DVec3::ZERO, RELEASE_SECONDS);
-            along.pull_step(step, -slip, seconds);
+        for (step, slip) in slips.iter().enumerate() {
             // A foot on a stair or a rung has no floor to give its height.
-            up.pull_step(step, -slip, seconds * (1.0 - self.source.nearness(side, step)).powi(3));
+            up.pull_step(
+                step,
+                -*slip,
+                self.held_seconds(side, step) * (1.0 - self.source.nearness(side, step)).powi(3),
+            );
         }
-        let [along, up] = [along, up].map(|fit| fit.solve(EASE_SECONDS));
-        along.iter().zip(up).map(|(along, up)| along.with_y(up.y)).collect()
+        up.solve(EASE_SECONDS).iter().map(|shift| shift.y).collect()
     }
 
-    /// How much further the posed foot moves in a step than the source's, at the point that the source pivots on.
-    fn slip(&self, side: usize, step: usize) -> DVec3 {
-        /// Points slower than this, in hips heights a second, are equally still.
-        const STILL: f64 = 0.01;
-        let (posed, source) = (self.posed.moves(side, step), self.source.steadied_moves(side, step));
-        let weights = self.source.velocities(side, step).map(|velocity| (velocity.length() + STILL).powi(-4));
-        let slips = (0..3).map(|point| (posed[point] - source[point] * self.stride) * weights[point]);
-        slips.sum::<DVec3>() / weights.iter().sum::<f64>()
+    /// How far it must be moved in all, with those `heights`. `along` holds any other constraints on where it goes.
+    fn shift_along(&self, side: usize, heights: &[f64], mut along: Fit) -> Vec<DVec3> {
+        (0..heights.len()).for_each(|frame| along.pull_value(frame, DVec3::ZERO, 1.0));
+        for (step, slip) in self.misses[side].slips.iter().enumerate() {
+            along.pull_step(step, DVec3::ZERO, RELEASE_SECONDS);
+            along.pull_step(step, -*slip, self.held_seconds(side, step));
+        }
+        along.solve(EASE_SECONDS).into_iter().zip(heights).map(|(along, &height)| along.with_y(height)).collect()
+    }
+
+    fn held_seconds(&self, side: usize, step: usize) -> f64 {
+        HOLD_SECONDS * self.source.hold(side, step).powi(3)
     }
 
     /// The rise of the hips at each frame: settled, and sunk so that planted feet are in reach with no knee popping.

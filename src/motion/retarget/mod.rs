@@ -7,6 +7,7 @@ mod copy;
 mod feet;
 
 mod limb;
+mod misses;
 mod options;
 mod own_skeleton;
 mod passes;

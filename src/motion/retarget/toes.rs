@@ -28,13 +28,10 @@ impl Tip {
         Some(Self { slot, offset, can_bend: slot == side.leg()[3] && offset.z > 0.0 })
     }
 
-    /// How high it is on each frame, or can get by an easy bend of the toes.
-    pub fn heights(self, poses: &SampledClip) -> Vec<f64> {
-        let height = |frame| {
-            let place = poses.world(self.slot, frame);
-            self.height(place, 0.0).max(self.height(place, self.freedom(place) * EASY_BEND_DEGREES.to_radians()))
-        };
-        poses.frames().map(height).collect()
+    /// How high it is, or can get by an easy bend of the toes.
+    pub fn reachable_height(self, poses: &SampledClip, frame: usize) -> f64 {
+        let place = poses.world(self.slot, frame);
+        self.height(place, 0.0).max(self.height(place, self.freedom(place) * EASY_BEND_DEGREES.to_radians()))
     }
 
     /// Bends the toes, if the tip is ever below y = 0.
