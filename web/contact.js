@@ -27,12 +27,14 @@
  */
 
 const OBSTACLES = /^(Hips|Spine|Chest|Neck|Head|(Left|Right)(Shoulder|UpperLeg))$/;
-const ROUNDS = 6;
+const ROUNDS = 8;
 /** An arm may press this share of its radius into the body. */
-const GIVE = 0.25;
+const GIVE = 0.1;
 /** It keeps a push along the arm from becoming a wide turn. */
 const DAMPING = 0.2;
-const WIDEST_RADIANS = 0.2;
+const WIDEST_RADIANS = 0.17;
+/** How far a push leans outwards, for each metre of its depth. */
+const OUTWARDS = 2;
 /** Where along an arm's capsule it is tested. */
 const PROBES = [0, 0.5, 1];
 
@@ -49,6 +51,8 @@ export class Contact {
   #hips;
   #chest;
   #scratch;
+  /** With the scratch torque, it sums the pushes of one round. */
+  #inertia = 0;
 
   /**
    * @param {Collider} collider
@@ -73,14 +77,13 @@ export class Contact {
     this.#carrying = this.#capsules.filter((capsule) => this.#arms.every((arm) => !arm.capsules.includes(capsule)));
     this.#hips = jointOf('Hips');
     this.#chest = jointOf('Chest');
-    const [outwards, lever, probe, way, axis] = Array.from({ length: 5 }, () => vector());
+    const [outwards, lever, probe, way, axis, torque] = Array.from({ length: 6 }, () => vector());
     this.#scratch = {
       outwards,
       lever,
       probe,
       way,
-      axis,
-      swing: hips.quaternion.clone(),
+      axis, torque, swing: hips.quaternion.clone(),
       turn: hips.quaternion.clone(),
     };
   }
@@ -139,21 +142,24 @@ export class Contact {
   }
 
   /**
-   * Swings an arm about its shoulder. Each overlap in turn gets the smallest rotation that undoes it.
+   * Swings an arm about its shoulder. Each round takes the mean of the rotations that would each undo one overlap.
    * @param {Arm} arm
    * @param {number} floor
    */
   #clear({ sign, shoulder, capsules }, floor) {
-    const { outwards, lever, swing, turn } = this.#scratch;
+    const { outwards, lever, torque, swing, turn } = this.#scratch;
     outwards.set(sign, 0, 0.5).applyQuaternion(this.#chest.rotation);
     swing.identity();
-    for (let round = 0; round < ROUNDS && (round === 0 || swing.w !== 1); round++) {
+    for (let round = 0; round < ROUNDS; round++) {
+torque.setScalar(0);
+this.#inertia = 0;
       for (const { ends, radius } of capsules) {
         for (const share of PROBES) {
           lever.lerpVectors(ends[0], ends[1], share).sub(shoulder.place).applyQuaternion(swing);
-          this.#clearProbe(shoulder.place, radius, floor);
-        }
-      }
+          this.#clearProbe(shoulder.place, radius, floor); } }
+if (this.#inertia === 0) break;
+const radians = Math.min(torque.length() / (this.#inertia + 1e-12), WIDEST_RADIANS);
+swing.premultiply(turn.setFromAxisAngle(torque.normalize(), radians));
     }
     if (swing.w === 1 || !shoulder.parent) return;
     turn.copy(shoulder.parent.rotation).invert().multiply(swing).multiply(shoulder.rotation);
@@ -174,24 +180,22 @@ export class Contact {
       const along = Math.min(1, Math.max(0, probe.dot(axis) / Math.max(axis.lengthSq(), 1e-12)));
       const depth = obstacle.radius + radius * (1 - GIVE) - way.copy(probe).addScaledVector(axis, -along).length();
       // The deeper it is, the more it leaves by its own side, so it does not flip as it passes the axis.
-      if (depth > 0) this.#push(way.addScaledVector(outwards, depth), depth);
+      if (depth > 0) this.#push(way.addScaledVector(outwards, depth * OUTWARDS), depth);
     }
     const depth = floor + radius - shoulder.y - lever.y;
     if (depth > 0) this.#push(way.set(outwards.x * depth, lever.length(), outwards.z * depth), depth);
   }
 
   /**
-   * Adds the rotation that moves the end of the scratch lever about `depth` along `way`.
+   * The end of the scratch lever is to move `depth` along `way`. A deeper overlap counts for more.
    * @param {Vector3} way
    * @param {number} depth
    */
   #push(way, depth) {
-    const { lever, axis, swing, turn } = this.#scratch;
-    const torque = axis.crossVectors(lever, way.normalize()).length();
-    const radians = (torque * depth) / (torque * torque + DAMPING * lever.lengthSq() + 1e-12);
-    turn.setFromAxisAngle(axis.normalize(), Math.min(radians, WIDEST_RADIANS));
-    swing.premultiply(turn);
-    lever.applyQuaternion(turn);
+    const { lever, axis, torque } = this.#scratch;
+    axis.crossVectors(lever, way.normalize());
+    torque.addScaledVector(axis, depth * depth);
+    this.#inertia += (axis.lengthSq() + DAMPING * lever.lengthSq()) * depth;
   }
 }
 

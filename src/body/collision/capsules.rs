@@ -94,12 +94,15 @@ impl Capsules {
     }
 
     /// The rotation about the shoulder, in the world, that takes an arm out of the body, and out of the floor at y = 0 if
-    /// there is one. Each overlap in turn gets the smallest rotation that undoes it, so a pose that changes a little gets
+    /// there is one. It takes a few small steps, so a pose that changes a little gets
     /// nearly the same answer, and nothing need be kept from one frame to the next.
     pub fn clear_arm(&self, side: Side, worlds: &PerSlot<Isometry>, has_floor: bool) -> DQuat {
-        const ROUNDS: usize = 6;
+        const ROUNDS: usize = 8;
+        const WIDEST_RADIANS: f64 = 0.17;
+        /// How far a push leans outwards, for each metre of its depth.
+        const OUTWARDS: f64 = 2.0;
         /// An arm may press this share of its radius into the body.
-        const GIVE: f64 = 0.25;
+        const GIVE: f64 = 0.1;
         let (shoulder, mut swing) = (worlds[side.arm()[1]].translation, DQuat::IDENTITY);
         let outwards = worlds[Slot::Chest].rotation * DVec3::new(side.sign(), 0.0, 0.5);
         let obstacles = self.capsules.iter().filter(|it| Obstacle::of(it.slot).is_some());
@@ -109,31 +112,44 @@ impl Capsules {
             let [from, to] = it.ends(worlds);
             [from, from.midpoint(to), to].map(|probe| (probe - shoulder, it.radius))
         });
-        for (lever, radius) in std::iter::repeat_n(probes.collect::<Vec<_>>(), ROUNDS).flatten() {
-            for &(ends, own_radius) in &obstacles {
-                let (offset, reach) =
-                    (from_segment(ends, shoulder + swing * lever), own_radius + radius * (1.0 - GIVE));
-                let depth = reach - offset.length();
-                // The deeper it is, the more it leaves by its own side, so it does not flip as it passes the axis.
-                push(&mut swing, lever, offset + outwards * depth, depth);
+        let probes: Vec<_> = probes.collect();
+        for _ in 0..ROUNDS {
+            let mut pushes = Pushes::default();
+            for (lever, radius) in probes.iter().map(|&(lever, radius)| (swing * lever, radius)) {
+                for &(ends, own_radius) in &obstacles {
+                    let offset = from_segment(ends, shoulder + lever);
+                    let depth = own_radius + radius * (1.0 - GIVE) - offset.length();
+                    // The deeper it is, the more it leaves by its own side, so it does not flip as it passes the axis.
+                    pushes.add(lever, offset + outwards * depth * OUTWARDS, depth);
+                }
+                if has_floor {
+                    let depth = radius - (shoulder + lever).y;
+                    pushes.add(lever, DVec3::Y * lever.length() + outwards.with_y(0.0) * depth, depth);
+                }
             }
-            if has_floor {
-                let depth = radius - (shoulder + swing * lever).y;
-                push(&mut swing, lever, DVec3::Y * lever.length() + outwards.with_y(0.0) * depth, depth);
-            }
+            let turn = (pushes.torque / (pushes.inertia + 1e-12)).clamp_length_max(WIDEST_RADIANS);
+            swing = DQuat::from_scaled_axis(turn) * swing;
         }
         swing
     }
 }
 
-/// Adds the rotation that moves the end of `lever` about `depth` along `way`.
-fn push(swing: &mut DQuat, lever: DVec3, way: DVec3, depth: f64) {
-    /// It keeps a push along the arm from becoming a wide turn.
-    const DAMPING: f64 = 0.2;
-    const WIDEST_RADIANS: f64 = 0.2;
-    if depth > 0.0 {
-        let torque = (*swing * lever).cross(way.normalize_or_zero());
-        let turn = torque * depth / (torque.length_squared() + DAMPING * lever.length_squared() + 1e-12);
-        *swing = DQuat::from_scaled_axis(turn.clamp_length_max(WIDEST_RADIANS)) * *swing;
+/// The mean of the rotations that would each undo one overlap, in which a deeper one counts for more.
+#[derive(Default)]
+struct Pushes {
+    torque: DVec3,
+    inertia: f64,
+}
+
+impl Pushes {
+    /// The end of `lever` is to move `depth` along `way`.
+    fn add(&mut self, lever: DVec3, way: DVec3, depth: f64) {
+        /// It keeps a push along the arm from becoming a wide turn.
+        const DAMPING: f64 = 0.2;
+        if depth > 0.0 {
+            let torque = lever.cross(way.normalize_or_zero());
+            self.torque += torque * depth * depth;
+            self.inertia += (torque.length_squared() + DAMPING * lever.length_squared()) * depth;
+        }
     }
 }

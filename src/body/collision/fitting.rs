@@ -1,6 +1,7 @@
 //! Fitting [`Capsules`] to a mesh. Every conversion does it, so it reads only a sample of the triangles.
 
 use super::capsules::{Capsule, Capsules, Obstacle, Point};
+use super::loose::is_held;
 use super::scatter::{Spot, scatter};
 use crate::avatar::{Side, Slot};
 use crate::body::roles::Body;
@@ -48,25 +49,26 @@ impl<'a> Fitter<'a> {
         self.fitted.capsules.push(Capsule { slot, from, to, radius });
     }
 
-    /// A stack of level capsules, since a trunk is wider than it is deep.
+    /// A stack of level capsules that run from side to side. Where the trunk ends, they are thinner than it is deep, and
+    /// a second one runs from back to front.
     fn trunk(&mut self) {
-        let spots = self.spots(|spot| Obstacle::of(spot.slot) == Some(Obstacle::Trunk));
-        let Some((_, whole)) = bounds(&spots) else { return };
-        let [Some(bottom), Some(top)] = [0.02, 0.98].map(|share| quantile(spots.iter().map(|it| it.position.y), share))
-        else {
-            return;
-        };
-        let count = ((top - bottom) / whole.x.min(whole.z)).round().clamp(2.0, 5.0);
+        /// How far past the end of the trunk a capsule may reach, as a factor on its distance from that end.
+        const OVERHANG: f64 = 1.3;
+        let spots = self.spots(|spot| Obstacle::of(spot.slot) == Some(Obstacle::Trunk) && spot.slot != Slot::Neck);
+        let ends = [0.01, 0.97].map(|share| quantile(spots.iter().map(|it| it.position.y), share));
+        let (Some((_, whole)), [Some(bottom), Some(top)]) = (bounds(&spots), ends) else { return };
+        let count = ((top - bottom) / whole.x.min(whole.z)).round().clamp(3.0, 5.0);
         let step = (top - bottom) / count;
         for level in (0..count as usize).map(|band| bottom + (band as f64 + 0.5) * step) {
             let band: Vec<_> = spots.iter().copied().filter(|it| (it.position.y - level).abs() < step / 2.0).collect();
             let Some((middle, half)) = bounds(&band) else { continue };
-            let radius = half.x.min(half.z).min((top - bottom) / 2.0);
-            let level = level.min(top - radius).max(bottom + radius);
+            let radius = half.x.min(half.z).min(OVERHANG * (top - level).min(level - bottom));
             let slot = [Slot::Chest, Slot::Spine].into_iter().find(|&slot| self.body.rest(slot).y < level);
             let slot = slot.filter(|&slot| self.body.is_mapped(slot)).unwrap_or(most_common(&band));
-            let axis = if half.x > half.z { DVec3::X } else { DVec3::Z };
-            self.add(slot, middle.with_y(level), axis * (half.dot(axis) - radius), radius);
+            self.add(slot, middle.with_y(level), DVec3::X * (half.x - radius), radius);
+            if half.z > OVERHANG * radius {
+                self.add(slot, middle.with_y(level), DVec3::Z * (half.z - radius), radius);
+            }
         }
     }
 
@@ -84,8 +86,11 @@ impl<'a> Fitter<'a> {
     fn arm(&mut self, side: Side) {
         let [_, upper, lower, hand] = side.arm();
         let middle = self.body.rest(upper).midpoint(self.body.rest(hand)).x;
+        let height = self.spots.iter().map(|spot| spot.position.y).fold(0.0, f64::max);
         for slot in [if self.body.is_mapped(lower) { lower } else { upper }, hand] {
             let spots = self.spots(|it| it.slot == slot && (slot != upper || it.position.x.abs() > middle.abs()));
+            let spots: Vec<_> =
+                spots.into_iter().filter(|it| !is_held(self.body, it.slot, it.position, height)).collect();
             self.limb(slot, &spots, DVec3::X);
         }
     }

@@ -7,7 +7,7 @@ use super::spheres::{Layer, Sample, Sphere};
 use crate::avatar::Slot;
 use crate::body::roles::Body;
 use crate::body::smooth::quantile;
-use glam::{Vec3A, Vec3Swizzles};
+use glam::{DVec3, Vec3A, Vec3Swizzles};
 
 /// The bulk of a trunk, a head or a thigh is its spheres with this share of the largest one's radius.
 const BULK_SHARE: f32 = 0.45;
@@ -16,8 +16,8 @@ const ON_THE_BULK: f32 = 0.025;
 /// What sticks out this far is loose from its root on. A rucksack sticks out half as far.
 const TAIL_LENGTH: f32 = 0.13;
 /// A hand, even in a boxing glove, keeps this near to its arm's line, and this near to its wrist.
-const HAND_WIDTH: f32 = 0.12;
-const HAND_LENGTH: f32 = 0.25;
+const HAND_WIDTH: f64 = 0.12;
+const HAND_LENGTH: f64 = 0.25;
 
 /// Marks the samples that are about as far from the spine as most at their height. A sheet among them is a coat or a
 /// skirt with air under it, and its outside becomes the body's.
@@ -55,7 +55,8 @@ pub(super) fn find(body: &Body, samples: &[Sample], spheres: &[Sphere], spacing:
         let gap = bulk.iter().map(|it| it.rest.distance(sample.position) - it.radius).reduce(f32::min)? / height;
         (gap > ON_THE_BULK && !sample.is_girth).then_some(gap)
     };
-    let mut is_loose: Vec<bool> = samples.iter().map(|sample| is_held(body, sample, height)).collect();
+    let mut is_loose: Vec<bool> =
+        samples.iter().map(|sample| is_held(body, sample.slot, sample.position.as_dvec3(), height.into())).collect();
     let (mut spreading, mut others) = (Vec::new(), Vec::new());
     for (index, gap) in samples.iter().enumerate().filter_map(|(index, sample)| Some((index, sticks_out(sample)?))) {
         is_loose[index] = samples[index].layer == Layer::Sheet;
@@ -69,10 +70,11 @@ pub(super) fn find(body: &Body, samples: &[Sample], spheres: &[Sphere], spacing:
     is_loose
 }
 
-fn is_held(body: &Body, sample: &Sample, height: f32) -> bool {
-    let is_forearm = matches!(sample.slot.on_left(), Slot::LeftLowerArm | Slot::LeftHand);
-    let Some(side) = sample.slot.side().filter(|_| is_forearm) else { return false };
-    let from_wrist = (sample.position - body.rest(side.arm()[3]).as_vec3a()) / height;
-    let is_beyond = body.is_mapped(side.arm()[3]) && from_wrist.x * side.sign() as f32 > HAND_LENGTH;
+/// Whether a point that follows `slot` is too far from a hand to be part of it.
+pub(super) fn is_held(body: &Body, slot: Slot, position: DVec3, height: f64) -> bool {
+    let is_forearm = matches!(slot.on_left(), Slot::LeftLowerArm | Slot::LeftHand);
+    let Some(side) = slot.side().filter(|_| is_forearm) else { return false };
+    let from_wrist = (position - body.rest(side.arm()[3])) / height;
+    let is_beyond = body.is_mapped(side.arm()[3]) && from_wrist.x * side.sign() > HAND_LENGTH;
     is_beyond || from_wrist.yz().length() > HAND_WIDTH
 }
