@@ -1,6 +1,6 @@
 /**
  * Keeps a posed character on the floor and its arms out of its body, by the capsules that rigmap stored in it. It keeps
- * nothing from one frame to the next, and makes no garbage. `docs/contact.md` describes the data and the steps.
+ * nothing from one frame to the next. `docs/contact.md` describes the data and the steps.
  */
 
 /** @import { Object3D, Quaternion, Vector3 } from 'three' */
@@ -24,17 +24,18 @@
  * @property {number} radius
  *
  * @typedef {{sign: number, shoulder: Joint, capsules: Capsule[]}} Arm
+ * @typedef {{hip: Joint, knee: Joint, ankle: Joint, sole: Capsule[]}} Leg
  */
 
 const OBSTACLES = /^(Hips|Spine|Chest|Neck|Head|(Left|Right)(Shoulder|UpperLeg))$/;
 const ROUNDS = 8;
-/** An arm may press this share of its radius into the body. */
-const GIVE = 0.1;
+
 /** It keeps a push along the arm from becoming a wide turn. */
 const DAMPING = 0.2;
 const WIDEST_RADIANS = 0.17;
 /** How far a push leans outwards, for each metre of its depth. */
 const OUTWARDS = 2;
+const MOST_BEND_RADIANS = (160 * Math.PI) / 180;
 /** Where along an arm's capsule it is tested. */
 const PROBES = [0, 0.5, 1];
 
@@ -45,8 +46,10 @@ export class Contact {
   #capsules = [];
   /** @type {Arm[]} */
   #arms = [];
+  /** Those that have a knee. @type {Leg[]} */
+  #legs = [];
   #obstacles;
-  /** All but the arms. */
+  /** The trunk, the head and the thighs, with their points. */
   #carrying;
   #hips;
   #chest;
@@ -72,9 +75,12 @@ export class Contact {
         ['UpperArm', 'LowerArm', 'Hand'].some((it) => slot === side + it),
       );
       this.#arms.push({ sign, shoulder: jointOf(`${side}UpperArm`), capsules: own });
+      const [hip, knee, ankle] = ['UpperLeg', 'LowerLeg', 'Foot'].map((part) => jointOf(side + part));
+      const sole = this.#capsules.filter(({ slot }) => slot === `${side}Foot` || slot === `${side}Toes`);
+      if (!knee.node.userData.filler) this.#legs.push({ hip, knee, ankle, sole });
     }
     this.#obstacles = this.#capsules.slice(0, capsules.length).filter(({ slot }) => OBSTACLES.test(slot));
-    this.#carrying = this.#capsules.filter((capsule) => this.#arms.every((arm) => !arm.capsules.includes(capsule)));
+    this.#carrying = this.#capsules.filter(({ slot }) => OBSTACLES.test(slot));
     this.#hips = jointOf('Hips');
     this.#chest = jointOf('Chest');
     const [outwards, lever, probe, way, axis, torque] = Array.from({ length: 6 }, () => vector());
@@ -83,7 +89,9 @@ export class Contact {
       lever,
       probe,
       way,
-      axis, torque, swing: hips.quaternion.clone(),
+      axis,
+      torque,
+      swing: hips.quaternion.clone(),
       turn: hips.quaternion.clone(),
     };
   }
@@ -98,6 +106,8 @@ export class Contact {
     const carried = lowest(this.#carrying) - floor;
     const gap = Math.max(0, lowest(this.#capsules));
     this.#raise(carried < 0 ? -carried : -gap * grounded);
+    for (const leg of this.#legs) this.#raiseFoot(leg, floor);
+    this.#pose();
     for (const arm of this.#arms) this.#clear(arm, floor);
     this.#pose();
     this.#raise(Math.max(0, floor - lowest(this.#capsules)));
@@ -142,6 +152,42 @@ export class Contact {
   }
 
   /**
+   * Bends a knee so that the sole is out of the floor. The foot stays turned as it was.
+   * @param {Leg} leg
+   * @param {number} floor
+   */
+  #raiseFoot({ hip, knee, ankle, sole }, floor) {
+    const rise = Math.min(floor - lowest(sole), hip.place.distanceTo(ankle.place) / 2);
+    if (!(rise > 0)) return;
+    const { lever: thigh, probe: shin, way: target, axis: hinge, torque: normal, swing, turn } = this.#scratch;
+    thigh.subVectors(knee.place, hip.place);
+    shin.subVectors(ankle.place, knee.place);
+    target.addVectors(thigh, shin).y += rise;
+    hinge.set(1, 0, 0).applyQuaternion(hip.rotation);
+    // The law of cosines, in the plane that the knee bends in.
+    const alongHinge = thigh.dot(hinge) * shin.dot(hinge);
+    const [sine, cosine] = [normal.crossVectors(thigh, shin).dot(hinge), thigh.dot(shin) - alongHinge];
+    const wanted =
+      ((target.lengthSq() - thigh.lengthSq() - shin.lengthSq()) / 2 - alongHinge) / (Math.hypot(sine, cosine) || 1);
+    const bend = Math.atan2(sine, cosine);
+    turn.setFromAxisAngle(
+      hinge,
+      Math.min(Math.acos(Math.min(1, Math.max(-1, wanted))), Math.max(MOST_BEND_RADIANS, Math.abs(bend))) - bend,
+    );
+    swing.setFromUnitVectors(shin.applyQuaternion(turn).add(thigh).normalize(), target.normalize());
+    hip.rotation.premultiply(swing);
+    knee.rotation.premultiply(turn).premultiply(swing);
+    this.#keep(hip);
+    this.#keep(knee);
+    this.#keep(ankle);
+  }
+
+  /** Gives a joint's node the rotation that the joint has now. @param {Joint} joint */
+  #keep({ node, parent, rotation }) {
+    if (parent) node.quaternion.copy(this.#scratch.turn.copy(parent.rotation).invert().multiply(rotation).normalize());
+  }
+
+  /**
    * Swings an arm about its shoulder. Each round takes the mean of the rotations that would each undo one overlap.
    * @param {Arm} arm
    * @param {number} floor
@@ -151,19 +197,21 @@ export class Contact {
     outwards.set(sign, 0, 0.5).applyQuaternion(this.#chest.rotation);
     swing.identity();
     for (let round = 0; round < ROUNDS; round++) {
-torque.setScalar(0);
-this.#inertia = 0;
+      torque.setScalar(0);
+      this.#inertia = 0;
       for (const { ends, radius } of capsules) {
         for (const share of PROBES) {
           lever.lerpVectors(ends[0], ends[1], share).sub(shoulder.place).applyQuaternion(swing);
-          this.#clearProbe(shoulder.place, radius, floor); } }
-if (this.#inertia === 0) break;
-const radians = Math.min(torque.length() / (this.#inertia + 1e-12), WIDEST_RADIANS);
-swing.premultiply(turn.setFromAxisAngle(torque.normalize(), radians));
+          this.#clearProbe(shoulder.place, radius, floor);
+        }
+      }
+      if (this.#inertia === 0) break;
+      const radians = Math.min(torque.length() / (this.#inertia + 1e-12), WIDEST_RADIANS);
+      swing.premultiply(turn.setFromAxisAngle(torque.normalize(), radians));
     }
-    if (swing.w === 1 || !shoulder.parent) return;
-    turn.copy(shoulder.parent.rotation).invert().multiply(swing).multiply(shoulder.rotation);
-    shoulder.node.quaternion.copy(turn.normalize());
+    if (swing.w === 1) return;
+    shoulder.rotation.premultiply(swing);
+    this.#keep(shoulder);
   }
 
   /**
@@ -178,7 +226,7 @@ swing.premultiply(turn.setFromAxisAngle(torque.normalize(), radians));
       axis.subVectors(obstacle.ends[1], obstacle.ends[0]);
       probe.addVectors(shoulder, lever).sub(obstacle.ends[0]);
       const along = Math.min(1, Math.max(0, probe.dot(axis) / Math.max(axis.lengthSq(), 1e-12)));
-      const depth = obstacle.radius + radius * (1 - GIVE) - way.copy(probe).addScaledVector(axis, -along).length();
+      const depth = obstacle.radius + radius - way.copy(probe).addScaledVector(axis, -along).length();
       // The deeper it is, the more it leaves by its own side, so it does not flip as it passes the axis.
       if (depth > 0) this.#push(way.addScaledVector(outwards, depth * OUTWARDS), depth);
     }

@@ -75,7 +75,7 @@ export class Player {
   #joints = new Map();
   /** Only if the pack moves it. @type {Object3D | null} */
   #root = null;
-  /** Events outside a trick's window, for the next `update`. @type {Passed[]} */
+  /** Events that a trick did not play, for the next `update`. @type {Passed[]} */
   #skipped = [];
   #hips;
   #hipsAtRest;
@@ -163,8 +163,8 @@ export class Player {
     if (last?.cue?.take !== cue.take) {
       const loop = { idle: true, gait: true, jump: false, slide: false, fall: undefined }[cue.action];
       this.play(cue.clip, { fade, loop, inPlace: true, time: cue.time });
-      if (last?.cue) this.#skipped.push(...outside(last.clip, last.cue.action, 'after'));
-      this.#skipped.push(...outside(this.#base[this.#base.length - 1].clip, cue.action, 'before'));
+      if (last?.cue) this.#skipped.push(...unplayed(last, last.cue.action, 'after'));
+      this.#skipped.push(...unplayed(this.#base[this.#base.length - 1], cue.action, 'before'));
     }
     Object.assign(this.#base[this.#base.length - 1], { cue, rate: cue.rate });
   }
@@ -401,18 +401,19 @@ function between(clip, start, end, loop) {
 }
 
 /**
- * A cued trick plays its window alone, and a take-off or a landing lies just outside it.
- * @param {Clip | null} clip
+ * A cued trick plays its window alone, or less if the game ends it early. Its take-off and its landing still happen.
+ * @param {Voice} voice
  * @param {Action} action
  * @param {'before' | 'after'} side
  * @returns {Passed[]}
  */
-function outside(clip, action, side) {
+function unplayed({ clip, time: reached }, action, side) {
   const window = action === 'jump' || action === 'slide' ? clip?.motion[action] : undefined;
   if (!clip || !window) return [];
-  const isOutside = (/** @type {number} */ time) => (side === 'before' ? time < window[0] : time >= window[1]);
+  const isUnplayed = (/** @type {number} */ time) =>
+    side === 'before' ? time < window[0] : time >= reached && reached < clip.duration;
   return clip.events
-    .filter(({ time }) => isOutside(time))
+    .filter(({ time }) => isUnplayed(time))
     .map(({ name }) => ({ kind: 'event', name, clip: clip.name }));
 }
 

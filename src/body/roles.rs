@@ -4,7 +4,7 @@ use super::surface::Surface;
 use crate::Character;
 use crate::avatar::{PerSlot, Slot};
 use crate::rig::{Helper, is_mount};
-use crate::scene::NodeId;
+use crate::scene::{Isometry, NodeId};
 use glam::DVec3;
 use std::ops::Deref;
 use std::sync::OnceLock;
@@ -98,6 +98,11 @@ impl<'a> Body<'a> {
     /// Where the slot's joint is in the T-pose.
     pub fn rest(&self, slot: Slot) -> DVec3 {
         self.rest[slot]
+    }
+
+    /// Every slot's world transform in the T-pose.
+    pub fn rest_worlds(&self) -> PerSlot<Isometry> {
+        PerSlot::from_fn(|slot| Isometry { translation: self.rest[slot], ..Isometry::default() })
     }
 
     /// It is measured when it is first asked for.

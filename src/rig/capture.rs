@@ -6,14 +6,16 @@ use crate::avatar::PerSlot;
 use crate::scene::{Interpolate, Keys, NodeTracks, Track, Trs};
 use rayon::prelude::*;
 
-const PIECE_KEYS: usize = 1024;
+/// A shorter clip takes little room as it is.
+const FEWEST_KEYS: usize = 8192;
+const PIECE_KEYS: usize = 256;
 /// So many pieces are in memory at once.
 const PIECES_AT_ONCE: usize = 8;
 /// Keys this close together need no samples between them.
 const LONGEST_GAP_SECONDS: f64 = 1.0 / 50.0;
 
 pub(super) fn is_capture(keys: &[f64]) -> bool {
-    keys.len() > 8 * PIECE_KEYS && keys.windows(2).all(|pair| pair[1] - pair[0] < LONGEST_GAP_SECONDS)
+    keys.len() > FEWEST_KEYS && keys.windows(2).all(|pair| pair[1] - pair[0] < LONGEST_GAP_SECONDS)
 }
 
 /// `bake` keys the joints at some of the times. `None` if a joint has shear, whose split must run through the whole clip.
@@ -80,5 +82,31 @@ impl Appender<'_> {
         let values =
             self.keys[self.start..self.end].iter().map(|&time| piece.as_ref().map_or(rest, |it| it.sample(time)));
         all.iter_mut().for_each(|all| all.values.extend(values.clone()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Slot;
+    use crate::body::Playback;
+    use crate::testing::{Rig, body_of, convert};
+    use glam::{DQuat, DVec3};
+
+    #[test]
+    fn a_joint_that_starts_to_move_late_in_a_long_capture_has_every_key() {
+        let mut scene = Rig::human().scene();
+        let turn = |time: f64| DQuat::from_rotation_y(-((time - 50.0).max(0.0) / 20.0).sin().powi(2));
+        let times = (0..9000).map(|frame| f64::from(frame) / 120.0);
+        scene.key("LeftForeArm", |tracks| {
+            tracks.rotation = Some(times.clone().map(|time| (time, turn(time))).collect())
+        });
+        scene.clips[0].duration = 8999.0 / 120.0;
+        let made = convert(&scene);
+        let (clip, elbow) = (&made.scene.clips[0], made.joint(Slot::LeftLowerArm));
+        assert_eq!(clip.channels().map(<[f64]>::len).filter(|&keys| keys > 1).collect::<Vec<_>>(), [9000]);
+        for time in times.step_by(37) {
+            let got = Playback::new(body_of(&made), clip).local(elbow, time).rotation;
+            assert!((got * DVec3::X).abs_diff_eq(turn(time) * DVec3::X, 1e-4), "at {time}");
+        }
     }
 }

@@ -33,7 +33,7 @@ fn analyze_prints_each_clip_and_the_gait_table() {
     let out = Desk::with(&[MOVES]).run("analyze moves.fbx --max-rate 1,2x", 0).out;
     let words: Vec<_> = out.split_whitespace().collect();
     for row in
-        ["Walk 1.00 s 1.30 m/s forward 1.30 m 2", "yes 0.62-1.08 s -", "1.56-2.10 m/s (no clip) 2.10-4.20 m/s Run"]
+        ["Walk 1.00 s 1.30 m/s forward 1.30 m 2", "yes 0.60-1.10 s -", "1.56-2.10 m/s (no clip) 2.10-4.20 m/s Run"]
     {
         assert!(words.join(" ").contains(row), "no {row:?} in\n{out}");
     }
@@ -162,7 +162,7 @@ fn gaits_of_one_name_are_told_apart_by_their_files() {
 fn long_toes_that_dig_in_do_not_set_the_speed() {
     let desk = Desk::with(&["poses.yaml", "cast.yaml"]);
     desk.run("figure cast.yaml -o cast", 0);
-    let report = desk.json("analyze poses.yaml --on cast/age-03.glb --as-pack", 0);
+    let report = desk.json("analyze poses.yaml --on cast/age-03.glb --as-pack --no-contact", 0);
     // While they are flat, its feet go back at 0.32 to 0.34 m/s, and at 0.5 as the toes roll under the floor.
     assert!((figure(&report, "walk", "ground_speed") - 0.33).abs() < 0.015);
 }

@@ -5,6 +5,7 @@ mod author;
 mod auto;
 mod avatar_lookup;
 mod batch;
+mod contact;
 mod inspect;
 mod motion;
 mod overwriting;

@@ -161,7 +161,7 @@ test('the game picks and paces the gait, and stretches the jump over its air tim
     [await captions(page, 'name'), await captions(page, 'note')],
     [
       ['Jump', 'Jump'],
-      ['0.50×', '0.50×'],
+      ['0.56×', '0.56×'],
     ],
   );
   const low = await picture(page);

@@ -22,7 +22,8 @@ const pack = await load('pack.glb');
 async function cast(name = 'toddler.glb', clips = pack) {
   const { scene } = await load(name);
   const joint = (slot) => scene.getObjectByName(slot);
-  return { player: new Player(scene, clips), joint, at: (slot) => joint(slot).getWorldPosition(new Vector3()) };
+  // These tests are about clips and time. Contact has its own.
+  return { player: new Player(scene, clips, { contact: false }), joint, at: (slot) => joint(slot).getWorldPosition(new Vector3()) };
 }
 
 /** The joint's rotation in a clip that plays alone. */
@@ -173,13 +174,13 @@ test('a cued jump leaves the rise to the game', async () => {
   near(at('Hips').y, player.hipsHeight, 1e-6);
 });
 
-test('a cued jump reports the take-off and the landing that lie outside its window', async () => {
+test('a cued jump reports its take-off, and a landing that it is cut short of', async () => {
   rigmap(['pack', sample('../poses.yaml'), '-o', 'posed.glb']);
   const { player } = await cast('scout.glb', await load('posed.glb'));
   const moves = moveSet(player.clips);
   const heard = [];
   for (let [cue, frame] = [START, 0]; frame < 90; frame++) {
-    const state = { speed: 0, airborne: frame >= 30 && frame < 70, launches: Number(frame >= 30), airTime: 0.66 };
+    const state = { speed: 0, airborne: frame >= 30 && frame < 70, launches: Number(frame >= 30), airTime: 0.8 };
     cue = nextCue(moves, cue, state, 1 / 60);
     player.follow(cue);
     heard.push(...player.update(1 / 60).map(({ name }) => `${name} ${frame}`));

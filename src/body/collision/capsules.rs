@@ -85,6 +85,12 @@ impl Capsules {
         self.capsules.iter().find(|it| it.slot == slot).map(|it| DVec3::from(it.from).midpoint(it.to.into()))
     }
 
+    /// The capsule of the trunk, head or thighs whose surface is nearest, and how far outside it the point is.
+    pub fn nearest(&self, worlds: &PerSlot<Isometry>, point: DVec3) -> Option<(&Capsule, f64)> {
+        let obstacles = self.capsules.iter().filter(|it| Obstacle::of(it.slot).is_some());
+        obstacles.map(|it| (it, it.offset_of(worlds, point).length() - it.radius)).min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
     /// How high the lowest point on some slots is; infinite if they have none.
     pub fn lowest(&self, worlds: &PerSlot<Isometry>, counts: impl Fn(Slot) -> bool) -> f64 {
         let capsules = self.capsules.iter().filter(|it| counts(it.slot));
@@ -101,8 +107,7 @@ impl Capsules {
         const WIDEST_RADIANS: f64 = 0.17;
         /// How far a push leans outwards, for each metre of its depth.
         const OUTWARDS: f64 = 2.0;
-        /// An arm may press this share of its radius into the body.
-        const GIVE: f64 = 0.1;
+
         let (shoulder, mut swing) = (worlds[side.arm()[1]].translation, DQuat::IDENTITY);
         let outwards = worlds[Slot::Chest].rotation * DVec3::new(side.sign(), 0.0, 0.5);
         let obstacles = self.capsules.iter().filter(|it| Obstacle::of(it.slot).is_some());
@@ -118,7 +123,7 @@ impl Capsules {
             for (lever, radius) in probes.iter().map(|&(lever, radius)| (swing * lever, radius)) {
                 for &(ends, own_radius) in &obstacles {
                     let offset = from_segment(ends, shoulder + lever);
-                    let depth = own_radius + radius * (1.0 - GIVE) - offset.length();
+                    let depth = own_radius + radius - offset.length();
                     // The deeper it is, the more it leaves by its own side, so it does not flip as it passes the axis.
                     pushes.add(lever, offset + outwards * depth * OUTWARDS, depth);
                 }

@@ -75,7 +75,7 @@ impl Collider {
         let (spots, area) = scatter(body, SPOTS, MOST_TRIANGLES);
         let (height, spacing) = (Some(body.height()).filter(|_| !spots.is_empty())?, (area / PATCHES).sqrt());
         let mut samples = spheres::samples(body, &spots, spacing, height);
-        loose::find_girth(body, &mut samples);
+        loose::find_coat(body, &mut samples);
         let spheres = spheres::fill(body.surface(), &mut samples, height as f32);
         let is_loose = loose::find(body, &samples, &spheres, spacing as f32, height as f32);
         let mut supports: [Vec<SkinPoint>; 6] = Default::default();

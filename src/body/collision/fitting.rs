@@ -123,9 +123,10 @@ impl<'a> Fitter<'a> {
         }
     }
 
-    /// The capsule along one axis of a box.
+    /// The capsule along one axis of a box. That of a flat box, such as a hand's, is nearer to its width than to its depth.
     fn add_along(&mut self, slot: Slot, axis: DVec3, middle: DVec3, half: DVec3) {
-        let radius = (half.element_sum() - half.dot(axis)) / 2.0;
+        let across = half.reject_from_normalized(axis);
+        let radius = (across.element_sum() + across.max_element()) / 3.0;
         self.add(slot, middle, axis * (half.dot(axis) - radius).max(0.0), radius);
     }
 

@@ -2,7 +2,7 @@
 //!
 //! They are told by their shape, since auto-riggers give them no bones. A hat or a rucksack is part of the body.
 
-use super::capsules::Obstacle;
+use super::capsules::{Capsules, Obstacle};
 use super::spheres::{Layer, Sample, Sphere};
 use crate::avatar::Slot;
 use crate::body::roles::Body;
@@ -19,9 +19,9 @@ const TAIL_LENGTH: f32 = 0.13;
 const HAND_WIDTH: f64 = 0.12;
 const HAND_LENGTH: f64 = 0.25;
 
-/// Marks the samples that are about as far from the spine as most at their height. A sheet among them is a coat or a
-/// skirt with air under it, and its outside becomes the body's.
-pub(super) fn find_girth(body: &Body, samples: &mut [Sample]) {
+/// Sheets that go round the trunk, about as far from the spine as the rest of it, are a coat with air under it. Its
+/// outside becomes the body's.
+pub(super) fn find_coat(body: &Body, samples: &mut [Sample]) {
     const BANDS: usize = 5;
     const WIDEST: f64 = 1.3;
     let [hips, neck] = [Slot::Hips, Slot::Neck].map(|slot| body.rest(slot).as_vec3a());
@@ -33,11 +33,13 @@ pub(super) fn find_girth(body: &Body, samples: &mut [Sample]) {
             bands[(share * BANDS as f32) as usize % BANDS].push((sample, outwards));
         }
     }
-    for band in bands {
+    for mut band in bands {
         let usual = quantile(band.iter().map(|it| f64::from(it.1.length())), 0.5).unwrap_or(0.0);
-        for (sample, outwards) in band.into_iter().filter(|it| f64::from(it.1.length()) < WIDEST * usual) {
-            sample.is_girth = true;
-            if sample.layer == Layer::Sheet {
+        band.retain(|(sample, outwards)| sample.layer == Layer::Sheet && f64::from(outwards.length()) < WIDEST * usual);
+        // A cape has no front.
+        if 3 * band.iter().filter(|(_, outwards)| outwards.z > 0.0).count() > band.len() {
+            for (sample, outwards) in band {
+                sample.is_coat = true;
                 sample.layer =
                     if sample.normal.dot(outwards) > 0.0 { Layer::Outer(sample.normal) } else { Layer::Hidden };
             }
@@ -53,14 +55,18 @@ pub(super) fn find(body: &Body, samples: &[Sample], spheres: &[Sphere], spacing:
     let sticks_out = |sample: &Sample| {
         Obstacle::of(sample.slot).filter(|&obstacle| obstacle != Obstacle::Head || sample.is_on_side_bone)?;
         let gap = bulk.iter().map(|it| it.rest.distance(sample.position) - it.radius).reduce(f32::min)? / height;
-        (gap > ON_THE_BULK && !sample.is_girth).then_some(gap)
+        (gap > ON_THE_BULK).then_some(gap)
     };
     let mut is_loose: Vec<bool> =
         samples.iter().map(|sample| is_held(body, sample.slot, sample.position.as_dvec3(), height.into())).collect();
+    let (capsules, rest) = (Capsules::of(body), body.rest_worlds());
     let (mut spreading, mut others) = (Vec::new(), Vec::new());
     for (index, gap) in samples.iter().enumerate().filter_map(|(index, sample)| Some((index, sticks_out(sample)?))) {
         is_loose[index] = samples[index].layer == Layer::Sheet;
-        if gap > TAIL_LENGTH { &mut spreading } else { &mut others }.push(index);
+        // A hollow body has little bulk, but its capsules still show where it ends.
+        let beyond =
+            || capsules.nearest(&rest, samples[index].position.as_dvec3()).map_or(f32::MAX, |it| it.1 as f32 / height);
+        if gap > TAIL_LENGTH && beyond() > TAIL_LENGTH / 2.0 { &mut spreading } else { &mut others }.push(index);
     }
     while let Some(index) = spreading.pop() {
         is_loose[index] = true;

@@ -32,8 +32,8 @@ pub(super) struct Sample {
     pub area: f32,
     pub normal: Vec3A,
     pub layer: Layer,
-    /// Whether it is part of the wall round the trunk, which is body even where it is a hollow coat.
-    pub is_girth: bool,
+    /// Whether it bounds the body although there is air behind it.
+    pub is_coat: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,7 +77,7 @@ pub(super) fn samples(body: &Body, spots: &[Spot], spacing: f64, height: f64) ->
         let layer = if is_by_trunk { layer(surface, spot, SKIN_DEPTH * height) } else { Layer::Outer(Vec3A::ZERO) };
         let position = spot.position.as_vec3a();
         let (normal, is_on_side_bone) = (spot.normal.as_vec3a(), spot.is_on_side_bone);
-        Sample { point, position, slot, is_on_side_bone, area, normal, layer, is_girth: false }
+        Sample { point, position, slot, is_on_side_bone, area, normal, layer, is_coat: false }
     };
 
     chosen.into_par_iter().map(sample).collect()
@@ -94,7 +94,7 @@ fn layer(surface: &Surface, spot: &Spot, depth: f64) -> Layer {
 
 /// An outer sample whose sphere is in the open air, as that of a cape with one side is, becomes a sheet.
 pub(super) fn fill(surface: &Surface, samples: &mut [Sample], height: f32) -> Vec<Sphere> {
-    let outer: Vec<Vec3A> = samples.iter().filter(|it| it.outwards().is_some()).map(|it| it.position).collect();
+    let outer: Vec<Vec3A> = samples.iter().filter(|it| it.layer != Layer::Hidden).map(|it| it.position).collect();
     let ball = |(index, sample): (usize, &Sample)| {
         let (obstacle, normal) = (Obstacle::of(sample.slot)?, sample.outwards()?);
         Some((index, obstacle, normal, largest_radius(sample.position, normal, &outer, height)))
@@ -106,7 +106,7 @@ pub(super) fn fill(surface: &Surface, samples: &mut [Sample], height: f32) -> Ve
         let (rest, slot) = (samples[seed].position - normal * radius, samples[seed].slot);
         if is_reached[seed] {
             continue;
-        } else if radius == height || !samples[seed].is_girth && !surface.contains(rest.as_dvec3().to_array()) {
+        } else if radius == height || !samples[seed].is_coat && !surface.contains(rest.as_dvec3().to_array()) {
             samples[seed].layer = Layer::Sheet;
             continue;
         }

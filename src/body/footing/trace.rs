@@ -69,6 +69,9 @@ impl Trace {
     pub fn of_clip(playback: Playback, times: &[f64]) -> Self {
         let mut blocks = SampledClip::blocks(playback, times).map(|poses| Self::of(&poses));
         let mut trace = blocks.next().expect("a clip has a frame");
+        let more = times.len() - trace.hips.len();
+        trace.feet.iter_mut().for_each(|foot| foot.reserve_exact(more));
+        trace.hips.reserve_exact(more);
         for Self { feet: [left, right], hips, .. } in blocks {
             trace.feet[0].extend(left);
             trace.feet[1].extend(right);

@@ -126,10 +126,10 @@ fn standing_clips_go_nowhere_and_take_no_steps() {
 
 #[test]
 fn a_jump_and_a_slide_each_have_their_own_window_alone() {
-    // The hips rise 0.36 m to the top of a parabola at 0.85 s, so they are above 30% for 0.226 s either side.
+    // The feet leave the floor at 0.6 s, and are back at 1.1 s.
     let (start, end) = jump_in(&clip("Jump")).unwrap();
-    assert_near(start, 0.624, 0.01);
-    assert_near(end, 1.076, 0.01);
+    assert_near(start, 0.6, 0.01);
+    assert_near(end, 1.1, 0.01);
     let (start, end) = slide_in(&clip("Slide")).unwrap();
     assert!((0.25..0.4).contains(&start) && (0.87..1.05).contains(&end), "{start} to {end}");
     assert_eq!((slide_in(&clip("Jump")), jump_in(&clip("Slide"))), (None, None));

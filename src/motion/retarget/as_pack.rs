@@ -2,7 +2,7 @@
 
 use crate::Character;
 use crate::avatar::{PerSlot, Side, Slot};
-use crate::body::{Body, Capsules, Playback, SampledClip, fade};
+use crate::body::{Body, Capsules, Obstacle, Playback, SampledClip, TwoBones, fade};
 use crate::motion::tracks::mapped;
 use crate::scene::{Clip, Isometry, rounded};
 use glam::DVec3;
@@ -26,12 +26,13 @@ pub(super) fn copy(from: Playback, to: &Body) -> Clip {
 pub(super) fn make_contact(capsules: &Capsules, poses: &mut SampledClip) {
     let clip = poses.playback.clip;
     let grounded = clip.metadata.motion.as_ref().and_then(|motion| motion.grounded.as_deref());
-    let is_arm = |slot: Slot| Side::BOTH.iter().any(|side| side.arm()[1..].contains(&slot));
+
     if let Some(grounded) = grounded {
-        raise(poses, |worlds, time| match capsules.lowest(worlds, |slot| !is_arm(slot)) {
+        raise(poses, |worlds, time| match capsules.lowest(worlds, |slot| Obstacle::of(slot).is_some()) {
             carried if carried < 0.0 => -carried,
             _ => -capsules.lowest(worlds, |_| true).max(0.0) * groundedness(grounded, time, clip.duration),
         });
+        Side::BOTH.into_iter().for_each(|side| raise_foot(capsules, side, poses));
     }
     for side in Side::BOTH.into_iter().filter(|_| clip.covers(Some(Slot::Chest))) {
         let [parent, upper, ..] = side.arm();
@@ -44,6 +45,27 @@ pub(super) fn make_contact(capsules: &Capsules, poses: &mut SampledClip) {
     }
     if grounded.is_some() {
         raise(poses, |worlds, _| -capsules.lowest(worlds, |_| true).min(0.0));
+    }
+}
+
+/// Bends a knee so that the sole is out of the floor. The foot stays turned as it was.
+fn raise_foot(capsules: &Capsules, side: Side, poses: &mut SampledClip) {
+    let ([thigh, shin, foot, toes], body) = (side.leg(), poses.body());
+    let locals = |frame: usize| {
+        let worlds = poses.worlds(frame);
+        let [hip, knee, ankle] = [thigh, shin, foot].map(|slot| worlds[slot]);
+        let bones = TwoBones { start: hip.translation, middle: knee.translation, end: ankle.translation };
+        let rise = (-capsules.lowest(&worlds, |slot| slot == foot || slot == toes)).min(bones.span() / 2.0);
+        let target = bones.end - bones.start + DVec3::Y * rise;
+        let [upper, lower] = if rise > 0.0 { bones.solve(target, hip.rotation * DVec3::X) } else { Default::default() };
+        let chain = [worlds[Slot::Hips].rotation, upper * hip.rotation, lower * knee.rotation, ankle.rotation];
+        [0, 1, 2].map(|joint| (chain[joint].inverse() * chain[joint + 1]).normalize())
+    };
+    if body.is_mapped(shin) {
+        let locals: Vec<_> = poses.frames().map(locals).collect();
+        for (joint, slot) in [thigh, shin, foot].into_iter().enumerate() {
+            poses.set_rotations(slot, locals.iter().map(|own| own[joint]).collect());
+        }
     }
 }
 

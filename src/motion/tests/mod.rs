@@ -1,11 +1,13 @@
 //! What the tests of retargeting, editing and packing share: the samples, and clips that hold one pose.
 
+mod contact;
 mod cycle;
 mod edit;
 mod pack;
 mod retarget;
 mod stance;
 mod travel;
+mod windows;
 
 use crate::body::{Footing, Playback, SampledClip};
 use crate::motion::ClipOptions;

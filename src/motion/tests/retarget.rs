@@ -149,7 +149,7 @@ fn hands_that_meet_in_the_source_meet_on_broader_shoulders() {
             - last_clip(body).slot(Slot::RightHand, 0.5).translation.x
     };
     let with = |hands| {
-        let options = RetargetOptions { hands, ..RetargetOptions::default() };
+        let options = RetargetOptions { hands, no_contact: true, ..RetargetOptions::default() };
         gap(&retarget(std::slice::from_ref(&clap), &oddball(), &options).unwrap().character)
     };
     assert!((with(false) - gap(&clap) - 0.2).abs() < 1e-3);

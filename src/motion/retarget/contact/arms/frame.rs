@@ -19,7 +19,7 @@ const GIVE: f64 = 0.003;
 /// A gap this wide cannot close in one step of the solver.
 const NEAR: f64 = 0.12;
 /// Beyond this a swing costs ever more.
-const WIDE_SWING_DEGREES: f64 = 45.0;
+const WIDE_SWING_DEGREES: f64 = 60.0;
 const MOST_BEND_DEGREES: f64 = 150.0;
 /// The weight of a joint's limit.
 const RIGID: f64 = 1e4;

@@ -139,9 +139,12 @@ impl<'a> Reader<'a> {
         if self.meeting == Meeting::Holding {
             let along = Side::BOTH.map(|side| (worlds[side.arm()[3]].rotation * DVec3::Z).dot(gap.normalize_or_zero()));
             let off_hilt = along[0].abs().max(along[1].abs()).min(1.0).acos().to_degrees();
-            let is_clear = self.from.nearest(worlds, palms[0].midpoint(palms[1])).is_none_or(|(_, gap)| gap > 0.0);
+            let is_clear =
+                self.from.capsules.nearest(worlds, palms[0].midpoint(palms[1])).is_none_or(|(_, gap)| gap > 0.0);
             let on_hilt = within(off_hilt, OFF_HILT_DEGREES) * within(gap.length() / self.from.arm, LONGEST_HILT);
-            joined = joined.max(near).max(on_hilt * f64::from(is_clear));
+            let ahead = |palm: DVec3| worlds[Slot::Chest].inverse_transform_point(palm).z / self.from.arm;
+            let in_front = 1.0 - fade(ahead(palms[0]).min(ahead(palms[1])), 0.15, 0.3);
+            joined = joined.max(near).max(on_hilt * in_front * f64::from(is_clear));
         }
         let scale = near.max(joined * f64::from(self.meeting == Meeting::Touching));
         let scale = scale * self.to.palm / self.from.palm + (1.0 - scale) * self.to.arm / self.from.arm;
@@ -155,7 +158,7 @@ impl<'a> Reader<'a> {
         const GLIDE: [f64; 2] = [0.6, 1.5];
         const BEND_DEGREES: [f64; 2] = [40.0, 65.0];
         let ([_, upper, lower, hand], palm) = (side.arm(), self.from.palm_at(side, worlds));
-        let (capsule, gap) = self.from.nearest(worlds, palm)?;
+        let (capsule, gap) = self.from.capsules.nearest(worlds, palm)?;
         let obstacle = Obstacle::of(capsule.slot)?;
         let on_surface = palm - capsule.offset_of(worlds, palm).normalize_or_zero() * gap;
         let at_rest =
@@ -219,7 +222,7 @@ impl<'a> Build<'a> {
         let palms = [Some(knuckle), own(hand).map(|it| it.from[0].midpoint(it.to[0]))];
         Self {
             capsules,
-            rest: PerSlot::from_fn(|slot| Isometry { translation: body.rest(slot), ..Isometry::default() }),
+            rest: body.rest_worlds(),
             arm,
             palm: palms.into_iter().flatten().find(|&length| length > 0.04 * arm).unwrap_or(0.13 * arm),
             thickness: own(hand).or(own(lower)).map_or(0.05 * arm, |it| it.radius),
@@ -228,12 +231,6 @@ impl<'a> Build<'a> {
 
     fn palm_at(&self, side: Side, worlds: &PerSlot<Isometry>) -> DVec3 {
         worlds[side.arm()[3]].transform_point(DVec3::X * side.sign() * self.palm)
-    }
-
-    /// The capsule of the trunk, head or thighs whose surface is nearest, and how far outside it the point is.
-    fn nearest(&self, worlds: &PerSlot<Isometry>, point: DVec3) -> Option<(&Capsule, f64)> {
-        let obstacles = self.capsules.capsules.iter().filter(|it| Obstacle::of(it.slot).is_some());
-        obstacles.map(|it| (it, it.offset_of(worlds, point).length() - it.radius)).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// The lowest corner and the size of the box around an obstacle in the T-pose.
