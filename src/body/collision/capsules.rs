@@ -32,7 +32,7 @@ impl Obstacle {
     }
 }
 
-/// In metres, from its slot's joint. A sphere has two equal ends, and a point no radius either.
+/// In metres, from its slot's joint. A sphere has two equal ends.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Capsule {
     pub slot: Slot,
@@ -50,7 +50,7 @@ pub(crate) struct Point {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Capsules {
     pub capsules: Vec<Capsule>,
-    /// The corners of the soles and of the head, which only the floor meets.
+    /// The corners of the soles and of the head, and the fingertips.
     pub points: Vec<Point>,
 }
 
@@ -93,10 +93,15 @@ impl Capsules {
 
     /// How high the lowest point on some slots is; infinite if they have none.
     pub fn lowest(&self, worlds: &PerSlot<Isometry>, counts: impl Fn(Slot) -> bool) -> f64 {
-        let capsules = self.capsules.iter().filter(|it| counts(it.slot));
-        let capsules = capsules.flat_map(|it| it.ends(worlds).map(|end| end.y - it.radius));
-        let points = self.points.iter().filter(|it| counts(it.slot));
-        capsules.chain(points.map(|it| worlds[it.slot].transform_point(it.at.into()).y)).fold(f64::INFINITY, f64::min)
+        let lows =
+            self.with_points().filter(|it| counts(it.slot)).flat_map(|it| it.ends(worlds).map(|end| end.y - it.radius));
+        lows.fold(f64::INFINITY, f64::min)
+    }
+
+    /// The capsules, and then each point as a capsule with no size.
+    fn with_points(&self) -> impl Iterator<Item = Capsule> {
+        let points = self.points.iter().map(|&Point { slot, at }| Capsule { slot, from: at, to: at, radius: 0.0 });
+        self.capsules.iter().copied().chain(points)
     }
 
     /// The rotation about the shoulder, in the world, that takes an arm out of the body, and out of the floor at y = 0 if
@@ -112,7 +117,7 @@ impl Capsules {
         let outwards = worlds[Slot::Chest].rotation * DVec3::new(side.sign(), 0.0, 0.5);
         let obstacles = self.capsules.iter().filter(|it| Obstacle::of(it.slot).is_some());
         let obstacles: Vec<_> = obstacles.map(|it| (it.ends(worlds), it.radius)).collect();
-        let arm = self.capsules.iter().filter(|it| side.arm()[1..].contains(&it.slot));
+        let arm = self.with_points().filter(|it| side.arm()[1..].contains(&it.slot));
         let probes = arm.flat_map(|it| {
             let [from, to] = it.ends(worlds);
             [from, from.midpoint(to), to].map(|probe| (probe - shoulder, it.radius))

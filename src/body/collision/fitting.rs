@@ -54,7 +54,11 @@ impl<'a> Fitter<'a> {
     fn trunk(&mut self) {
         /// How far past the end of the trunk a capsule may reach, as a factor on its distance from that end.
         const OVERHANG: f64 = 1.3;
-        let spots = self.spots(|spot| Obstacle::of(spot.slot) == Some(Obstacle::Trunk) && spot.slot != Slot::Neck);
+        let mut spots = self.spots(|spot| Obstacle::of(spot.slot) == Some(Obstacle::Trunk) && spot.slot != Slot::Neck);
+        // What is much further behind the spine than the front and the flanks are from it is a tail.
+        let from_spine = |spot: &Spot| (spot.position - self.body.rest(Slot::Spine)).with_y(0.0);
+        let front = quantile(spots.iter().map(|it| from_spine(it)).filter(|way| way.z > 0.0).map(DVec3::length), 0.9);
+        spots.retain(|spot| front.is_none_or(|front| -from_spine(spot).z < 1.2 * front));
         let ends = [0.01, 0.97].map(|share| quantile(spots.iter().map(|it| it.position.y), share));
         let (Some((_, whole)), [Some(bottom), Some(top)]) = (bounds(&spots), ends) else { return };
         let count = ((top - bottom) / whole.x.min(whole.z)).round().clamp(3.0, 5.0);
@@ -92,6 +96,9 @@ impl<'a> Fitter<'a> {
             let spots: Vec<_> =
                 spots.into_iter().filter(|it| !is_held(self.body, it.slot, it.position, height)).collect();
             self.limb(slot, &spots, DVec3::X);
+            if slot == hand || !self.body.is_mapped(hand) {
+                self.add_outermost(&spots, [-0.7, 0.7].into_iter().map(|z| DVec3::new(side.sign(), 0.0, z)));
+            }
         }
     }
 

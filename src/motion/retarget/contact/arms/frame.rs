@@ -11,7 +11,7 @@ use glam::{DAffine3, DQuat, DVec3, DVec4, Vec4Swizzles};
 pub(super) type Correction = DVec4;
 
 /// The weight of a whole arm's overlap, against that of turning one bone by a radian.
-const OVERLAP: f64 = 2500.0;
+const OVERLAP: f64 = 5000.0;
 /// A deeper overlap pushes no harder, so an arm with no way out is not flung about.
 const DEEPEST_PUSH: f64 = 0.05;
 /// Skin presses this share of the body's height into skin before an arm is moved.

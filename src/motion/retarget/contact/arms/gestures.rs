@@ -27,6 +27,8 @@ pub(super) struct Gesture {
     /// How firmly the palms are to be `gap` apart, from the right one to the left one in the target's world.
     pub joined: f64,
     pub gap: DVec3,
+    /// Whether the source's hands meet on this very frame.
+    pub is_meeting: bool,
     pub waves: [Wave; 2],
     /// How firmly each hand is on the floor, if there is one.
     pub on_floor: Option<[f64; 2]>,
@@ -124,11 +126,13 @@ impl<'a> Reader<'a> {
         gesture
     }
 
-    /// Hands that touch stay as far apart as the source's for their size, and hands on one hilt for their arms'.
+    /// Hands stay as far apart as the source's for their size, but larger ones do not slide apart on a long hilt.
     fn both_hands(&self, worlds: &PerSlot<Isometry>) -> Gesture {
         /// In lengths from the wrist to the palm.
         const TOUCHING: [f64; 2] = [1.6, 2.6];
         const NEAR: [f64; 2] = [0.3, 0.6];
+        /// The same in half thicknesses of a hand, for fists that are large beside their arms.
+        const NEAR_FISTS: [f64; 2] = [6.0, 7.5];
         const LONGEST_HILT: [f64; 2] = [1.3, 1.6];
         /// A fist's hilt runs along its Z, and the other palm is this near to that line.
         const OFF_HILT_DEGREES: [f64; 2] = [25.0, 40.0];
@@ -144,11 +148,13 @@ impl<'a> Reader<'a> {
             let on_hilt = within(off_hilt, OFF_HILT_DEGREES) * within(gap.length() / self.from.arm, LONGEST_HILT);
             let ahead = |palm: DVec3| worlds[Slot::Chest].inverse_transform_point(palm).z / self.from.arm;
             let in_front = 1.0 - fade(ahead(palms[0]).min(ahead(palms[1])), 0.15, 0.3);
-            joined = joined.max(near).max(on_hilt * in_front * f64::from(is_clear));
+            let fists = within(gap.length() / self.from.thickness, NEAR_FISTS);
+            joined = joined.max(near).max(on_hilt.max(fists) * in_front * f64::from(is_clear));
         }
         let scale = near.max(joined * f64::from(self.meeting == Meeting::Touching));
-        let scale = scale * self.to.palm / self.from.palm + (1.0 - scale) * self.to.arm / self.from.arm;
-        Gesture { joined, gap: gap * scale, ..Gesture::default() }
+        let on_hilt = (self.to.thickness / self.from.thickness).min(self.to.arm / self.from.arm);
+        let scale = scale * self.to.palm / self.from.palm + (1.0 - scale) * on_hilt;
+        Gesture { joined, gap: gap * scale, is_meeting: joined > 0.9, ..Gesture::default() }
     }
 
     /// A palm touches if it is on the surface and keeps its place there. That of a straight arm only hangs beside a thigh.
@@ -225,7 +231,7 @@ impl<'a> Build<'a> {
             rest: body.rest_worlds(),
             arm,
             palm: palms.into_iter().flatten().find(|&length| length > 0.04 * arm).unwrap_or(0.13 * arm),
-            thickness: own(hand).or(own(lower)).map_or(0.05 * arm, |it| it.radius),
+            thickness: own(hand).or(own(lower)).map_or(0.05 * arm, |it| it.radius.max(0.01 * arm)),
         }
     }
 

@@ -58,7 +58,7 @@ impl Arms<'_> {
             Frame::new(poses, frame, &limbs, reader.palm(), gesture, self.collider.map(|it| (it, self.capsules[1])))
         };
         let corrections = solve(frames, frame);
-        let meeting = (0..solved.len()).filter(|&index| gestures[index].joined > 0.9);
+        let meeting = (0..solved.len()).filter(|&index| gestures[index].is_meeting);
         let widest_miss = meeting.map(|index| frame(index).hands_miss(&corrections[index])).reduce(f64::max);
         if self.meeting == Meeting::Holding {
             warnings.extend(widest_miss.and_then(|miss| apart(poses, &limbs, miss)));
@@ -145,7 +145,7 @@ fn apart(poses: &SampledClip, limbs: &[Limb; 2], miss: f64) -> Option<Warning> {
     const UNSEEN: f64 = 0.04;
     let (body, clip) = (poses.body(), &poses.playback.clip.name);
     let why = match limbs.iter().all(|limb| limb.can_bend(body)) {
-        true => format!("the arms of {} are too short to meet, by {:.0} cm", body.name, miss * 100.0),
+        true => format!("the hands of {} cannot quite meet, by {:.0} cm", body.name, miss * 100.0),
         false => format!("{} has no elbows to bring its hands together with", body.name),
     };
     (miss > UNSEEN * limbs[0].length)
