@@ -5,8 +5,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { AnimationMixer, LoopOnce, MathUtils, Triangle, Vector3 } from 'three';
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { onDesk, rigmap, sample } from './desk.mjs';
+import { load, onDesk, rigmap, sample } from './desk.mjs';
 
 const TRUNK = /^(Hips|Spine|Chest|Neck|Head|(Left|Right)(Shoulder|UpperLeg))$/;
 const FOREARMS = /(LowerArm|Hand)$/;
@@ -21,11 +20,6 @@ rigmap(['figure', 'cast.yaml', '-o', '.']);
 rigmap(['pack', ...clips, '-o', 'pack.glb']);
 rigmap(['player', '-o', 'lib']);
 const { Player } = await import(pathToFileURL(onDesk('lib/player.js')));
-
-function load(name) {
-  const loader = new GLTFLoader().register(() => ({ name: 'no-textures', loadTexture: async () => null }));
-  return loader.parseAsync(new Uint8Array(readFileSync(onDesk(name))).buffer, '');
-}
 
 const pack = await load('pack.glb');
 

@@ -2,10 +2,11 @@
 
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
 export const WEB = fileURLToPath(new URL('..', import.meta.url));
 const RIGMAP = resolve(process.env.RIGMAP ?? join(WEB, '../target/debug/rigmap'));
@@ -20,4 +21,10 @@ export function rigmap(args, code = 0) {
   const done = spawnSync(RIGMAP, [...args, '--json'], { cwd: folder, encoding: 'utf8' });
   assert.equal(done.status, code, done.error ? `build rigmap, or set RIGMAP to its path: ${done.error}` : done.stderr);
   return JSON.parse(done.stdout);
+}
+
+/** Loads a GLB from the desk. Node decodes no images, so textures are left out. */
+export function load(name) {
+  const loader = new GLTFLoader().register(() => ({ name: 'no-textures', loadTexture: async () => null }));
+  return loader.parseAsync(new Uint8Array(readFileSync(onDesk(name))).buffer, '');
 }

@@ -1,11 +1,10 @@
 // Plays one pack on every sample character with nothing but three.js, as docs/engines.md says to.
 
 import assert from 'node:assert/strict';
-import { readFileSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { test } from 'node:test';
 import { AnimationMixer, MathUtils, Vector3 } from 'three';
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { onDesk, rigmap, sample } from './desk.mjs';
+import { load, rigmap, sample } from './desk.mjs';
 
 const LIMBS = ['Left', 'Right'].flatMap((side) =>
   [
@@ -16,12 +15,10 @@ const LIMBS = ['Left', 'Right'].flatMap((side) =>
   ].map((ends) => ends.map((part) => side + part)),
 );
 
-/** Runs a command that writes glTF, and loads that. Node decodes no images, so textures are left out. */
+/** Runs a command that writes glTF, and loads that. */
 function written(name, ...args) {
-  const output = onDesk(`${name}.glb`);
-  rigmap([...args, '-o', output]);
-  const loader = new GLTFLoader().register(() => ({ name: 'no_textures', loadTexture: async () => null }));
-  return loader.parseAsync(new Uint8Array(readFileSync(output)).buffer, '');
+  rigmap([...args, '-o', `${name}.glb`]);
+  return load(`${name}.glb`);
 }
 
 function fitted(clip, character) {

@@ -1,21 +1,13 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { Vector3 } from 'three';
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { Player, START, moveSet, nextCue } from '../player.js';
 import { momentOf } from '../page/course.js';
-import { onDesk, rigmap, sample } from './desk.mjs';
+import { load, rigmap, sample } from './desk.mjs';
 
 rigmap(['pack', sample('moves.fbx'), '-o', 'pack.glb']);
 rigmap(['convert', sample('toddler.glb'), '-o', 'toddler.glb']);
 rigmap(['convert', sample('scout.fbx'), '-o', 'scout.glb']);
-
-function load(name) {
-  // Node cannot decode images.
-  const loader = new GLTFLoader().register(() => ({ name: 'no-textures', loadTexture: async () => null }));
-  return loader.parseAsync(new Uint8Array(readFileSync(onDesk(name))).buffer, '');
-}
 
 const pack = await load('pack.glb');
 

@@ -81,9 +81,10 @@ impl<'a> Fitter<'a> {
         if let Some((middle, half)) = bounds(&spots) {
             self.add_along(Slot::Head, DVec3::AXES[half.max_position()], middle, half);
         }
-        let sides = [-1.0, 1.0];
-        let corners = sides.iter().flat_map(|&x| sides.iter().flat_map(move |&y| sides.map(|z| DVec3::new(x, y, z))));
-        self.add_outermost(&spots, corners.chain([DVec3::X, -DVec3::X, DVec3::Y, DVec3::Z, -DVec3::Z]));
+        // Towards the corners, edges and faces of a cube, but not straight down, where the neck is.
+        let steps = [-1.0, 0.0, 1.0];
+        let ways = steps.iter().flat_map(|&x| steps.iter().flat_map(move |&y| steps.map(|z| DVec3::new(x, y, z))));
+        self.add_outermost(&spots, ways.filter(|way| *way != DVec3::ZERO && (way.y >= 0.0 || way.z != 0.0)));
     }
 
     /// The forearm and the hand, or the outer half of an arm that is one bone.
