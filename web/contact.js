@@ -8,7 +8,7 @@
 /**
  * @typedef {object} Collider `Root`'s `extras.collider`. Each place is in metres from its slot's joint.
  * @property {{slot: string, from: number[], to: number[], radius: number}[]} capsules
- * @property {{slot: string, at: number[]}[]} points
+ * @property {{slot: string, at: number[]}[]} [points]
  *
  * @typedef {object} Joint A joint, and where it is in the space of `Root`'s parent.
  * @property {Object3D} node
@@ -62,9 +62,14 @@ export class Contact {
    * @param {Map<string, Object3D>} slots The character's joints, by their slots' names.
    * @param {Object3D} hips
    */
-  constructor({ capsules, points }, slots, hips) {
+  constructor({ capsules, points = [] }, slots, hips) {
     const vector = (at = [0, 0, 0]) => hips.position.clone().fromArray(at);
     const jointOf = (/** @type {string} */ slot) => this.#follow(slots.get(slot) ?? hips, hips);
+    const unknown = [...capsules, ...points].find(({ slot }) => !slots.has(slot));
+    if (unknown)
+      throw new Error(
+        `the collider names no slot "${unknown.slot}"; correct it, or run \`rigmap convert\` on the character`,
+      );
     const dots = points.map(({ slot, at }) => ({ slot, from: at, to: at, radius: 0 }));
     for (const { slot, from, to, radius } of [...capsules, ...dots]) {
       const [own, ends] = [[from, to].map(vector), [vector(), vector()]];

@@ -106,7 +106,9 @@ export class Player {
     const slots = slotsOf(root);
     this.#offsets = offsetsOf(root, slots);
     this.#crouch = crouchOf(root, slots);
-    this.#contact = root.userData.collider ? new Contact(root.userData.collider, slots, this.#hips) : null;
+    this.#contact = root.userData.collider?.capsules?.length
+      ? new Contact(root.userData.collider, slots, this.#hips)
+      : null;
     const packHips = hipsOf(pack.scene, hips, 'pack');
     if (Math.abs(packHips.position.y - 1) > 1e-3) {
       throw new Error('this is no pack, whose hips rest 1 m high; make one with `rigmap pack`');

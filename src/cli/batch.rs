@@ -33,7 +33,7 @@ pub struct Args {
     /// Bake the clips of these files onto every model
     #[arg(long, value_name = "FILES", num_args = 1..)]
     clips: Vec<PathBuf>,
-    /// Only plant the feet in those clips, and let a body go through itself and the floor
+    /// Let a body go through itself and the floor in those clips
     #[arg(long)]
     no_contact: bool,
     /// Leave out each model's own clips

@@ -36,7 +36,7 @@ pub struct Args {
     /// Keep hands together on a two-handed grip too, and not only where they touch
     #[arg(long)]
     hands: bool,
-    /// Only plant the feet, and let the body go through itself and the floor
+    /// Let the body go through itself and the floor; the feet are still planted
     #[arg(long)]
     no_contact: bool,
     /// Bake onto the character's own bones, names and axes

@@ -162,7 +162,7 @@ impl Model {
         self.converted.is_some() && is_as_found(&self.avatar) && self.left_out.is_empty()
     }
 
-    /// All of [`Self::convert`] but the measuring of the body.
+    /// All of [`Self::convert`], which is in `body/collision/stored.rs`, but the fitting of the capsules.
     pub(crate) fn rebuild(self) -> Result<Character> {
         if let Some(error) = self.report.errors().into_iter().next() {
             return Err(error);

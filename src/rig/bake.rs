@@ -8,6 +8,7 @@ use super::still::still_branches;
 use super::survey::Survey;
 use crate::Result;
 use crate::avatar::{PerSlot, Slot};
+use crate::limits::KEYS;
 use crate::scene::{Bind, Clip, Interpolate, Keys, NodeId, NodeTracks, Scene, Track, Trs, polar};
 use glam::{DAffine3, DQuat, DVec3};
 
@@ -78,7 +79,8 @@ impl<'a> Rekeyer<'a> {
         let is_still = still_branches(self.scene, self.survey, self.branches, clip);
         let moving: Vec<_> = (0..self.branches.len()).filter(|&index| is_needed[index] && !is_still[index]).collect();
         let keys = Keys::from(clip.key_times());
-        if is_capture(&keys) {
+        if is_capture(clip, &keys) {
+            KEYS.check(keys.len() * (self.slots.len() + moving.len()))?;
             let slots = PerSlot::from_fn(|slot| self.places[slot].map(|at| Trs::at(self.slots[at].rest)));
             let branches: Vec<_> = self.branches.iter().map(|branch| branch.rest).collect();
             if let Some(joined) =

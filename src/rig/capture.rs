@@ -3,7 +3,7 @@
 use super::bake::Rekeyed;
 use crate::Result;
 use crate::avatar::PerSlot;
-use crate::scene::{Interpolate, Keys, NodeTracks, Track, Trs};
+use crate::scene::{Clip, Interpolate, Keys, NodeTracks, Track, Trs};
 use rayon::prelude::*;
 
 /// A shorter clip takes little room as it is.
@@ -14,8 +14,11 @@ const PIECES_AT_ONCE: usize = 8;
 /// Keys this close together need no samples between them.
 const LONGEST_GAP_SECONDS: f64 = 1.0 / 50.0;
 
-pub(super) fn is_capture(keys: &[f64]) -> bool {
-    keys.len() > FEWEST_KEYS && keys.windows(2).all(|pair| pair[1] - pair[0] < LONGEST_GAP_SECONDS)
+/// Whether the clip is long, and each channel that moves has all of its `keys`.
+pub(super) fn is_capture(clip: &Clip, keys: &[f64]) -> bool {
+    keys.len() > FEWEST_KEYS
+        && keys.windows(2).all(|pair| pair[1] - pair[0] < LONGEST_GAP_SECONDS)
+        && clip.nodes.iter().flat_map(NodeTracks::key_times).all(|times| times.len() <= 2 || times.len() == keys.len())
 }
 
 /// `bake` keys the joints at some of the times. `None` if a joint has shear, whose split must run through the whole clip.
@@ -108,5 +111,18 @@ mod tests {
             let got = Playback::new(body_of(&made), clip).local(elbow, time).rotation;
             assert!((got * DVec3::X).abs_diff_eq(turn(time) * DVec3::X, 1e-4), "at {time}");
         }
+    }
+
+    #[test]
+    fn a_long_clip_of_sparse_channels_stays_sparse() {
+        let mut scene = Rig::human().scene();
+        for (first, bone) in (0..).zip(["LeftArm", "LeftForeArm", "RightArm", "RightForeArm"]) {
+            let times = (first..9000).step_by(4).map(|frame| f64::from(frame) / 120.0);
+            scene.key(bone, |tracks| {
+                tracks.rotation = Some(times.map(|time| (time, DQuat::from_rotation_y(time.sin()))).collect())
+            });
+        }
+        scene.clips[0].duration = 8999.0 / 120.0;
+        assert!(convert(&scene).scene.clips[0].channels().all(|times| times.len() < 2400));
     }
 }

@@ -51,6 +51,7 @@ pub(crate) struct Point {
 pub(crate) struct Capsules {
     pub capsules: Vec<Capsule>,
     /// The corners of the soles and of the head, and the fingertips.
+    #[serde(default)]
     pub points: Vec<Point>,
 }
 
@@ -73,11 +74,19 @@ fn from_segment([from, to]: [DVec3; 2], point: DVec3) -> DVec3 {
 impl Capsules {
     pub const KEY: &str = "collider";
 
-    /// `None` for a file with no mesh, and for one that rigmap 0.1.0 converted.
+    /// `None` for a file with no mesh, for one that rigmap 0.1.0 converted, and for lists that an edit has broken.
     pub fn stored(scene: &Scene) -> Option<Self> {
-        let stored = Self::deserialize(scene.shared_root()?.extras.as_ref()?.get(Self::KEY)?).ok()?;
-        let slots = stored.capsules.iter().map(|it| it.slot).chain(stored.points.iter().map(|it| it.slot));
-        slots.into_iter().all(|slot| !slot.is_extra()).then_some(stored)
+        const FURTHEST_METRES: f64 = 100.0;
+        let stored = Self::deserialize(Self::json_in(scene)?).ok()?;
+        let is_sound = |Capsule { slot, from, to, radius }: Capsule| {
+            let lengths = [DVec3::from(from).length(), DVec3::from(to).length(), radius];
+            !slot.is_extra() && lengths.iter().all(|length| (0.0..FURTHEST_METRES).contains(length))
+        };
+        (!stored.capsules.is_empty() && stored.with_points().all(is_sound)).then_some(stored)
+    }
+
+    pub(super) fn json_in(scene: &Scene) -> Option<&serde_json::Value> {
+        scene.shared_root()?.extras.as_ref()?.get(Self::KEY)
     }
 
     /// The middle of a slot's first capsule, in its frame.

@@ -24,8 +24,8 @@ pub(crate) struct Collider {
     spheres: Vec<Sphere>,
     /// For each arm, from the elbow to the fingers.
     probes: [Vec<Probe>; 2],
-    /// What may rest on the floor, in the order of [`Lowest`]'s fields.
-    supports: [Vec<SkinPoint>; 6],
+    /// What may rest on the floor.
+    supports: Parts<Vec<SkinPoint>>,
 }
 
 /// A point of a forearm or a hand.
@@ -38,15 +38,18 @@ struct Probe {
 }
 
 /// How high the lowest point of each part of a posed body is. It is infinite for a part that has no mesh.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Lowest {
+pub(crate) type Lowest = Parts<f64>;
+
+/// The parts of a body that meet the floor in different ways.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Parts<T> {
     /// With the thighs, the knees, the shoulders and any limb that cannot bend.
-    pub trunk: f64,
-    pub head: f64,
+    pub trunk: T,
+    pub head: T,
     /// Each from the middle of the shin down.
-    pub feet: [f64; 2],
+    pub feet: [T; 2],
     /// Each from the middle of the upper arm down.
-    pub arms: [f64; 2],
+    pub arms: [T; 2],
 }
 
 /// A probe on one frame, and the nearest surface of one obstacle or of the floor.
@@ -78,9 +81,9 @@ impl Collider {
         loose::find_coat(body, &mut samples);
         let spheres = spheres::fill(body.surface(), &mut samples, height as f32);
         let is_loose = loose::find(body, &samples, &spheres, spacing as f32, height as f32);
-        let mut supports: [Vec<SkinPoint>; 6] = Default::default();
+        let mut supports = Parts::<Vec<SkinPoint>>::default();
         for (sample, _) in samples.iter().zip(is_loose).filter(|(_, is_loose)| !is_loose) {
-            supports[support(body, sample)].push(sample.point.clone());
+            part_of(&mut supports, body, sample).push(sample.point.clone());
         }
         let probes = Side::BOTH.map(|side| probes(body, side, &samples, &spheres));
         let skeleton = Skeleton::moving(body, samples.iter().map(|sample| &sample.point));
@@ -98,11 +101,11 @@ impl Collider {
 
     /// Tails, capes and props are no part of it.
     pub fn lowest(&self, palette: &Palette) -> Lowest {
-        let [trunk, head, left_foot, right_foot, left_arm, right_arm] = self
-            .supports
-            .each_ref()
-            .map(|points| f64::from(points.iter().map(|point| point.posed(palette).y).fold(f32::INFINITY, f32::min)));
-        Lowest { trunk, head, feet: [left_foot, right_foot], arms: [left_arm, right_arm] }
+        let low = |points: &Vec<SkinPoint>| {
+            f64::from(points.iter().map(|it| it.posed(palette).y).fold(f32::INFINITY, f32::min))
+        };
+        let Parts { trunk, head, feet, arms } = &self.supports;
+        Lowest { trunk: low(trunk), head: low(head), feet: feet.each_ref().map(low), arms: arms.each_ref().map(low) }
     }
 
     pub fn obstacles(&self, palette: &Palette) -> Obstacles {
@@ -153,17 +156,20 @@ fn is_past_middle(body: &Body, sample: &Sample, start: Slot, end: Slot) -> bool 
         > 0.0
 }
 
-/// The index of the field of [`Lowest`] that it counts for.
-fn support(body: &Body, sample: &Sample) -> usize {
-    let Some(side) = sample.slot.side() else { return usize::from(sample.slot == Slot::Head) };
+fn part_of<'a, T>(parts: &'a mut Parts<T>, body: &Body, sample: &Sample) -> &'a mut T {
+    let Some(side) = sample.slot.side() else {
+        return if sample.slot == Slot::Head { &mut parts.head } else { &mut parts.trunk };
+    };
     let ([thigh, shin, foot, toes], [_, upper, lower, hand]) = (side.leg(), side.arm());
     let follows = |ends: [Slot; 2], bone: Slot, next: Slot| {
         ends.contains(&sample.slot) || sample.slot == bone && is_past_middle(body, sample, bone, next)
     };
-    match () {
-        () if body.is_mapped(thigh) && body.is_mapped(shin) && follows([foot, toes], shin, foot) => 2 + side as usize,
-        () if body.is_mapped(upper) && follows([lower, hand], upper, lower) => 4 + side as usize,
-        () => 0,
+    if body.is_mapped(thigh) && body.is_mapped(shin) && follows([foot, toes], shin, foot) {
+        &mut parts.feet[side as usize]
+    } else if body.is_mapped(upper) && follows([lower, hand], upper, lower) {
+        &mut parts.arms[side as usize]
+    } else {
+        &mut parts.trunk
     }
 }
 

@@ -2,13 +2,19 @@
 
 use super::capsules::Capsules;
 use crate::body::roles::Body;
-use crate::{Character, Model, Result};
+use crate::{Character, Model, Result, Warning, WarningKind};
 
 impl Model {
     /// Rebuilds it on the shared skeleton. It fails with [`crate::ErrorKind::Rig`] if the report needs a person.
     pub fn convert(self) -> Result<Character> {
         let stored = Capsules::stored(&self.scene).filter(|_| self.is_converted_as_it_is());
+        let is_broken = Capsules::json_in(&self.scene).is_some() && Capsules::stored(&self.scene).is_none();
         let mut character = self.rebuild()?;
+        if is_broken {
+            let message =
+                "`Root`'s `extras.collider` has no capsule, an unknown slot or a wrong number, so it is fitted anew";
+            character.warnings.push(Warning::new(WarningKind::Repaired, Capsules::KEY, message));
+        }
         if stored.is_none() {
             character.store_capsules();
         }

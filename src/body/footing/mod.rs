@@ -106,11 +106,17 @@ impl Footing {
         fade((level - self.floor) / self.stature, 0.04, 0.1)
     }
 
-    /// Whether nothing belongs below the floor. Feet that go a little below it are keyed badly, and deeper ones are going
-    /// downstairs or swimming.
+    /// Whether nothing belongs below the floor. Feet that go a little below it are keyed badly, or lie on their sides. A
+    /// body that swims, hangs or goes downstairs gets deeper, or ends standing lower than it started.
     pub fn has_floor(&self) -> bool {
-        const DEEPEST_FAULT: f64 = 0.2;
-        (0..2).all(|side| (0..=self.trace.steps()).all(|frame| self.height(side, frame) > -DEEPEST_FAULT))
+        const DEEPEST_FEET: f64 = 0.5;
+        const DEEPEST_HIPS: f64 = 0.1;
+        const LOWEST_STAIR: f64 = 0.2;
+        let (last, lower) = (self.trace.steps(), |frame: usize| self.height(self.lower_side(frame), frame));
+        let hips = |frame: usize| (self.trace.hips[frame].y * self.trace.hips_height - self.floor) / self.stature;
+        let ends_standing = self.trace.feet[self.lower_side(last)][last].upright > 0.5;
+        let has_descended = ends_standing && lower(last) < lower(0).min(0.0) - LOWEST_STAIR;
+        !has_descended && (0..=last).all(|frame| lower(frame) > -DEEPEST_FEET && hips(frame) > -DEEPEST_HIPS)
     }
 
     /// The level that is to become y = 0 where feet are not planted. A clip keeps its own floor, unless that is too far

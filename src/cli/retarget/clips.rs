@@ -143,7 +143,7 @@ pub fn penetration_cells(left: Option<Penetration>) -> [Cell; 2] {
     let style = |shows: bool| if shows { YELLOW } else { PLAIN };
     [
         (format!("{:.1}%, {:.0}% at most", 100.0 * left.buried, 100.0 * left.most_buried), style(left.is_buried())),
-        (format!("{:.1} cm", 100.0 * left.sunk), style(left.is_sunk())),
+        (left.sunk.map_or("no floor".into(), |metres| format!("{:.1} cm", 100.0 * metres)), style(left.is_sunk())),
     ]
 }
 

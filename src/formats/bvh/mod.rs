@@ -11,6 +11,7 @@ use crate::{Result, Warning, text};
 use std::borrow::Cow;
 
 pub(super) fn read(bytes: Cow<[u8]>, warnings: &mut Vec<Warning>) -> Result<Scene> {
+    // The braces free the bytes, which are as large as the text.
     let text = text::decode(&{ bytes })?;
     let mut words = words::Words::new(&text);
     let skeleton = hierarchy::read(&mut words)?;

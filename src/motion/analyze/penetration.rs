@@ -25,9 +25,9 @@ pub struct Penetration {
     pub most_buried: f64,
     /// The time of that frame, in seconds.
     pub most_buried_at: f64,
-    /// How far under the floor the body gets, in metres, less its tail, cape and props. It is 0 for a clip that has no
-    /// floor, such as a swim, or that is for the upper body alone.
-    pub sunk: f64,
+    /// How far under the floor the body gets, in metres, less its tail, cape and props. It is `None` for a clip that has
+    /// no floor, such as a swim, or that is for the upper body alone.
+    pub sunk: Option<f64>,
     /// The time at which it does, in seconds.
     pub sunk_at: f64,
     /// The body's height, in metres.
@@ -59,7 +59,14 @@ impl Penetration {
             (rounded(frames[worst.unwrap_or(0)][kind], 4), rounded(times[worst.unwrap_or(0)], 2))
         });
         let buried = rounded(frames.iter().map(|frame| frame[0]).sum::<f64>() / frames.len() as f64, 4);
-        Self { buried, most_buried, most_buried_at, sunk, sunk_at, body_height: rounded(collider.height, 4) }
+        Self {
+            buried,
+            most_buried,
+            most_buried_at,
+            sunk: has_floor.then_some(sunk),
+            sunk_at,
+            body_height: rounded(collider.height, 4),
+        }
     }
 
     /// Whether enough of the arms is buried to show.
@@ -69,12 +76,12 @@ impl Penetration {
 
     /// Whether the body sinks far enough to show.
     pub fn is_sunk(&self) -> bool {
-        self.sunk >= MOST_SUNK * self.body_height
+        self.sunk >= Some(MOST_SUNK * self.body_height)
     }
 
     pub(crate) fn warning(&self, clip: &str, body: &str) -> Option<Warning> {
         let Self { buried, most_buried, most_buried_at, sunk, sunk_at, .. } = self;
-        let [buried, most_buried, sunk] = [buried, most_buried, sunk].map(|share| 100.0 * share);
+        let [buried, most_buried, sunk] = [*buried, *most_buried, sunk.unwrap_or(0.0)].map(|share| 100.0 * share);
         let arms = format!(
             "{buried:.1}% of the forearms and hands is inside the body, and {most_buried:.0}% at {most_buried_at:.2} s"
         );

@@ -96,7 +96,8 @@ fn flight(trace: &Trace, floor: f64, top: usize) -> Option<[f64; 2]> {
 }
 
 /// A window at these times. `sign` is 1 if its height is a rise, and -1 if it is a drop.
-pub(super) fn by_hand(trace: &Trace, walk: &Walk, [start, end]: [f64; 2], sign: f64) -> Option<Window> {
+pub(super) fn by_hand(trace: &Trace, walk: &Walk, times: [f64; 2], sign: f64) -> Option<Window> {
+    let [start, end] = times.map(|time| time.clamp(0.0, trace.duration()));
     let [from, to] = [start, end].map(|time| ((time / trace.step_seconds).round() as usize).min(trace.steps()));
     let heights = trace.hips.get(from..=to)?.iter().map(|hips| sign * (hips.y - base(trace, walk.floor)));
     Some(Window { start, end, height: heights.fold(0.0, f64::max) })

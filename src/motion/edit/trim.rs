@@ -1,15 +1,12 @@
 //! Cutting a clip to a part of it.
 
-use super::windows::{self, WindowChoice};
+use super::windows::{self, ROUNDING_SECONDS, WindowChoice};
 use crate::body::{Body, Playback};
 use crate::motion::analyze::{jump_window, slide_window};
 use crate::motion::tracks::{Rekey, SAME_SECONDS};
 use crate::scene::{Clip, Interpolate, Track, rounded};
 use crate::{Error, Result, Warning, WarningKind};
 use std::str::FromStr;
-
-/// An end that is this near to the clip's own is the clip's own, rounded.
-const ROUNDING_SECONDS: f64 = 0.011;
 
 /// The part of a clip to keep. It reads from `START:END`, `START:`, `:END`, `jump` and `slide`.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,6 +3,9 @@
 use crate::scene::{Clip, SetWindows, rounded};
 use crate::{Error, Result};
 
+/// An end that is this near to the clip's own is the clip's own, rounded.
+pub(super) const ROUNDING_SECONDS: f64 = 0.011;
+
 /// Where a clip's jump or slide is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -19,14 +22,12 @@ pub enum WindowChoice {
 impl WindowChoice {
     /// As [`SetWindows`] has it.
     fn stored(self, clip: &Clip, what: &str) -> Result<Option<Vec<f64>>> {
-        /// A time that was read off a table is rounded.
-        const SLACK_SECONDS: f64 = 0.011;
         match self {
             Self::Measured => Ok(None),
             Self::Absent => Ok(Some(Vec::new())),
             Self::Seconds(start, end)
                 if (0.0..end.min(clip.duration)).contains(&start)
-                    && (end.is_infinite() || end <= clip.duration + SLACK_SECONDS) =>
+                    && (end.is_infinite() || end <= clip.duration + ROUNDING_SECONDS) =>
             {
                 Ok(Some(vec![start, rounded(end.min(clip.duration), 4)]))
             }

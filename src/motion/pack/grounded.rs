@@ -30,5 +30,11 @@ pub(super) fn stretches(poses: &SampledClip, footing: &Footing) -> Option<Vec<[f
     }
     let (start, end) = (poses.times[0], poses.times[poses.times.len() - 1]);
     stretches.retain(|&[from, to]| to - from >= SHORTEST_SECONDS || from == start || to == end);
-    Some(stretches.into_iter().map(|stretch| stretch.map(|time| rounded(time, 2))).collect())
+    // A calibration frame counts as the frame after it.
+    Some(
+        stretches
+            .into_iter()
+            .map(|[from, to]| [if from == start { 0.0 } else { rounded(from, 2) }, rounded(to, 2)])
+            .collect(),
+    )
 }

@@ -12,7 +12,7 @@ use super::transfer::{Scaling, at_true_size, transfer};
 use crate::avatar::{PerSlot, Slot};
 use crate::body::{Body, Footing, Playback, SampledClip};
 use crate::formats::WriteOptions;
-use crate::scene::{Clip, MotionSummary, Track, rounded};
+use crate::scene::{Clip, MotionSummary, Scene, Track, rounded};
 use crate::text::UniqueNames;
 use crate::{Character, Error, Names, Result, Warning};
 use glam::{DQuat, DVec3};
@@ -114,7 +114,9 @@ fn pack_clip(from: Playback, skeleton: &Body, tolerance: f64) -> Result<(Clip, f
     let (floor, grounded) = {
         let poses = SampledClip::new(from, from.split_calibration(&times).1);
         let footing = Footing::of(&poses);
-        (footing.level(from, &mut warnings), grounded::stretches(&poses, &footing))
+        // A pack's own record was taken from the mesh that its clip came with.
+        let stored = from.clip.metadata.motion.as_ref().and_then(|motion| motion.grounded.clone());
+        (footing.level(from, &mut warnings), stored.or_else(|| grounded::stretches(&poses, &footing)))
     };
     let mut clip = transfer(from, skeleton, Scaling::by_hips(from.body, skeleton, floor));
     stance::exchange(from.body, skeleton, &mut clip);
@@ -126,6 +128,14 @@ fn pack_clip(from: Playback, skeleton: &Body, tolerance: f64) -> Result<(Clip, f
     // On the source, whose own legs made its footsteps.
     clip.metadata.motion = Some(MotionSummary { grounded, ..motion_summary(from) });
     Ok((clip, error.to_degrees(), warnings))
+}
+
+/// Whether it is what [`pack`] made, and no option has changed its clips.
+pub(super) fn is_pack(character: &Character) -> bool {
+    let Scene { parts, clips, .. } = &character.scene;
+    parts.is_empty()
+        && (character.hips_height() - 1.0).abs() < 1e-6
+        && clips.iter().all(|clip| clip.metadata.motion.is_some())
 }
 
 /// The 21 slots, and the extras that some clip turns.

@@ -5,7 +5,6 @@ mod carry;
 mod contact;
 mod copy;
 mod feet;
-
 mod limb;
 mod misses;
 mod options;
@@ -17,14 +16,13 @@ mod toes;
 pub use options::{Mode, RetargetOptions};
 pub use report::ClipReport;
 
-use super::pack::{PackOptions, pack};
+use super::pack::{PackOptions, is_pack, pack};
 use super::sources::{claim_name, require_clips};
 use super::strip::{strip, strip_scene};
 use crate::body::{Body, Playback};
 use crate::scene::{Clip, Scene};
 use crate::text::UniqueNames;
 use crate::{Character, Error, Model, Result, Warning, WarningKind};
-
 use own_skeleton::BoneBaker;
 use passes::{RetargetedClip, Retargeter};
 use rayon::prelude::*;
@@ -64,7 +62,8 @@ pub fn retarget(clips: &[Character], to: &Character, options: &RetargetOptions) 
     let retargeter = Retargeter::new(&body, options);
     let (no_mesh, replace_clips) = (options.no_mesh, options.replace_clips || options.no_mesh);
     let mut done = Retargeted { character: to.clone(), clips: vec![], warnings: vec![], no_mesh, replace_clips };
-    let mut packed = (options.mode == Mode::Pack).then(|| pack(clips, &PackOptions::default())).transpose()?;
+    let needs_packing = options.mode == Mode::Pack && !clips.iter().all(is_pack);
+    let mut packed = needs_packing.then(|| pack(clips, &PackOptions::default())).transpose()?;
     done.warnings.extend(packed.iter_mut().flat_map(|pack| pack.warnings.drain(..)));
     let clips = packed.as_ref().map_or(clips, |pack| std::slice::from_ref(&pack.character));
     let (mut names, mut new_clips) = (UniqueNames::new(str::to_owned), Vec::new());

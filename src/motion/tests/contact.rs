@@ -8,6 +8,7 @@ use crate::motion::{Mode, Penetration, RetargetOptions, Retargeted, analyze, ret
 use crate::scene::{Influences, Mesh, NodeTracks, Part, Primitive};
 use crate::testing::{Rig, convert, said};
 use crate::{Model, WarningKind};
+use serde_json::json;
 use std::sync::LazyLock;
 
 /// 1 m tall, with a round belly and a head of 0.42 m.
@@ -96,7 +97,7 @@ fn a_large_head_stays_out_of_the_floor_and_a_back_or_a_hand_rests_on_it() {
     for (clip, report) in done.clips.iter().enumerate() {
         let (depth, left) = (deepest(&done.character, clip), report.penetration.unwrap());
         assert!(deepest(&before, clip) > 0.15 && depth < 0.02, "{}: {depth}", report.name);
-        assert!((left.sunk - depth).abs() < 0.008, "{}: {left:?} against {depth}", report.name);
+        assert!((left.sunk.unwrap() - depth).abs() < 0.008, "{}: {left:?} against {depth}", report.name);
     }
     assert!(lowest_vertex(&done.character, 0, 0.85) > 0.02, "the head scrapes the floor in mid-air");
     assert!(lowest_vertex(&done.character, 1, 0.95) < 0.01 && lowest_vertex(&done.character, 2, 0.5) < 0.01);
@@ -228,7 +229,23 @@ fn a_clip_that_goes_below_its_floor_is_not_lifted_or_said_to_sink() {
     let dive = moved(sample_move("Idle"), |time| DVec3::NEG_Y * time);
     let done = baked(&dive, &ROUND);
     assert!(lowest_vertex(&done.character, 0, 2.0) < -0.3);
-    assert!(matches!(done.clips[0].penetration, Some(Penetration { sunk: 0.0, .. })));
+    assert!(matches!(done.clips[0].penetration, Some(Penetration { sunk: None, .. })));
+}
+
+#[test]
+fn feet_that_dip_below_the_floor_for_a_moment_leave_the_clip_its_floor() {
+    let stumble = moved(sample_move("Idle"), |time| DVec3::NEG_Y * (0.3 - (time - 1.2).abs()).max(0.0));
+    let done = baked(&stumble, &ROUND);
+    assert!(done.clips[0].penetration.unwrap().sunk.is_some() && deepest(&done.character, 0) < 0.02);
+}
+
+#[test]
+fn a_pack_plays_by_its_own_record_of_the_floor() {
+    let mut packed = crate::motion::pack(&[tumbles(&["roll"])], &Default::default()).unwrap().character;
+    let as_pack = |pack: &Character| baked_with(pack, &ROUND, |options| options.mode = Mode::Pack).character;
+    assert!(deepest(&as_pack(&packed), 0) < 0.04);
+    packed.scene.clips[0].metadata.motion.as_mut().unwrap().grounded = None;
+    assert!(deepest(&as_pack(&packed), 0) > 0.2);
 }
 
 #[test]
@@ -280,4 +297,11 @@ fn a_converted_file_keeps_its_capsules_and_one_with_none_gets_them() {
     assert_eq!(reopened(&edited), own);
     edited.scene.nodes[0].set_extra(Capsules::KEY, None);
     assert_eq!(reopened(&edited).capsules.len(), own.capsules.len());
+
+    let capsule = |slot: &str, radius: f64| json!({"capsules": [{"slot": slot, "from": [0, 0, 0], "to": [0, 0, 0], "radius": radius}]});
+    for broken in [json!({"capsules": [], "points": []}), capsule("Hed", 0.1), capsule("Head", 1e200), json!(7)] {
+        edited.scene.nodes[0].set_extra(Capsules::KEY, Some(broken));
+        let model = Model::from_bytes("a.glb", &edited.to_glb().unwrap(), &mut (), &Options::default()).unwrap();
+        assert!(said(&model.convert().unwrap().warnings, WarningKind::Repaired).contains("fitted anew"));
+    }
 }

@@ -4,6 +4,7 @@ use super::*;
 use crate::author::open_poses;
 use crate::avatar::Side;
 use crate::motion::{PackOptions, Trim, Window, WindowChoice, analyze, edit, pack};
+use crate::scene::SetWindows;
 
 fn seconds(window: Option<Window>) -> Option<[f64; 2]> {
     window.map(|window| [window.start, window.end])
@@ -64,6 +65,11 @@ fn a_window_that_is_set_by_hand_follows_a_trim_and_survives_a_pack() {
     let reopened = crate::Model::from_bytes("a.glb", &packed, &mut (), &Options::default()).unwrap().convert().unwrap();
     for found in [&set, &reopened].map(|body| analyze(body).remove(0)) {
         assert_eq!((seconds(found.jump), seconds(found.slide)), (None, Some([0.1, 0.4])));
+    }
+    for (stored, found) in [([5.0, 9.0], None), ([-3.0, 0.5], Some([0.0, 0.5]))] {
+        let mut jump = sample_move("Jump");
+        jump.scene.clips[0].metadata.windows = Some(SetWindows { jump: Some(stored.into()), slide: None });
+        assert_eq!(seconds(analyze(&jump)[0].jump), found);
     }
     let late = ClipOptions { jump: WindowChoice::Seconds(1.0, 30.0), ..ClipOptions::default() };
     assert!(edit(sample_move("Jump"), &late).unwrap_err().cause().contains("lasts 1.70 s"));

@@ -35,6 +35,14 @@ struct Support {
     anything: f64,
 }
 
+/// What one frame asks of the hips' height. Heights are metres above the floor.
+struct Goal {
+    /// The height of the lowest thing that may not sink.
+    firm: f64,
+    /// The heights of the things that are to touch, each with a weight from 0 to 1.
+    touches: Vec<(f64, f64)>,
+}
+
 impl Support {
     fn standing(&self) -> f64 {
         self.stands[0].max(self.stands[1])
@@ -83,7 +91,7 @@ impl<'a> Floor<'a> {
         if crown.is_some_and(|crown| self.lean(&lowest, crown, poses)) {
             lowest = self.measure(poses);
         }
-        let wish = |low: &Lowest, support: &Support| {
+        let goal = |low: &Lowest, support: &Support| {
             let (trunk, hands) = (low.trunk.min(low.head), low.arms[0].min(low.arms[1]));
             let on_hands = support.hands[0].max(support.hands[1]) * (1.0 - support.trunk) * (1.0 - support.standing());
             // A head that would hit the floor in mid-air passes over it, and does not scrape it.
@@ -93,20 +101,26 @@ impl<'a> Floor<'a> {
                 * (1.0 - support.low_feet[0].max(support.low_feet[1]));
             let firm = trunk.min(low.head + low.head.clamp(-clearance, 0.0));
             let is_far = 1.0 - fade(trunk / self.collider.height, DEEPEST_SQUAT / 2.0, DEEPEST_SQUAT);
-            (firm, [(trunk, support.trunk * (1.0 - is_far * support.standing())), (hands, on_hands)])
+            Goal {
+                firm,
+                touches: vec![(trunk, support.trunk * (1.0 - is_far * support.standing())), (hands, on_hands)],
+            }
         };
-        self.lift(&lowest, wish, poses);
+        self.lift(&lowest, goal, poses);
     }
 
     /// Takes up what the legs and the arms have left under the floor or over it.
     pub fn settle(&self, poses: &mut SampledClip) {
         const ROUNDS: usize = 3;
-        let wish = |low: &Lowest, support: &Support| {
+        let goal = |low: &Lowest, support: &Support| {
             let (trunk, all, lies) = (low.trunk.min(low.head), low.of_all(), 1.0 - support.standing());
-            (trunk.min(all * lies + trunk.max(0.0) * (1.0 - lies)), [(all, support.anything * lies), (0.0, 0.0)])
+            Goal {
+                firm: trunk.min(all * lies + trunk.max(0.0) * (1.0 - lies)),
+                touches: vec![(all, support.anything * lies)],
+            }
         };
         for _ in 0..ROUNDS {
-            if !self.lift(&self.measure(poses), wish, poses) {
+            if !self.lift(&self.measure(poses), goal, poses) {
                 break;
             }
         }
@@ -133,17 +147,11 @@ impl<'a> Floor<'a> {
         leans
     }
 
-    /// Moves the hips up or down, and the feet out of the floor. For a frame, `wish` gives the height of what may not
-    /// sink, and two heights that are to become zero, each with a weight. Says whether that was more than skin deep.
-    fn lift(
-        &self,
-        lowest: &[Lowest],
-        wish: impl Fn(&Lowest, &Support) -> (f64, [(f64, f64); 2]),
-        poses: &mut SampledClip,
-    ) -> bool {
+    /// Moves the hips up or down, and the feet out of the floor. Says whether that was more than skin deep.
+    fn lift(&self, lowest: &[Lowest], goal: impl Fn(&Lowest, &Support) -> Goal, poses: &mut SampledClip) -> bool {
         let give = GIVE * self.collider.height;
-        let wishes: Vec<_> = lowest.iter().zip(&self.supports).map(|(low, support)| wish(low, support)).collect();
-        let rises = self.rises(&wishes, give);
+        let goals: Vec<_> = lowest.iter().zip(&self.supports).map(|(low, support)| goal(low, support)).collect();
+        let rises = self.rises(&goals, give);
         let mut ankles = legs::ankles(poses);
         let mut most = rises.iter().fold(0.0, |most, rise| rise.abs().max(most));
         let rises = if most > give / 4.0 { move_hips(rises, poses) } else { vec![0.0; rises.len()] };
@@ -160,17 +168,17 @@ impl<'a> Floor<'a> {
         most > give
     }
 
-    /// The smooth curve that is nearest to the wishes, and sinks nothing by more than `give`.
-    fn rises(&self, wishes: &[(f64, [(f64, f64); 2])], give: f64) -> Vec<f64> {
+    /// The smooth curve that is nearest to the goals, and sinks nothing by more than `give`.
+    fn rises(&self, goals: &[Goal], give: f64) -> Vec<f64> {
         /// The weights of a frame in the air, of one that rests on something, and of one that would sink.
         const FREE: f64 = 0.2;
         const RESTING: f64 = 300.0;
         const SINKING: f64 = 3000.0;
         const ROUNDS: usize = 12;
-        let (mut sinks, mut rises) = (vec![false; wishes.len()], Vec::new());
+        let (mut sinks, mut rises) = (vec![false; goals.len()], Vec::new());
         for _ in 0..ROUNDS {
             let mut fit = Fit::new(self.frames);
-            for (frame, ((firm, touches), support)) in wishes.iter().zip(&self.supports).enumerate() {
+            for (frame, (Goal { firm, touches }, support)) in goals.iter().zip(&self.supports).enumerate() {
                 let mut standing = support.standing();
                 for &(height, weight) in touches.iter().filter(|touch| touch.0.is_finite()) {
                     let beyond_give = height - height.clamp(-give, give);
@@ -183,7 +191,7 @@ impl<'a> Floor<'a> {
                 }
             }
             rises = fit.solve(EASE_SECONDS).into_iter().map(|rise| rise.y).collect();
-            let now: Vec<bool> = rises.iter().zip(wishes).map(|(rise, wish)| rise + wish.0 < -give).collect();
+            let now: Vec<bool> = rises.iter().zip(goals).map(|(rise, goal)| rise + goal.firm < -give).collect();
             if now == std::mem::replace(&mut sinks, now.clone()) {
                 break;
             }

@@ -46,7 +46,6 @@ pub(super) fn raise_head(wanted: &[f64], crown: DVec3, frames: Frames, poses: &m
 struct Trunk {
     /// From each of [`Slot::TRUNK`] to the next, and from the head to its crown.
     bones: [DVec3; 5],
-
     /// What it turns about. It is short for a trunk that is nearly upright, which has no way to lean back.
     axis: DVec3,
 }

@@ -39,7 +39,6 @@ pub(super) struct Frame<'a> {
     gesture: &'a Gesture,
     /// The place of each hand's touch, in the world.
     touched: [DVec3; 2],
-
     surface: Option<(&'a Collider, Palette)>,
     worlds: PerSlot<Isometry>,
     capsules: Option<&'a Capsules>,
