@@ -189,15 +189,21 @@ pub fn run(args: Args, console: &mut Console) -> Result<Outcome> {
     let prepare = |file: &PathBuf| additions.open_and_prepare(file, &opener, args.keep_skeleton);
     let prepared: Vec<_> = args.files.par_iter().map(prepare).collect();
     let prepared = prepared.into_iter().collect::<Result<Vec<_>>>()?;
-    let mut outcome = Outcome::Done;
+    let (mut outcome, is_about_one_clip) =
+        (Outcome::Done, |warning: &Warning| warning.kind == WarningKind::Penetration);
     for (file, Prepared { subject, warnings, refusal }) in args.files.iter().zip(&prepared) {
-        console.warn_in(file, subject.warnings().iter().chain(warnings));
+        console.warn_in(file, subject.warnings().iter().chain(warnings.iter().filter(|it| !is_about_one_clip(it))));
         if let Some(error) = refusal {
             console.error(error);
             outcome = Outcome::NeedsPerson;
         }
     }
-    let drawn = sheet(prepared.into_iter().map(|prepared| prepared.subject), &args.sheet_options())?;
+    let (subjects, warnings): (Vec<_>, Vec<_>) = prepared.into_iter().map(|it| (it.subject, it.warnings)).unzip();
+    let drawn = sheet(subjects, &args.sheet_options())?;
+    let is_drawn = |warning: &&Warning| drawn.rows.iter().any(|row| row.clip.as_ref() == Some(&warning.subject));
+    for (file, warnings) in args.files.iter().zip(&warnings) {
+        console.warn_in(file, warnings.iter().filter(|it| is_about_one_clip(it)).filter(is_drawn));
+    }
     console.warn(&drawn.warnings);
     drawn.write(&args.output)?;
     console.wrote(&args.output);

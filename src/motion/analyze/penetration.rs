@@ -2,7 +2,7 @@
 
 use crate::avatar::{Side, Slot};
 use crate::body::{Collider, Playback, SampledClip};
-use crate::scene::rounded;
+use crate::scene::{Clip, rounded};
 use crate::{Warning, WarningKind};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -79,13 +79,14 @@ impl Penetration {
         self.sunk >= Some(MOST_SUNK * self.body_height)
     }
 
-    pub(crate) fn warning(&self, clip: &str, body: &str) -> Option<Warning> {
+    pub(crate) fn warning(&self, clip: &Clip, body: &str) -> Option<Warning> {
+        let (why, clip) = (if clip.metadata.clamp_up { ", where --clamp-up holds its hips" } else { "" }, &clip.name);
         let Self { buried, most_buried, most_buried_at, sunk, sunk_at, .. } = self;
         let [buried, most_buried, sunk] = [*buried, *most_buried, sunk.unwrap_or(0.0)].map(|share| 100.0 * share);
         let arms = format!(
             "{buried:.1}% of the forearms and hands is inside the body, and {most_buried:.0}% at {most_buried_at:.2} s"
         );
-        let floor = format!("the body is {sunk:.0} cm under the floor at {sunk_at:.2} s");
+        let floor = format!("the body is {sunk:.0} cm under the floor at {sunk_at:.2} s{why}");
         let faults: Vec<String> =
             [self.is_buried().then_some(arms), self.is_sunk().then_some(floor)].into_iter().flatten().collect();
         let message = format!("clip {clip:?} on {body}: {}", faults.join("; "));

@@ -14,8 +14,10 @@ const TOUCHDOWN: f64 = 0.03;
 /// Hips this low have come down on the hands or the back, as in a dive.
 const LOWEST_IN_FLIGHT: f64 = 0.55;
 const LONGEST_LANDING_SECONDS: f64 = 0.5;
-/// Both feet rise this far in a jump. The hop in a blow is lower, and a hop off a chair has no rise.
-const LOWEST_CLEARANCE: f64 = 0.2;
+/// In a jump both feet rise by this share of what the hips do. In a blow they trail, and off a chair they only drop.
+const FEET_SHARE: f64 = 0.7;
+/// Feet that rise this far have jumped, whatever the hips do.
+const CLEAR_RISE: f64 = 0.2;
 /// Feet this far apart are in a lunge, unless the hips are nearly on the floor or glide.
 const LUNGE_WIDTH: f64 = 0.8;
 /// The hips are in a slide's window below this share of their drop.
@@ -76,13 +78,16 @@ pub(super) fn jump(trace: &Trace, walk: &Walk, is_upright: impl Fn(f64) -> bool)
         let landing = times.filter(|time| (touch..touch + LONGEST_LANDING_SECONDS).contains(time));
         landing.take_while(is_on_feet).find(|&time| is_upright(time)).unwrap_or(touch)
     };
-    let flight =
-        flight(trace, walk.floor, top).map(|[start, end]| Window { start, end: landed(end), height: rise[top] });
+    let flight = flight(trace, walk.floor, top, rise[top]).map(|[start, end]| Window {
+        start,
+        end: landed(end),
+        height: rise[top],
+    });
     flight.filter(|_| flies && lands && !bounces && !is_knocked_down)
 }
 
 /// The times of the last touch before the sample `top` and the first after it. The ground may be higher on one side.
-fn flight(trace: &Trace, floor: f64, top: usize) -> Option<[f64; 2]> {
+fn flight(trace: &Trace, floor: f64, top: usize, rise: f64) -> Option<[f64; 2]> {
     let soles: Vec<f64> = (0..=trace.steps()).map(|sample| trace.lowest(sample)).collect();
     let [before, after] =
         [&soles[..=top], &soles[top..]].map(|side| side.iter().fold(f64::MAX, |low, &y| low.min(y)).max(floor));
@@ -91,7 +96,7 @@ fn flight(trace: &Trace, floor: f64, top: usize) -> Option<[f64; 2]> {
     };
     let start = (0..=top).rfind(|&sample| is_down(sample, before)).unwrap_or(0);
     let end = (top + 1..soles.len()).find(|&sample| is_down(sample, after)).unwrap_or(trace.steps());
-    let clears = soles[start..=end].iter().any(|sole| sole - before > LOWEST_CLEARANCE);
+    let clears = soles[start..=end].iter().any(|sole| sole - before > CLEAR_RISE.min(FEET_SHARE * rise));
     clears.then(|| [start, end].map(|sample| sample as f64 * trace.step_seconds))
 }
 

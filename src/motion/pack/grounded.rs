@@ -1,7 +1,7 @@
 //! When a clip's own body is on the floor, which tells a player when to bring another body down to it.
 
-use crate::avatar::{Side, Slot};
-use crate::body::{Capsules, Footing, SampledClip};
+use crate::avatar::Slot;
+use crate::body::{Capsules, Footing, Obstacle, SampledClip};
 use crate::scene::rounded;
 
 /// A foot this many hips heights above the floor is on it.
@@ -15,10 +15,13 @@ pub(super) fn stretches(poses: &SampledClip, footing: &Footing) -> Option<Vec<[f
         return None;
     }
     let capsules = Capsules::of(poses.body());
-    let is_above_knees = |slot: Slot| Side::BOTH.iter().all(|side| !side.leg()[1..].contains(&slot));
+    let is_trunk = |slot: Slot| matches!(Obstacle::of(slot), Some(Obstacle::Trunk | Obstacle::Head));
     let touches = |frame: usize| {
-        (0..2).any(|side| footing.height(side, frame) < ON_THE_FLOOR)
-            || footing.touch(capsules.lowest(&poses.worlds(frame), is_above_knees)) > 0.9
+        let (worlds, feet) = (poses.worlds(frame), footing.height(0, frame).min(footing.height(1, frame)));
+        // Long arms brush the floor in a run, and carry the body only once its legs do not hang below it.
+        let is_off_its_legs = footing.trace.feet.iter().all(|foot| foot[frame].upright == 0.0);
+        let carries = |slot: Slot| is_trunk(slot) || is_off_its_legs && slot.is_in_arm();
+        feet < ON_THE_FLOOR || footing.touch(capsules.lowest(&worlds, carries)) > 0.9
     };
     let mut stretches: Vec<[f64; 2]> = Vec::new();
     for frame in poses.frames().filter(|&frame| touches(frame)) {

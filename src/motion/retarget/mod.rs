@@ -78,7 +78,7 @@ pub fn retarget(clips: &[Character], to: &Character, options: &RetargetOptions) 
             any_hands_meet |= hands_meet;
             done.warnings.extend(warnings);
             claim_name(&mut clip, source, &mut names, &mut done.warnings);
-            done.warnings.extend(report.penetration.and_then(|left| left.warning(&clip.name, &body.name)));
+            done.warnings.extend(report.penetration.and_then(|left| left.warning(&clip, &body.name)));
             done.clips.push(ClipReport { name: clip.name.clone(), ..report });
             new_clips.push(clip);
         }

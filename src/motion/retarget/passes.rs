@@ -4,7 +4,7 @@
 //! sampled once, each pass changes those poses, and what they have changed is keyed once.
 
 use super::carry::MatchingBones;
-use super::contact::{Arms, Floor, Meeting};
+use super::contact::{Arms, Floor, Meeting, Source};
 use super::options::{Mode, RetargetOptions};
 use super::report::ClipReport;
 use super::toes::Tip;
@@ -12,7 +12,7 @@ use super::{as_pack, copy, feet};
 use crate::avatar::{Side, Slot};
 use crate::body::{Body, Capsules, Collider, Footing, Playback, SampledClip};
 use crate::motion::analyze::{Penetration, motion_summary};
-use crate::motion::curve::Frames;
+
 use crate::motion::in_between::InBetweens;
 use crate::motion::sources::require_motion;
 use crate::motion::stance;
@@ -98,8 +98,9 @@ impl<'a> Retargeter<'a> {
         if mode == Mode::Ik && clip.covers(None) {
             feet::plant(&footing, self.tips, scaling.stride, &mut poses);
         }
-        let hands_meet =
-            capsules.is_some_and(|own| self.make_contact((&source, own), &footing, &mut poses, &mut warnings));
+        let hands_meet = capsules.is_some_and(|capsules| {
+            self.make_contact(Source { poses: &source, capsules, footing: &footing }, &mut poses, &mut warnings)
+        });
         let has_floor = footing.has_floor();
         drop((footing, source));
 
@@ -131,24 +132,17 @@ impl<'a> Retargeter<'a> {
     }
 
     /// The trunk goes first, since the arms must know where the floor is. Says whether the source's hands ever meet.
-    fn make_contact(
-        &self,
-        source: (&SampledClip, &Capsules),
-        footing: &Footing,
-        poses: &mut SampledClip,
-        warnings: &mut Vec<Warning>,
-    ) -> bool {
+    fn make_contact(&self, source: Source, poses: &mut SampledClip, warnings: &mut Vec<Warning>) -> bool {
         let (Some(capsules), collider, clip) = (&self.capsules, self.collider.as_ref(), poses.playback.clip) else {
             return false;
         };
-        let frames = Frames::of(poses.times, feet::is_loop(poses));
-        let floor = collider.filter(|_| clip.covers(None) && footing.has_floor());
-        let floor = floor.map(|collider| Floor::new(collider, source, footing, frames));
         let has_arms = clip.covers(Some(Slot::Chest));
-        floor.iter().for_each(|floor| floor.place_trunk(capsules.middle_of(Slot::Head).filter(|_| has_arms), poses));
+        let crown = capsules.middle_of(Slot::Head).filter(|_| has_arms);
+        let floor = collider.filter(|_| clip.covers(None) && source.footing.has_floor());
+        let floor = floor.map(|collider| Floor::place(collider, source, crown, poses));
         let meeting = if self.options.hands { Meeting::Holding } else { Meeting::Touching };
-        let arms = Arms { capsules: [source.1, capsules], collider, meeting };
-        let hands_meet = has_arms && arms.pose(source.0, floor.as_ref(), poses, warnings);
+        let arms = Arms { capsules: [source.capsules, capsules], collider, meeting };
+        let hands_meet = has_arms && arms.pose(source.poses, floor.as_ref(), poses, warnings);
         floor.iter().for_each(|floor| floor.settle(poses));
         hands_meet
     }

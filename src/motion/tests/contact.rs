@@ -225,6 +225,24 @@ fn hands_that_touch_are_joined_and_hands_far_apart_on_one_hilt_are_when_asked() 
 }
 
 #[test]
+fn a_stubby_sources_knees_and_hands_do_not_pull_a_tall_body_down_or_its_arms_in() {
+    let (mut stubby, tall) = (ROUND.clone(), Figure::new("tall", 1.8, 7.5).build().unwrap());
+    stubby.scene.clips = baked(&sample_move("Jump"), &ROUND).character.scene.clips;
+    // As if its thighs reached to its soles, and its trunk out to its elbows.
+    let mut capsules = Capsules::stored(&stubby.scene).unwrap();
+    for capsule in &mut capsules.capsules {
+        match capsule.slot.on_left() {
+            Slot::LeftUpperLeg => capsule.radius *= 2.5,
+            Slot::Spine | Slot::Chest => (capsule.from[0], capsule.to[0]) = (-0.12, 0.12),
+            _ => {}
+        }
+    }
+    stubby.scene.nodes[0].set_extra(Capsules::KEY, serde_json::to_value(capsules).ok());
+    let (with, without) = (baked(&stubby, &tall).character, plain(&stubby, &tall));
+    assert!(place_gap(last_clip(&with), last_clip(&without)) < 0.03);
+}
+
+#[test]
 fn a_clip_that_goes_below_its_floor_is_not_lifted_or_said_to_sink() {
     let dive = moved(sample_move("Idle"), |time| DVec3::NEG_Y * time);
     let done = baked(&dive, &ROUND);

@@ -37,7 +37,14 @@ fn a_flip_is_cut_from_take_off_to_touchdown_and_is_all_jump_in_a_pack() {
 fn a_low_hop_a_drop_from_a_chair_and_a_lunge_have_no_window() {
     let jump = |heights: &[f64]| analyze(&hopping(posed(&[]), heights))[0].jump;
     assert!(jump(&[0.0, 0.0, 0.3, 0.0, 0.0]).is_some());
-    assert_eq!((jump(&[0.0, 0.0, 0.16, 0.0, 0.0]), jump(&[0.4, 0.42, 0.2, 0.0, 0.0])), (None, None));
+    assert_eq!(jump(&[0.4, 0.42, 0.2, 0.0, 0.0]), None);
+    let mut hop = hopping(posed(&[]), &[0.0, 0.0, 0.23, 0.0, 0.0]);
+    for foot in Side::BOTH.map(|side| hop.joint(side.leg()[2])) {
+        let keys =
+            [(0.25, 0.0), (0.5, 1.2), (0.75, 0.0)].map(|(time, radians)| (time, DQuat::from_rotation_x(radians)));
+        hop.scene.clips[0].tracks_mut(foot).rotation = Some(keys.into_iter().collect());
+    }
+    assert_eq!(analyze(&hop)[0].jump, None);
 
     let dropping = |thighs: [f64; 2], knees: f64| {
         let mut body = hopping(posed(&[]), &[0.0, -0.42, -0.42, 0.0]);

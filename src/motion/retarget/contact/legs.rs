@@ -6,6 +6,9 @@ use crate::motion::curve::Frames;
 use crate::motion::retarget::limb::Limb;
 use glam::DVec3;
 
+/// As a share of the way from the hip to the ankle. A foot that moved further would swing its whole leg round.
+const LONGEST_SHIFT: f64 = 0.5;
+
 /// Where both ankles are on each frame.
 pub(super) fn ankles(poses: &SampledClip) -> [Vec<DVec3>; 2] {
     Side::BOTH.map(|side| poses.frames().map(|frame| poses.world(side.leg()[2], frame).translation).collect())
@@ -26,7 +29,8 @@ pub(super) fn reach(places: &[Vec<DVec3>; 2], frames: Frames, poses: &mut Sample
     for (side, places) in Side::BOTH.into_iter().zip(places) {
         let leg = Limb::leg(poses, side);
         let offset = |(joints, place): (&TwoBones, &DVec3)| {
-            let offset = joints.end - joints.start + (*place - joints.end) * leg.unfolded(joints);
+            let shift = (*place - joints.end).clamp_length_max(LONGEST_SHIFT * joints.span());
+            let offset = joints.end - joints.start + shift * leg.unfolded(joints);
             offset.clamp_length_max(Limb::stretched(joints.span(), leg.length))
         };
         let offsets: Vec<DVec3> = leg.frames.iter().zip(places).map(offset).collect();

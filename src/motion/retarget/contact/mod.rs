@@ -4,6 +4,8 @@ mod arms;
 mod floor;
 mod lean;
 mod legs;
+mod support;
 
 pub(super) use arms::{Arms, Meeting};
 pub(super) use floor::Floor;
+pub(super) use support::Source;

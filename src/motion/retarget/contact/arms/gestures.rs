@@ -163,6 +163,7 @@ impl<'a> Reader<'a> {
         /// Arm lengths a second.
         const GLIDE: [f64; 2] = [0.6, 1.5];
         const BEND_DEGREES: [f64; 2] = [40.0, 65.0];
+        const BARREL: [f64; 2] = [1.2, 1.5];
         let ([_, upper, lower, hand], palm) = (side.arm(), self.from.palm_at(side, worlds));
         let (capsule, gap) = self.from.capsules.nearest(worlds, palm)?;
         let obstacle = Obstacle::of(capsule.slot)?;
@@ -186,6 +187,9 @@ impl<'a> Reader<'a> {
         let air = (gap - self.from.thickness) / self.from.arm;
         let weight =
             fade(air.abs(), AIR[0], AIR[1]) * is_bent * fade(self.glide(side, capsule.slot, frame), GLIDE[0], GLIDE[1]);
+        // The hands of a body that is wider than its shoulders are always on it, and mean nothing by that.
+        let width = size.x / 2.0 / self.from.rest[upper].translation.x.abs().max(1e-6);
+        let weight = weight * fade(width, BARREL[0], BARREL[1]);
         let clearance = self.to.thickness + air.max(0.0) * self.to.arm;
         Some(Touch { weight, obstacle, slot, place: self.to.rest[slot].inverse_transform_point(place), clearance })
     }
