@@ -67,17 +67,16 @@ pub(super) fn find(
         let upright = [0, 1].map(|side| footing.trace.feet[side][frame].upright);
         // A round body that lies is often keyed a little above the floor.
         let is_nearly_down = fade((capsules.lowest(&worlds, is_trunk) - footing.floor) / girth, 0.4, 0.7);
-        let [up, forwards] = [DVec3::Y, DVec3::Z].map(|axis| (worlds[Slot::Hips].rotation * axis).y);
-        let (is_level, is_off_its_legs) = (fade(up.abs(), 0.5, 0.75), 1.0 - upright[0].max(upright[1]));
-        // Face down over upright legs, it bows.
-        let lies = is_nearly_down * is_level * is_off_its_legs.max(1.0 - fade(forwards, -0.7, -0.4));
+        let is_level = fade((worlds[Slot::Hips].rotation * DVec3::Y).y.abs(), 0.5, 0.75);
+        let is_off_its_legs = 1.0 - upright[0].max(upright[1]);
+        let reclines = is_off_its_legs * touch(&is_trunk).max(is_nearly_down * is_level);
         // A stubby thigh is thick enough to reach the floor in any pose, so a knee goes by its joint.
         let kneels = |knee: Slot| {
             fade((worlds[knee].translation.y - footing.floor) / source.poses.body().rest(knee).y.max(1e-6), 0.2, 0.33)
         };
         let brushes =
             touch(&|slot| slot == Slot::Head).max(kneels(Slot::LeftLowerLeg)).max(kneels(Slot::RightLowerLeg));
-        let trunk = lies.max(touch(&is_trunk) * is_off_its_legs).max(brushes * by_feet(low.trunk.min(low.head)));
+        let trunk = reclines.max(brushes * by_feet(low.trunk.min(low.head)));
         let hands = Side::BOTH.map(|side| touch(&|slot| side.arm()[1..].contains(&slot)));
         let on_hands = is_off_its_legs * (hands[0] * by_feet(low.arms[0])).max(hands[1] * by_feet(low.arms[1]));
         let lying = is_off_its_legs * touch(&|slot| Side::BOTH.iter().any(|side| side.leg()[2..].contains(&slot)));

@@ -12,6 +12,7 @@ const STEPS: usize = 8;
 const TRIES: usize = 4;
 /// About how long a correction takes to turn a corner where nothing hurries it.
 const EASE_SECONDS: f64 = 0.11;
+const CHATTER_SECONDS: f64 = 0.03;
 /// No step goes further than the surface was looked at, and a small one is the last.
 const LONGEST_STEP_RADIANS: f64 = 0.25;
 const LAST_STEP_RADIANS: f64 = 0.008;
@@ -48,13 +49,14 @@ pub(super) fn solve(frames: &[Frame], step_seconds: f64) -> Vec<[Correction; 2]>
     };
     let mut corrections: Vec<_> = frames.par_iter().zip(&looks).map(guess).collect();
     let is_needed = looks.iter().any(|look| !look.is_met(0) || !look.is_met(1));
+    let smoothness = |seconds: f64| (seconds / step_seconds).powi(4).min(1e6);
     for _ in (0..STEPS).filter(|_| is_needed) {
         looks.par_iter_mut().zip(frames).zip(&corrections).for_each(|((look, frame), now)| {
             if (0..2).any(|side| look.from[side].distance(now[side]) > STALE_RADIANS) {
                 *look = Look::new(frame, *now);
             }
         });
-        let goals = step(&looks, &corrections, (EASE_SECONDS / step_seconds).powi(4).min(1e6));
+        let goals = step(&looks, &corrections, smoothness(EASE_SECONDS));
         let mut longest = 0f64;
         for (correction, goal) in corrections.as_flattened_mut().iter_mut().zip(goals.as_flattened()) {
             longest = longest.max(correction.distance(*goal));
@@ -64,7 +66,9 @@ pub(super) fn solve(frames: &[Frame], step_seconds: f64) -> Vec<[Correction; 2]>
             break;
         }
     }
-    corrections
+    // Stiff contacts leave a little chatter from one frame to the next.
+    looks.iter_mut().for_each(|look| look.constraints.clear());
+    step(&looks, &corrections, DAMPING * smoothness(CHATTER_SECONDS))
 }
 
 /// The corrections that best meet what was seen.
