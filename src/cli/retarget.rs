@@ -93,6 +93,7 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     let own_skeleton = args.keep_skeleton.then(|| model.clone());
     let target = model.convert()?;
     let mut baked = motion::retarget(&sources, &target, &args.options())?;
+    drop(sources);
     refuse_overwrite(&args.output, baked.character.inputs())?;
     let kept = own_skeleton.map(|model| baked.keep_skeleton(model)).transpose()?;
     console.warn_in(&args.to, kept.as_ref().map_or(target.warnings(), |(_, warnings)| warnings));

@@ -25,6 +25,9 @@ export function rigmap(args, code = 0) {
 
 /** Loads a GLB from the desk. Node decodes no images, so textures are left out. */
 export function load(name) {
-  const loader = new GLTFLoader().register(() => ({ name: 'no-textures', loadTexture: async () => null }));
+  const loader = new GLTFLoader().register((parser) => {
+    parser.loadTextureImage = async () => null;
+    return { name: 'no-textures' };
+  });
   return loader.parseAsync(new Uint8Array(readFileSync(onDesk(name))).buffer, '');
 }

@@ -140,7 +140,7 @@ impl<'a> Fitter<'a> {
 
     /// The vertex that is furthest out each way.
     fn add_outermost(&mut self, spots: &[&Spot], ways: impl Iterator<Item = DVec3>) {
-        let corners = spots.iter().flat_map(|spot| spot.corners.iter().map(|it| (spot.slot, it.position_alone())));
+        let corners = spots.iter().flat_map(|spot| spot.places.map(|place| (spot.slot, place)));
         let corners: Vec<_> = corners.collect();
         for way in ways {
             let Some(&(slot, place)) = corners.iter().max_by(|a, b| a.1.dot(way).total_cmp(&b.1.dot(way))) else {

@@ -10,6 +10,8 @@ use std::collections::{BTreeMap, BTreeSet};
 #[derive(Clone, Copy)]
 pub(super) struct Spot<'a> {
     pub corners: [Vertex<'a>; 3],
+    /// Where they are.
+    pub places: [DVec3; 3],
     /// Its barycentric coordinates.
     pub shares: [f64; 3],
     pub position: DVec3,
@@ -40,7 +42,7 @@ pub(super) fn scatter<'a>(body: &'a Body, count: usize, most_triangles: usize) -
             let position = (0..3).map(|corner| places[corner] * shares[corner]).sum();
             let is_on_side_bone =
                 body.scene.node(corners[nearest].node()).is_bone && body.role(corners[nearest].node()) == Role::Side;
-            spots.push(Spot { corners, shares, position, normal, slot: slots[nearest], is_on_side_bone });
+            spots.push(Spot { corners, places, shares, position, normal, slot: slots[nearest], is_on_side_bone });
         }
     }
     (spots, area * stride as f64)

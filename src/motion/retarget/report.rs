@@ -36,12 +36,16 @@ impl ClipReport {
         let slide = |playback: Playback, factor: f64| {
             baked.clip.covers(None).then(|| Some(rounded(foot_slide(playback)? * factor, 4)))?
         };
-        let (foot_slide, source_foot_slide) = rayon::join(|| slide(baked, 1.0), || slide(from, stride));
+        // Each slide holds a trace of the whole clip, so they take turns.
+        let (widest, [foot_slide, source_foot_slide]) = rayon::join(
+            || blocks.map(|(from, baked)| limb_error(&from, &baked)).reduce(|| 0.0, f64::max),
+            || [slide(baked, 1.0), slide(from, stride)],
+        );
         Self {
             name: baked.clip.name.clone(),
             seconds: rounded(baked.clip.duration, 4),
             channels: baked.clip.channels().count(),
-            limb_error: rounded(blocks.map(|(from, baked)| limb_error(&from, &baked)).reduce(|| 0.0, f64::max), 4),
+            limb_error: rounded(widest, 4),
             foot_slide,
             source_foot_slide,
             penetration: None,
