@@ -12,7 +12,6 @@ use super::{as_pack, copy, feet};
 use crate::avatar::{Side, Slot};
 use crate::body::{Body, Capsules, Collider, Footing, Playback, SampledClip};
 use crate::motion::analyze::{Penetration, motion_summary};
-
 use crate::motion::in_between::InBetweens;
 use crate::motion::sources::require_motion;
 use crate::motion::stance;
