@@ -102,6 +102,8 @@ export class Player {
     this.clips = clipsOf(pack, this.hipsHeight);
     /** Whether `update` keeps the body on the floor and its arms out of it. @type {boolean} */
     this.contact = contact;
+    /** How high the game has lifted the character above the ground, in the character's metres. @type {number} */
+    this.altitude = 0;
     const root = this.#hips.parent ?? character;
     const slots = slotsOf(root);
     this.#offsets = offsetsOf(root, slots);
@@ -193,15 +195,17 @@ export class Player {
     return passed;
   }
 
-  /** A cued jump has no floor, since the game lifts the character. */
+  /** A cued jump is never brought down to the floor, since the game says when it lands. */
   #makeContact() {
     let [floor, grounded] = [0, 0];
     for (const voice of this.#base) {
-      const stretches = voice.cue?.action === 'jump' ? undefined : voice.clip?.motion.grounded;
+      const stretches = voice.clip?.motion.grounded;
       floor += (Number(Boolean(stretches)) - floor) * eased(voice);
-      grounded += (groundedness(stretches ?? [], voice) - grounded) * eased(voice);
+      const own = voice.cue?.action === 'jump' ? 0 : groundedness(stretches ?? [], voice);
+      grounded += (own - grounded) * eased(voice);
     }
-    this.#contact?.apply(floor > 0 ? (floor - 1) * DEEPEST_FLOOR * this.hipsHeight : -Infinity, grounded);
+    const level = (floor - 1) * DEEPEST_FLOOR * this.hipsHeight - this.altitude;
+    this.#contact?.apply(floor > 0 ? level : -Infinity, grounded);
   }
 
   /**

@@ -6,7 +6,7 @@ use super::report::Row;
 use super::stamp::{RelativePath, Stamp};
 use crate::files::names::{BATCH_FOLDER, is_model};
 use crate::files::partial::remove_abandoned;
-use crate::files::write::{Guard, unwritable};
+use crate::files::write::{Guard, require_folder, unwritable};
 use crate::{Error, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -48,11 +48,7 @@ pub(super) struct Stamps {
 
 impl<'a> Cache<'a> {
     pub fn open(folder: &'a Path) -> Result<Self> {
-        if folder.exists() && !folder.is_dir() {
-            return Err(Error::usage("this is a file, and the output is a folder")
-                .next("give -o another name")
-                .in_file(folder));
-        }
+        require_folder(folder)?;
         if is_model(folder) && !folder.exists() {
             return Err(Error::usage("batch writes in a folder").next("give -o a folder").in_file(folder));
         }

@@ -13,6 +13,17 @@ pub fn refuse_overwrite(output: &Path, inputs: impl IntoIterator<Item = impl AsR
     Guard::new(inputs).check(output).map(drop)
 }
 
+/// Fails if a file has the name of an output folder.
+#[cfg(any(feature = "batch", feature = "pictures"))]
+pub(crate) fn require_folder(folder: &Path) -> Result<()> {
+    if folder.exists() && !folder.is_dir() {
+        return Err(Error::usage("this is a file, and the output is a folder")
+            .next("give -o another name")
+            .in_file(folder));
+    }
+    Ok(())
+}
+
 /// Writes a job's outputs, and spares its inputs.
 #[derive(Default)]
 pub(crate) struct Guard {

@@ -2,7 +2,7 @@
 
 use super::preview::PLAYER;
 use crate::files::read::read;
-use crate::files::write::Guard;
+use crate::files::write::{Guard, require_folder};
 use crate::{Error, Result};
 use std::path::{Path, PathBuf};
 
@@ -10,11 +10,7 @@ use std::path::{Path, PathBuf};
 ///
 /// Unless `overwrite` is set, a file that is there with other text is an error, and nothing is written.
 pub fn write_player(folder: impl AsRef<Path>, overwrite: bool) -> Result<Vec<PathBuf>> {
-    if folder.as_ref().is_file() {
-        return Err(Error::usage("this is a file, and the player needs a folder")
-            .next("give -o a folder")
-            .in_file(folder.as_ref()));
-    }
+    require_folder(folder.as_ref())?;
     let place = |name: &str| folder.as_ref().join(name.trim_start_matches("rigmap/"));
     let (files, guard) = (PLAYER.map(|(name, source)| (place(name), source.as_bytes())), Guard::default());
     for (path, source) in &files {

@@ -65,4 +65,5 @@ fn player_writes_every_module_that_it_imports_and_keeps_an_edit() {
     );
     desk.run("player -o game/lib --overwrite", 0);
     assert!(desk.text("game/lib/moves.js").contains("nextCue"));
+    assert!(desk.run("player -o game/lib/moves.js", 2).err.contains("this is a file"));
 }

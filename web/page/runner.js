@@ -52,9 +52,10 @@ export class Runner {
    * @param {number} seconds
    */
   step(rules, time, seconds) {
-    const { hasLaunched, airborne, sliding } = momentOf(rules, time);
+    const { hasLaunched, airborne, sliding, height } = momentOf(rules, time);
     this.cue = nextCue(this.moves, this.cue, { ...rules, airborne, sliding, launches: Number(hasLaunched) }, seconds);
     this.#player.follow(this.cue, time > 0 ? undefined : 0);
+    this.#player.altitude = height;
     this.#player.update(seconds);
   }
 

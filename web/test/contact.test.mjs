@@ -19,7 +19,7 @@ const clips = [sample('../tumbles.yaml'), sample('moves.fbx')];
 rigmap(['figure', 'cast.yaml', '-o', '.']);
 rigmap(['pack', ...clips, '-o', 'pack.glb']);
 rigmap(['player', '-o', 'lib']);
-const { Player } = await import(pathToFileURL(onDesk('lib/player.js')));
+const { Player, START, moveSet, nextCue } = await import(pathToFileURL(onDesk('lib/player.js')));
 
 const pack = await load('pack.glb');
 
@@ -118,6 +118,26 @@ test('a body is brought down to the floor in a slide, and not in a jump', async 
   assert.ok(Math.abs(lowest(scene)) < 0.025);
   show(player, 'Jump', 0.85);
   assert.ok(lowest(scene) > 0.1);
+});
+
+test('a cued flip keeps its head above the ground, and is not lifted where the game has lifted it', async () => {
+  const { scene } = await load('round.glb');
+  const player = new Player(scene, pack);
+  const moves = moveSet(player.clips, { jumps: ['backflip'] });
+  const deepest = (altitude) => {
+    let [cue, low] = [START, Infinity];
+    for (let frame = 0; frame < 20; frame++) {
+      cue = nextCue(moves, cue, { speed: 0, airborne: true, launches: 1, airTime: 0.66 }, 0.033);
+      player.altitude = altitude;
+      player.follow(cue, 0);
+      player.update(0.033);
+      low = Math.min(low, lowest(scene));
+    }
+    return low;
+  };
+  const high = deepest(2);
+  assert.ok(high < -0.25, `${high} m`);
+  for (const altitude of [0, 0.15]) assert.ok(Math.abs(deepest(altitude) + altitude) < 0.03, `${deepest(altitude)} m`);
 });
 
 test('the player shows what `--mode pack` bakes, with offsets, bent legs and other names', async () => {

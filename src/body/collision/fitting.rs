@@ -8,6 +8,7 @@ use crate::body::roles::Body;
 use crate::body::smooth::quantile;
 use crate::scene::rounded;
 use glam::DVec3;
+use std::collections::BTreeMap;
 
 const SPOTS: usize = 1500;
 const MOST_TRIANGLES: usize = 1500;
@@ -76,15 +77,29 @@ impl<'a> Fitter<'a> {
         }
     }
 
+    /// Hair and ears on bones of their own are left out. But some rigs skin the skull to the head's tip, or to the neck.
     fn head(&mut self) {
-        let spots = self.spots(|spot| spot.slot == Slot::Head && !spot.is_on_side_bone);
-        if let Some((middle, half)) = bounds(&spots) {
-            self.add_along(Slot::Head, DVec3::AXES[half.max_position()], middle, half);
+        let mut counts = BTreeMap::<_, usize>::new();
+        for spot in self.spots(|spot| spot.slot == Slot::Head) {
+            *counts.entry(spot.side_bone).or_default() += 1;
+        }
+        let most_followed = counts.into_iter().max_by_key(|&(_, count)| count).and_then(|(bone, _)| bone);
+        let skull = self.spots(|spot| spot.slot == Slot::Head && [None, most_followed].contains(&spot.side_bone));
+        let neck = self.spots(|spot| spot.slot == Slot::Neck && spot.side_bone.is_none());
+        self.skull(Slot::Head, &skull);
+        if neck.len() > skull.len() {
+            self.skull(Slot::Neck, &neck);
+        }
+    }
+
+    fn skull(&mut self, slot: Slot, spots: &[&Spot]) {
+        if let Some((middle, half)) = bounds(spots) {
+            self.add_along(slot, DVec3::AXES[half.max_position()], middle, half);
         }
         // Towards the corners, edges and faces of a cube, but not straight down, where the neck is.
         let steps = [-1.0, 0.0, 1.0];
         let ways = steps.iter().flat_map(|&x| steps.iter().flat_map(move |&y| steps.map(|z| DVec3::new(x, y, z))));
-        self.add_outermost(&spots, ways.filter(|way| *way != DVec3::ZERO && (way.y >= 0.0 || way.z != 0.0)));
+        self.add_outermost(spots, ways.filter(|way| *way != DVec3::ZERO && (way.y >= 0.0 || way.z != 0.0)));
     }
 
     /// The forearm and the hand, or the outer half of an arm that is one bone.

@@ -3,6 +3,7 @@
 use crate::avatar::Slot;
 use crate::body::roles::{Body, Role};
 use crate::body::surface::Vertex;
+use crate::scene::NodeId;
 use glam::DVec3;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,8 +20,8 @@ pub(super) struct Spot<'a> {
     pub normal: DVec3,
     /// That of its nearest corner.
     pub slot: Slot,
-    /// Whether that corner follows a side bone.
-    pub is_on_side_bone: bool,
+    /// The side bone that the same corner follows, if it follows one.
+    pub side_bone: Option<NodeId>,
 }
 
 /// About `count` spots, and the area that they cover. Props are left out. It reads at most `most_triangles`.
@@ -40,9 +41,9 @@ pub(super) fn scatter<'a>(body: &'a Body, count: usize, most_triangles: usize) -
             let shares = if u + v > 1.0 { [u + v - 1.0, 1.0 - u, 1.0 - v] } else { [1.0 - u - v, u, v] };
             let nearest = (0..3).fold(0, |best, corner| if shares[corner] > shares[best] { corner } else { best });
             let position = (0..3).map(|corner| places[corner] * shares[corner]).sum();
-            let is_on_side_bone =
-                body.scene.node(corners[nearest].node()).is_bone && body.role(corners[nearest].node()) == Role::Side;
-            spots.push(Spot { corners, places, shares, position, normal, slot: slots[nearest], is_on_side_bone });
+            let side_bone = Some(corners[nearest].node())
+                .filter(|&node| body.scene.node(node).is_bone && body.role(node) == Role::Side);
+            spots.push(Spot { corners, places, shares, position, normal, slot: slots[nearest], side_bone });
         }
     }
     (spots, area * stride as f64)

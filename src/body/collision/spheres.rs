@@ -76,7 +76,7 @@ pub(super) fn samples(body: &Body, spots: &[Spot], spacing: f64, height: f64) ->
         let is_by_trunk = Obstacle::of(slot).or(slot.parent().and_then(Obstacle::of)).is_some();
         let layer = if is_by_trunk { layer(surface, spot, SKIN_DEPTH * height) } else { Layer::Outer(Vec3A::ZERO) };
         let position = spot.position.as_vec3a();
-        let (normal, is_on_side_bone) = (spot.normal.as_vec3a(), spot.is_on_side_bone);
+        let (normal, is_on_side_bone) = (spot.normal.as_vec3a(), spot.side_bone.is_some());
         Sample { point, position, slot, is_on_side_bone, area, normal, layer, is_coat: false }
     };
 

@@ -11,6 +11,8 @@ use glam::DVec3;
 pub(super) fn copy(from: Playback, to: &Body) -> Clip {
     let (mut clip, height) = (from.clip.without_tracks(), to.hips_height());
     clip.metadata.speed_removed = clip.metadata.speed_removed.map(|speed| rounded(speed * height, 4));
+    // The player's floor raises the hips, whatever the clip was clamped to.
+    clip.metadata.clamp_up = false;
     let joints = from.body.joints.set().filter_map(|(slot, joint)| Some((joint, to.joints[slot]?)));
     for (joint, own) in joints.chain([(Character::ROOT, Character::ROOT)]) {
         if let Some(tracks) = from.clip.tracks_of(joint) {

@@ -136,9 +136,8 @@ impl<'a> Retargeter<'a> {
             return false;
         };
         let has_arms = clip.covers(Some(Slot::Chest));
-        let crown = capsules.middle_of(Slot::Head).filter(|_| has_arms);
         let floor = collider.filter(|_| clip.covers(None) && source.footing.has_floor());
-        let floor = floor.map(|collider| Floor::place(collider, source, crown, poses));
+        let floor = floor.map(|collider| Floor::place(collider, capsules, source, poses));
         let meeting = if self.options.hands { Meeting::Holding } else { Meeting::Touching };
         let arms = Arms { capsules: [source.capsules, capsules], collider, meeting };
         let hands_meet = has_arms && arms.pose(source.poses, floor.as_ref(), poses, warnings);

@@ -5,11 +5,11 @@ use crate::author::{Figure, open_poses};
 use crate::avatar::Side;
 use crate::body::Capsules;
 use crate::motion::{Mode, Penetration, RetargetOptions, Retargeted, analyze, retarget};
-use crate::scene::{Influences, Mesh, NodeTracks, Part, Primitive};
+use crate::scene::{Influences, Mesh, Node, NodeId, NodeTracks, Part, Primitive};
 use crate::testing::{Rig, convert, said};
 use crate::{Model, WarningKind};
 use serde_json::json;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 /// 1 m tall, with a round belly and a head of 0.42 m.
 static ROUND: LazyLock<Character> = LazyLock::new(|| {
@@ -134,6 +134,51 @@ fn a_tail_a_cape_or_a_sword_does_not_lift_the_body_and_a_hat_does() {
 }
 
 #[test]
+fn legs_that_slope_down_from_a_round_body_do_not_prop_a_slender_one_up() {
+    let (mut prone, tall) = (ROUND.clone(), Figure::new("tall", 1.8, 7.5).build().unwrap());
+    let mut clip = Clip { name: "Prone".into(), duration: 1.0, ..Clip::default() };
+    for (slot, degrees) in [(Slot::Hips, 90f64), (Slot::LeftUpperLeg, -20.0), (Slot::RightUpperLeg, -20.0)] {
+        clip.tracks_mut(prone.joint(slot)).rotation =
+            Some(Track::constant(DQuat::from_rotation_x(degrees.to_radians())));
+    }
+    clip.tracks_mut(prone.joint(Slot::Hips)).translation = Some(Track::constant(DVec3::Y * 0.17));
+    prone.scene.clips = vec![clip];
+    let level = |body: &Character, slot: Slot| last_clip(body).slot(slot, 0.5).translation.y;
+    let (before, after) = (plain(&prone, &tall), baked(&prone, &tall).character);
+    assert!(level(&before, Slot::Hips) > 0.45 && level(&after, Slot::Hips) < 0.2, "{}", level(&after, Slot::Hips));
+    assert!(level(&after, Slot::LeftFoot) < 0.25 && deepest(&after, 0) < 0.03, "{}", level(&after, Slot::LeftFoot));
+}
+
+#[test]
+fn a_foot_that_its_knee_cannot_get_out_of_the_floor_lifts_the_body() {
+    // The shoe goes on below the sole, by more than the leg can fold.
+    let body = with_box(&ROUND, Slot::LeftFoot, [-0.03, -0.5, -0.03], [0.03, 0.0, 0.06]);
+    let stand = tumbles(&["stand"]);
+    let done = baked(&stand, &body).character;
+    assert!(deepest(&done, 0) < 0.025, "{}", deepest(&done, 0));
+}
+
+#[test]
+fn a_skull_that_is_skinned_to_the_heads_tip_or_to_the_neck_has_a_capsule() {
+    let radius = |body: &Character, slot: Slot| {
+        let fitted = Capsules::fitted(body_of(body)).unwrap();
+        fitted.capsules.iter().find(|it| it.slot == slot).map_or(0.0, |it| it.radius)
+    };
+    let (mut on_tip, head) = (ROUND.clone(), ROUND.joint(Slot::Head));
+    let tip = NodeId(on_tip.scene.nodes.len());
+    on_tip.scene.nodes.push(Node { name: "Tip".into(), parent: Some(head), is_bone: true, ..Node::default() });
+    *on_tip.scene.skins[0].joints.iter_mut().find(|joint| **joint == head).unwrap() = tip;
+    assert_eq!(radius(&on_tip, Slot::Head), radius(&ROUND, Slot::Head));
+
+    let mut on_neck = ROUND.clone();
+    let index = |slot: Slot| ROUND.scene.skins[0].joints.iter().position(|&it| it == ROUND.joint(slot)).unwrap() as u16;
+    let primitives = on_neck.scene.parts.iter_mut().flat_map(|part| &mut Arc::make_mut(&mut part.mesh).primitives);
+    let joints = primitives.flat_map(|it| &mut it.influences.joints);
+    joints.filter(|joint| **joint == index(Slot::Head)).for_each(|joint| *joint = index(Slot::Neck));
+    assert!(radius(&ROUND, Slot::Neck) == 0.0 && radius(&on_neck, Slot::Neck) > 0.17);
+}
+
+#[test]
 fn a_leg_with_no_knee_stays_on_the_floor() {
     let mut rig = Rig::human();
     rig.bones.retain(|bone| !bone.name.ends_with("tLeg"));
@@ -164,6 +209,16 @@ fn a_hand_on_the_hip_is_on_the_hip_of_a_body_with_long_arms() {
     assert!((level(&akimbo) - level(&after)).abs() < 0.12, "{} and {}", level(&akimbo), level(&after));
     let palm = last_clip(&after).slot(Slot::LeftHand, 1.2).transform_point(DVec3::X * 0.06);
     assert!(body.surface().nearest(palm.into()).unwrap().distance < 0.06);
+}
+
+#[test]
+fn hands_on_a_lap_do_not_follow_it_under_a_belly() {
+    let pose = "{time: 0, UpperArm: [0, 0, 0], LowerArm: [-70, 0, -10], UpperLeg: [-90, 0, 0], LowerLeg: [90, 0, 0]}";
+    let file = tempfile::Builder::new().suffix(".yaml").tempfile().unwrap();
+    std::fs::write(&file, format!("version: 1\nclips:\n  sit: {{duration: 1, floor: true, keys: [{pose}]}}\n"))
+        .unwrap();
+    let left = baked(&open_poses(file.path()).unwrap(), &ROUND).clips[0].penetration.unwrap();
+    assert!(left.buried < 0.015, "{left:?}");
 }
 
 #[test]

@@ -6,8 +6,8 @@
 
 use super::support::{self, Source, Support};
 use super::{lean, legs};
-use crate::avatar::Side;
-use crate::body::{Collider, Lowest, SampledClip, fade};
+use crate::avatar::{Side, Slot};
+use crate::body::{Capsules, Collider, Lowest, SampledClip, fade};
 use crate::motion::curve::{Fit, Frames};
 use crate::motion::retarget::feet::{is_loop, move_hips};
 use glam::DVec3;
@@ -17,7 +17,6 @@ use rayon::prelude::*;
 const GIVE: f64 = 0.004;
 /// A sole that rolls from its heel to its toes presses further.
 const SOLE_GIVE: f64 = 0.01;
-
 /// A head that would hit the floor in mid-air passes this far over it.
 const CLEARANCE: f64 = 0.06;
 const EASE_SECONDS: f64 = 0.1;
@@ -37,11 +36,15 @@ pub(crate) struct Floor<'a> {
 }
 
 impl<'a> Floor<'a> {
-    /// Places the trunk and the legs. The arms are free to give way, unless they alone carry the body. `crown` is the
-    /// middle of the head in its frame, if the trunk may lean.
-    pub fn place(collider: &'a Collider, source: Source, crown: Option<DVec3>, poses: &mut SampledClip) -> Self {
+    /// Places the trunk and the legs. The arms are free to give way, unless they alone carry the body.
+    pub fn place(collider: &'a Collider, capsules: &Capsules, source: Source, poses: &mut SampledClip) -> Self {
         let (frames, mut lowest) = (Frames::of(poses.times, is_loop(poses)), measure(collider, poses));
-        let floor = Self { collider, supports: support::find(source, poses, &lowest, collider.height, frames), frames };
+        let mut floor =
+            Self { collider, supports: support::find(source, poses, &lowest, collider.height, frames), frames };
+        if floor.lay_legs_down(capsules, poses) {
+            lowest = measure(collider, poses);
+        }
+        let crown = capsules.middle_of(Slot::Head).filter(|_| poses.playback.clip.covers(Some(Slot::Chest)));
         if crown.is_some_and(|crown| floor.lean(&lowest, crown, poses)) {
             lowest = measure(collider, poses);
         }
@@ -64,18 +67,37 @@ impl<'a> Floor<'a> {
     /// Takes up what the legs and the arms have left under the floor or over it.
     pub fn settle(&self, poses: &mut SampledClip) {
         const ROUNDS: usize = 3;
-        let goal = |low: &Lowest, support: &Support| {
-            let (trunk, all, lies) = (low.trunk.min(low.head), low.of_all(), 1.0 - support.standing());
-            Goal {
-                firm: trunk.min(all * lies + trunk.max(0.0) * (1.0 - lies)),
-                touches: vec![(all, support.anything * lies)],
-            }
-        };
-        for _ in 0..ROUNDS {
+        for round in 0..ROUNDS {
+            let goal = |low: &Lowest, support: &Support| {
+                let (trunk, all, lies) = (low.trunk.min(low.head), low.of_all(), 1.0 - support.standing());
+                // A foot that its knee has not got out of the floor lifts the body.
+                let feet = low.feet[0].min(low.feet[1]) + SOLE_GIVE * self.collider.height;
+                let firm = trunk.min(all * lies + trunk.max(0.0) * (1.0 - lies));
+                Goal {
+                    firm: if round > 0 { firm.min(feet) } else { firm },
+                    touches: vec![(all, support.anything * lies)],
+                }
+            };
             if !self.lift(&measure(self.collider, poses), goal, poses) {
                 break;
             }
         }
+    }
+
+    /// Swings up the legs that would keep a trunk from lying on the floor. Says whether it did.
+    fn lay_legs_down(&mut self, capsules: &Capsules, poses: &mut SampledClip) -> bool {
+        /// A leg that is no further than this below the trunk is left to its knee.
+        const SLACK: f64 = 0.03;
+        /// A foot that has swung this far is off the floor, and comes down with the hips.
+        const LIFTED_DEGREES: f64 = 10.0;
+        let reclines: Vec<f64> = self.supports.iter().map(|support| support.reclines).collect();
+        let swings = legs::lay_down(&reclines, SLACK * self.collider.height, capsules, self.frames, poses);
+        for (side, swings) in swings.iter().enumerate() {
+            for (support, swing) in self.supports.iter_mut().zip(swings) {
+                support.low_feet[side] *= fade(swing.to_degrees(), 0.0, LIFTED_DEGREES);
+            }
+        }
+        swings.iter().flatten().any(|&swing| swing > 0.0)
     }
 
     /// Leans the trunk where the head is further under the floor than standing legs can lift it. Says whether it did.

@@ -1,6 +1,6 @@
 //! Raising a large head out of the floor while the feet stay planted, by leaning the trunk back.
 
-use super::legs;
+use super::{least_angle, legs};
 use crate::avatar::Slot;
 use crate::body::SampledClip;
 use crate::motion::curve::Frames;
@@ -17,13 +17,8 @@ const EASE_SECONDS: f64 = 0.3;
 pub(super) fn raise_head(wanted: &[f64], crown: DVec3, frames: Frames, poses: &mut SampledClip) {
     let needed = |frame: usize| {
         let trunk = Trunk::on(poses, frame, crown);
-        let (mut low, mut high) =
-            (0.0, if wanted[frame] > 0.0 { (TURN_DEGREES + ARCH_DEGREES + FURTHER_DEGREES).to_radians() } else { 0.0 });
-        while high - low > 1e-3 {
-            let middle = f64::midpoint(low, high);
-            *(if trunk.rise(middle) >= wanted[frame] { &mut high } else { &mut low }) = middle;
-        }
-        high
+        let widest = if wanted[frame] > 0.0 { TURN_DEGREES + ARCH_DEGREES + FURTHER_DEGREES } else { 0.0 };
+        least_angle(widest.to_radians(), |radians| trunk.rise(radians) >= wanted[frame])
     };
     let leans = frames.envelope(&poses.frames().map(needed).collect::<Vec<_>>(), EASE_SECONDS);
     let ankles = legs::ankles(poses);

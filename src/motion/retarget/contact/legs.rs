@@ -1,10 +1,13 @@
 //! Legs under a trunk that is being moved.
 
-use crate::avatar::Side;
-use crate::body::{SampledClip, TwoBones};
+use super::least_angle;
+use crate::avatar::{Side, Slot};
+use crate::body::{Capsules, Obstacle, SampledClip, TwoBones};
 use crate::motion::curve::Frames;
 use crate::motion::retarget::limb::Limb;
-use glam::DVec3;
+use crate::scene::Isometry;
+use glam::{DQuat, DVec3};
+use rayon::prelude::*;
 
 /// As a share of the way from the hip to the ankle. A foot that moved further would swing its whole leg round.
 const LONGEST_SHIFT: f64 = 0.5;
@@ -22,6 +25,47 @@ pub(super) fn room(poses: &SampledClip, side: Side, frame: usize) -> f64 {
     let longest = Limb::stretched(hip.distance(ankle), poses.body().limb_length([thigh, shin, foot]));
     let highest = (longest.powi(2) - (hip - ankle).with_y(0.0).length_squared()).max(0.0).sqrt();
     if can_bend { (highest - (hip.y - ankle.y)).max(0.0) } else { 0.0 }
+}
+
+/// Swings each leg up at the hip until it is at most `slack` below the trunk, as far as each frame `reclines`. A round
+/// body that lies lets its legs slope down to the floor, and the same legs would prop a slender one up in the air.
+///
+/// Returns each leg's swing on each frame, in radians.
+pub(super) fn lay_down(
+    reclines: &[f64],
+    slack: f64,
+    capsules: &Capsules,
+    frames: Frames,
+    poses: &mut SampledClip,
+) -> [Vec<f64>; 2] {
+    const EASE_SECONDS: f64 = 0.25;
+    Side::BOTH.map(|side| {
+        let [thigh, shin, foot, _] = side.leg();
+        // What the leg turns about, and by how many radians.
+        let swing = |frame: usize| {
+            let worlds = poses.worlds(frame);
+            let hip = worlds[thigh].translation;
+            let leg = (worlds[shin].translation.midpoint(worlds[foot].translation) - hip).normalize_or_zero();
+            // One that points straight down goes away from the chest.
+            let axis = (leg - 0.3 * (worlds[Slot::Hips].rotation * DVec3::Y)).cross(DVec3::Y).normalize_or_zero();
+            let is_torso = |slot| matches!(Obstacle::of(slot), Some(Obstacle::Trunk | Obstacle::Head));
+            let level = capsules.lowest(&worlds, is_torso).min(hip.y) - slack;
+            let is_clear = |radians: f64| {
+                let (rotation, mut swung) = (DQuat::from_axis_angle(axis, radians), worlds.clone());
+                let about_hip = Isometry { translation: hip - rotation * hip, rotation };
+                side.leg().into_iter().for_each(|slot| swung[slot] = about_hip.compose(worlds[slot]));
+                capsules.lowest(&swung, |slot| side.leg()[1..].contains(&slot)) >= level
+            };
+            let is_needed = reclines[frame] > 0.0 && axis != DVec3::ZERO && !is_clear(0.0);
+            (axis, if is_needed { reclines[frame] * least_angle((-leg.y).max(0.0).asin(), is_clear) } else { 0.0 })
+        };
+        let (axes, angles): (Vec<DVec3>, Vec<f64>) = poses.frames().into_par_iter().map(swing).unzip();
+        let angles = frames.envelope(&angles, EASE_SECONDS);
+        if angles.iter().any(|&radians| radians > 0.0) {
+            Limb::leg(poses, side).turn(|frame| [DQuat::from_scaled_axis(axes[frame] * angles[frame]); 3], poses);
+        }
+        angles
+    })
 }
 
 /// Bends each leg so that its ankle is at these places, or as near as it gets without a knee that pops.

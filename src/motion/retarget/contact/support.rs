@@ -22,6 +22,8 @@ pub(super) struct Support {
     pub low_feet: [f64; 2],
     /// A foot that stays where it is when the hips rise.
     pub pinned: [f64; 2],
+    /// The body lies or sits.
+    pub reclines: f64,
     /// The trunk, the head or a knee.
     pub trunk: f64,
     /// A hand that is on the floor.
@@ -84,6 +86,7 @@ pub(super) fn find(
             stands: [0, 1].map(|side| footing.carries(side, frame)),
             low_feet: [0, 1].map(|side| low_feet[side][frame]),
             pinned: [0, 1].map(|side| pinned[side][frame]),
+            reclines,
             trunk,
             hands,
             on_hands,

@@ -233,8 +233,8 @@ impl<'a> Frame<'a> {
 
     fn join(&self, [left, right]: &[Arm; 2], all: &mut Vec<Constraint>) {
         let lack = (self.gesture.gap - (left.palm - right.palm)) / left.length;
-        let weight =
-            firmness(self.gesture.joined) / (lack.length() / DEEPEST_PUSH * 4.0).max(1.0).powf(self.gesture.joined);
+        let weight = firmness(self.gesture.joined)
+            / (lack.length() / self.gesture.hardest_pull).max(1.0).powf(self.gesture.joined);
         for way in DVec3::AXES.into_iter().filter(|_| weight > 0.0) {
             let slopes = [self.palm_slopes(left, way)[0], -self.palm_slopes(right, way)[1]];
             all.push(Constraint { slopes, lack: lack.dot(way), weight, is_bound: false });
@@ -247,7 +247,8 @@ impl<'a> Frame<'a> {
         };
         let Some((normal, depth)) = obstacles.way_out(touch.obstacle, place.as_vec3a()) else { return };
         let lack = (place + normal.as_dvec3() * (f64::from(depth) + touch.clearance) - arm.palm) / arm.length;
-        let weight = firmness(0.97 * touch.weight);
+        // A place that is out of reach, such as a thigh under a belly, pulls no harder than a near one.
+        let weight = firmness(0.97 * touch.weight) / (lack.length() / DEEPEST_PUSH).max(1.0);
         let ask = |way| Constraint { slopes: self.palm_slopes(arm, way), lack: lack.dot(way), weight, is_bound: false };
         all.extend(DVec3::AXES.map(ask));
     }

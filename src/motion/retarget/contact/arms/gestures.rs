@@ -27,6 +27,8 @@ pub(super) struct Gesture {
     /// How firmly the palms are to be `gap` apart, from the right one to the left one in the target's world.
     pub joined: f64,
     pub gap: DVec3,
+    /// Palms that miss that by more pull no harder, so the body can keep them apart.
+    pub hardest_pull: f64,
     /// Whether the source's hands meet on this very frame.
     pub is_meeting: bool,
     pub waves: [Wave; 2],
@@ -154,7 +156,8 @@ impl<'a> Reader<'a> {
         let scale = near.max(joined * f64::from(self.meeting == Meeting::Touching));
         let on_hilt = (self.to.thickness / self.from.thickness).min(self.to.arm / self.from.arm);
         let scale = scale * self.to.palm / self.from.palm + (1.0 - scale) * on_hilt;
-        Gesture { joined, gap: gap * scale, is_meeting: joined > 0.9, ..Gesture::default() }
+        let hardest_pull = if self.meeting == Meeting::Holding { 0.0125 } else { 0.0025 };
+        Gesture { joined, gap: gap * scale, hardest_pull, is_meeting: joined > 0.9, ..Gesture::default() }
     }
 
     /// A palm touches if it is on the surface and keeps its place there. That of a straight arm only hangs beside a thigh.
