@@ -24,6 +24,13 @@ fn tumbles(names: &[&str]) -> Character {
     all
 }
 
+/// A pose file's clip of one second, with these further keys.
+fn written(keys: &str) -> Character {
+    let file = tempfile::Builder::new().suffix(".yaml").tempfile().unwrap();
+    std::fs::write(&file, format!("version: 1\nclips:\n  clip: {{duration: 1, {keys}}}\n")).unwrap();
+    open_poses(file.path()).unwrap()
+}
+
 fn baked_with(source: &Character, to: &Character, change: impl FnOnce(&mut RetargetOptions)) -> Retargeted {
     let mut options = RetargetOptions { replace_clips: true, ..RetargetOptions::default() };
     change(&mut options);
@@ -151,10 +158,9 @@ fn legs_that_slope_down_from_a_round_body_do_not_prop_a_slender_one_up() {
 
 #[test]
 fn a_foot_that_its_knee_cannot_get_out_of_the_floor_lifts_the_body() {
-    // The shoe goes on below the sole, by more than the leg can fold.
-    let body = with_box(&ROUND, Slot::LeftFoot, [-0.03, -0.5, -0.03], [0.03, 0.0, 0.06]);
-    let stand = tumbles(&["stand"]);
-    let done = baked(&stand, &body).character;
+    let squat = "hips_offset: [0, -0.75, 0], UpperLeg: [-80, 0, 0], LowerLeg: [150, 0, 0], Foot: [30, 0, 0]";
+    let collapse = written(&format!("keys: [{{time: 0}}, {{time: 0.4}}, {{time: 0.6, {squat}}}]"));
+    let done = baked(&collapse, &ROUND).character;
     assert!(deepest(&done, 0) < 0.025, "{}", deepest(&done, 0));
 }
 
@@ -214,10 +220,7 @@ fn a_hand_on_the_hip_is_on_the_hip_of_a_body_with_long_arms() {
 #[test]
 fn hands_on_a_lap_do_not_follow_it_under_a_belly() {
     let pose = "{time: 0, UpperArm: [0, 0, 0], LowerArm: [-70, 0, -10], UpperLeg: [-90, 0, 0], LowerLeg: [90, 0, 0]}";
-    let file = tempfile::Builder::new().suffix(".yaml").tempfile().unwrap();
-    std::fs::write(&file, format!("version: 1\nclips:\n  sit: {{duration: 1, floor: true, keys: [{pose}]}}\n"))
-        .unwrap();
-    let left = baked(&open_poses(file.path()).unwrap(), &ROUND).clips[0].penetration.unwrap();
+    let left = baked(&written(&format!("floor: true, keys: [{pose}]")), &ROUND).clips[0].penetration.unwrap();
     assert!(left.buried < 0.015, "{left:?}");
 }
 
