@@ -1,6 +1,7 @@
 //! Raising a large head out of the floor while the feet stay planted, by leaning the trunk back.
 
-use super::{least_angle, legs};
+use super::bisection::least_angle;
+use super::legs;
 use crate::avatar::Slot;
 use crate::body::SampledClip;
 use crate::motion::curve::Frames;

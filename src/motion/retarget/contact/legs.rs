@@ -1,6 +1,6 @@
 //! Legs under a trunk that is being moved.
 
-use super::least_angle;
+use super::bisection::least_angle;
 use crate::avatar::{Side, Slot};
 use crate::body::{Capsules, Obstacle, SampledClip, TwoBones};
 use crate::motion::curve::Frames;
