@@ -1,6 +1,7 @@
 //! Baking clips onto a character.
 
 mod as_pack;
+mod bisection;
 mod carry;
 mod contact;
 mod copy;

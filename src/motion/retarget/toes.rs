@@ -1,5 +1,6 @@
 //! Keeping the front edge of a sole out of the floor by bending the toes, which a longer foot than the source's needs.
 
+use super::bisection::least_angle;
 use crate::avatar::{Side, Slot};
 use crate::body::{Body, SampledClip, fade};
 use crate::motion::curve::Frames;
@@ -60,12 +61,7 @@ impl Tip {
         if is_clear(0.0) {
             return 0.0;
         }
-        let (mut low, mut high) = (0.0, self.freedom(place) * MOST_BEND_DEGREES.to_radians());
-        while high - low > 1e-4 {
-            let middle = (low + high) / 2.0;
-            *(if is_clear(middle) { &mut high } else { &mut low }) = middle;
-        }
-        high
+        least_angle(self.freedom(place) * MOST_BEND_DEGREES.to_radians(), 1e-4, is_clear)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Arms out of the body, the body on the floor, and hands on what they touch.
 
 use super::*;
-use crate::author::{Figure, open_poses};
+use crate::author::{Figure, bake_poses, open_poses};
 use crate::avatar::Side;
 use crate::body::Capsules;
 use crate::motion::{Mode, Penetration, RetargetOptions, Retargeted, analyze, retarget};
@@ -26,9 +26,8 @@ fn tumbles(names: &[&str]) -> Character {
 
 /// A pose file's clip of one second, with these further keys.
 fn written(keys: &str) -> Character {
-    let file = tempfile::Builder::new().suffix(".yaml").tempfile().unwrap();
-    std::fs::write(&file, format!("version: 1\nclips:\n  clip: {{duration: 1, {keys}}}\n")).unwrap();
-    open_poses(file.path()).unwrap()
+    let text = format!("version: 1\nclips:\n  clip: {{duration: 1, {keys}}}\n");
+    bake_poses("test", &crate::yaml::parse(&text).unwrap()).unwrap()
 }
 
 fn baked_with(source: &Character, to: &Character, change: impl FnOnce(&mut RetargetOptions)) -> Retargeted {

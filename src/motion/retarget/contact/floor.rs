@@ -91,6 +91,9 @@ impl<'a> Floor<'a> {
         /// A foot that has swung this far is off the floor, and comes down with the hips.
         const LIFTED_DEGREES: f64 = 10.0;
         let reclines: Vec<f64> = self.supports.iter().map(|support| support.reclines).collect();
+        if reclines.iter().all(|&weight| weight == 0.0) {
+            return false;
+        }
         let swings = legs::lay_down(&reclines, SLACK * self.collider.height, capsules, self.frames, poses);
         for (side, swings) in swings.iter().enumerate() {
             for (support, swing) in self.supports.iter_mut().zip(swings) {

@@ -1,10 +1,10 @@
 //! Raising a large head out of the floor while the feet stay planted, by leaning the trunk back.
 
-use super::bisection::least_angle;
 use super::legs;
 use crate::avatar::Slot;
 use crate::body::SampledClip;
 use crate::motion::curve::Frames;
+use crate::motion::retarget::bisection::least_angle;
 use glam::{DQuat, DVec3};
 
 /// A lean has three stages. First the whole trunk turns, but so little that it still faces as the source's does.
@@ -19,7 +19,7 @@ pub(super) fn raise_head(wanted: &[f64], crown: DVec3, frames: Frames, poses: &m
     let needed = |frame: usize| {
         let trunk = Trunk::on(poses, frame, crown);
         let widest = if wanted[frame] > 0.0 { TURN_DEGREES + ARCH_DEGREES + FURTHER_DEGREES } else { 0.0 };
-        least_angle(widest.to_radians(), |radians| trunk.rise(radians) >= wanted[frame])
+        least_angle(widest.to_radians(), 1e-3, |radians| trunk.rise(radians) >= wanted[frame])
     };
     let leans = frames.envelope(&poses.frames().map(needed).collect::<Vec<_>>(), EASE_SECONDS);
     let ankles = legs::ankles(poses);

@@ -1,9 +1,9 @@
 //! Legs under a trunk that is being moved.
 
-use super::bisection::least_angle;
 use crate::avatar::{Side, Slot};
 use crate::body::{Capsules, Obstacle, SampledClip, TwoBones};
 use crate::motion::curve::Frames;
+use crate::motion::retarget::bisection::least_angle;
 use crate::motion::retarget::limb::Limb;
 use crate::scene::Isometry;
 use glam::{DQuat, DVec3};
@@ -48,6 +48,9 @@ pub(super) fn lay_down(
             let leg = (worlds[shin].translation.midpoint(worlds[foot].translation) - hip).normalize_or_zero();
             // One that points straight down goes away from the chest.
             let axis = (leg - 0.3 * (worlds[Slot::Hips].rotation * DVec3::Y)).cross(DVec3::Y).normalize_or_zero();
+            if reclines[frame] == 0.0 || axis == DVec3::ZERO {
+                return (axis, 0.0);
+            }
             let is_torso = |slot| matches!(Obstacle::of(slot), Some(Obstacle::Trunk | Obstacle::Head));
             let level = capsules.lowest(&worlds, is_torso).min(hip.y) - slack;
             let is_clear = |radians: f64| {
@@ -56,8 +59,8 @@ pub(super) fn lay_down(
                 side.leg().into_iter().for_each(|slot| swung[slot] = about_hip.compose(worlds[slot]));
                 capsules.lowest(&swung, |slot| side.leg()[1..].contains(&slot)) >= level
             };
-            let is_needed = reclines[frame] > 0.0 && axis != DVec3::ZERO && !is_clear(0.0);
-            (axis, if is_needed { reclines[frame] * least_angle((-leg.y).max(0.0).asin(), is_clear) } else { 0.0 })
+            let to_level = (-leg.y).max(0.0).asin();
+            (axis, if is_clear(0.0) { 0.0 } else { reclines[frame] * least_angle(to_level, 1e-3, is_clear) })
         };
         let (axes, angles): (Vec<DVec3>, Vec<f64>) = poses.frames().into_par_iter().map(swing).unzip();
         let angles = frames.envelope(&angles, EASE_SECONDS);

@@ -1,7 +1,6 @@
 //! The passes that know where a body's surface is: they put it on the floor, and keep its arms out of it.
 
 mod arms;
-mod bisection;
 mod floor;
 mod lean;
 mod legs;
