@@ -58,7 +58,7 @@ impl Error {
         Self::file(cause).next("export or download it again")
     }
 
-    #[cfg(not(all(feature = "fbx", feature = "draco", feature = "pictures")))]
+    #[cfg(not(all(feature = "fbx", feature = "draco", feature = "pictures", feature = "textures")))]
     #[allow(dead_code, reason = "without `pictures`, only `batch` has a use for it")]
     pub(crate) fn needs_feature(job: &str, feature: &str) -> Self {
         Self::file(format!("{job} is left out of this build of rigmap"))

@@ -32,8 +32,9 @@
 //! | `fbx` | Reading FBX. It needs a C compiler. |
 //! | `draco` | Reading glTF meshes that are compressed with Draco. |
 //! | `pictures` | The module `view`: contact sheets and the audition page. |
+//! | `textures` | Resizing and encoding textures, in [`optimize`]. It needs a C compiler. |
 //! | `batch` | The module `batch`. |
-//! | `cli` | The `rigmap` command, with `pictures` and `batch`. |
+//! | `cli` | The `rigmap` command, with `pictures`, `textures` and `batch`. |
 
 mod avatar;
 #[cfg(feature = "batch")]
@@ -47,6 +48,7 @@ mod files;
 mod formats;
 mod limits;
 mod model;
+pub mod optimize;
 mod pattern;
 mod rig;
 mod scene;
@@ -128,13 +130,14 @@ pub mod motion {
 
     mod manifest;
     mod pack;
-
+    mod reduce;
     mod retarget;
     mod sources;
     mod stance;
     mod strip;
     #[cfg(test)]
     mod tests;
+    mod time_lists;
     mod tracks;
     mod transfer;
 
@@ -147,6 +150,7 @@ pub mod motion {
     pub(crate) use extract::{BareScenes, bare_own_scenes, bare_scenes};
     pub(crate) use manifest::{Manifest, ManifestLine};
     pub use pack::{Pack, PackOptions, PackedClip, pack};
+    pub(crate) use reduce::{Reducer, meshopt_for};
     pub use retarget::{ClipReport, Mode, RetargetOptions, Retargeted, retarget};
     pub(crate) use sources::{is_about_motion, no_clip};
 }

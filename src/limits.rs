@@ -18,7 +18,7 @@ pub(crate) const DEPTH: Limit = Limit { most: 512, what: "levels of nodes", cure
 pub(crate) const KEYS: Limit = Limit { most: 20_000_000, what: "animation keys", cure: "export fewer clips a file" };
 pub(crate) const CLIP_SECONDS: Limit = Limit { most: 7200, what: "seconds in one clip", cure: "trim the clip" };
 /// For an image whose pixels must be read. One that passes through as it is may be of any size.
-#[cfg(feature = "fbx")]
+#[cfg(any(feature = "fbx", feature = "textures"))]
 pub(crate) const TEXELS: Limit = Limit { most: 1 << 26, what: "texels", cure: "shrink it to 8192 by 8192" };
 pub(crate) const YAML_BYTES: Limit = Limit { most: 1 << 20, what: "bytes", cure: "check that it is the right file" };
 

@@ -10,7 +10,7 @@ const TABLE: [&[&str]; 11] = [
     &["cli"],
     &["batch", "view"],
     &["files"],
-    &["author", "derive", "inspect"],
+    &["author", "derive", "inspect", "optimize"],
     &["motion"],
     &["body"],
     &["model"],
@@ -33,7 +33,7 @@ const DISK_METHODS: [&str; 9] = [
     "read_link",
 ];
 /// No two files in these import each other, by any way round.
-const WITHOUT_CIRCLES: [&str; 5] = ["author::grip", "batch", "body", "formats", "motion::retarget"];
+const WITHOUT_CIRCLES: [&str; 6] = ["author::grip", "batch", "body", "formats", "motion::retarget", "optimize"];
 
 /// A path from the crate's root.
 type Name = Vec<String>;

@@ -102,9 +102,9 @@ impl<'a> Converter<'a> {
         let stamp = |file: &Path| {
             Stamp::new(self.cache.folder, file, old.iter().flat_map(|old| old.sources.iter().chain(&old.avatar)))
         };
-        let Options { height, exclude, include, clips, skip, .. } = self.options(job);
+        let Options { height, exclude, include, clips, skip, optimize, .. } = self.options(job);
         Stamps {
-            settings: stamp::digest(&(self.settings.digest, height, [exclude, include, clips, skip])),
+            settings: stamp::digest(&(self.settings.digest, height, [exclude, include, clips, skip], optimize)),
             sources: job.sources.iter().map(|source| stamp(&source.path)).collect(),
             avatar: avatar.map(stamp),
             side_files: old
@@ -135,6 +135,8 @@ impl<'a> Converter<'a> {
         options.clips.extend_from_slice(&target.clips);
         options.skip.extend_from_slice(&target.skip);
         options.skip.extend(self.set.retarget.replace_clips.then(|| "*".into()));
+        let budget = target.triangles.as_ref().filter(|_| target.simplify == Some(true)).map(|range| *range.end());
+        options.optimize.triangles = options.optimize.triangles.or(budget);
         options
     }
 
@@ -152,6 +154,7 @@ impl<'a> Converter<'a> {
         }
         inputs.side_files = model.inputs[1..].iter().map(|file| stamp(file)).collect();
         let mut row = Row::mapped(&model);
+        let optimize = model.options.optimize.clone();
         let mut character = match model.convert() {
             Err(error) if error.kind() == ErrorKind::Rig => return Ok(row.refused(&error)),
             converted => converted?,
@@ -162,6 +165,8 @@ impl<'a> Converter<'a> {
             character = baked.character;
             character.warnings.extend(baked.warnings);
         }
+        row.optimized = character.optimize(&optimize)?;
+        character.warnings.extend(row.optimized.iter_mut().flat_map(|done| done.warnings.drain(..)));
         match self.guard.check(&job.output()) {
             Ok(_) => character.write(job.output())?,
             // A shell's `*.glb` names what `auto` wrote too.

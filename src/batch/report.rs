@@ -4,6 +4,7 @@ use super::job::Job;
 use crate::body::Body;
 use crate::model::report::{as_text, as_text_or_null};
 use crate::motion::Penetration;
+use crate::optimize::OptimizeReport;
 use crate::scene::rounded;
 use crate::{Character, Error, Model, RigVerdict, Status, Warning, WarningKind};
 use serde::{Deserialize, Serialize, Serializer};
@@ -97,6 +98,9 @@ pub struct Row {
     /// What is left inside the body or under the floor, by the name of each clip that was baked on with contact.
     #[serde(default)]
     pub penetration: BTreeMap<String, Penetration>,
+    /// What making it small has saved and cost, if the set asks for that.
+    #[serde(default)]
+    pub optimized: Option<OptimizeReport>,
     /// What a person must see to.
     pub problems: Vec<Problem>,
     /// What was lost, guessed or corrected, and each measurement that is out of its range.

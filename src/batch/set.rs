@@ -49,6 +49,8 @@ pub struct Target {
     pub heads_tall: Option<RangeInclusive<f64>>,
     /// How many triangles it should have.
     pub triangles: Option<RangeInclusive<usize>>,
+    /// Whether it is simplified to the top of `triangles` if it has more. By default it is only flagged.
+    pub simplify: Option<bool>,
     /// Patterns that it adds to [`Options::exclude`].
     pub exclude: Vec<String>,
     /// Patterns that it adds to [`Options::include`].
@@ -77,7 +79,8 @@ impl Target {
 
     /// This target, with whatever `later` asks in its place. Patterns add up.
     pub(super) fn then(self, later: &Self) -> Self {
-        let Self { model, name, height, heads_tall, triangles, exclude, include, clips, skip, line } = later.clone();
+        let Self { model, name, height, heads_tall, triangles, simplify, exclude, include, clips, skip, line } =
+            later.clone();
         Self {
             model,
             line: if name.is_some() { line } else { self.line },
@@ -85,6 +88,7 @@ impl Target {
             height: height.or(self.height),
             heads_tall: heads_tall.or(self.heads_tall),
             triangles: triangles.or(self.triangles),
+            simplify: simplify.or(self.simplify),
             exclude: [self.exclude, exclude].concat(),
             include: [self.include, include].concat(),
             clips: [self.clips, clips].concat(),

@@ -6,6 +6,7 @@ use crate::files::paths::folder_of;
 use crate::files::read::read_yaml;
 use crate::files::yaml_kind::YamlKind;
 use crate::motion::Mode;
+use crate::optimize::{OptimizeOptions, TextureFormat};
 use crate::yaml::{Fields, Yaml};
 use crate::{BindPose, Names, Options, Result};
 use std::ops::RangeInclusive;
@@ -18,6 +19,13 @@ const KEYS: &[&str] = &[
     "height",
     "heads_tall",
     "triangles",
+    "simplify",
+    "texture_size",
+    "textures",
+    "meshopt",
+    "tolerance",
+    "matte",
+    "web",
     "merge",
     "sheet",
     "strict",
@@ -36,7 +44,8 @@ const KEYS: &[&str] = &[
     "profiles",
     "assets",
 ];
-const MODEL_KEYS: &[&str] = &["name", "height", "heads_tall", "triangles", "exclude", "include", "clip", "skip"];
+const MODEL_KEYS: &[&str] =
+    &["name", "height", "heads_tall", "triangles", "simplify", "exclude", "include", "clip", "skip"];
 /// One number of heads allows this share more or less: hair and a beard move the measure that much.
 const HEADS_TOLERANCE: f64 = 0.1;
 
@@ -110,7 +119,29 @@ fn options(fields: &Fields, folder: &Path) -> Result<Options> {
         include: fields.texts("include")?,
         clips: fields.texts("clip")?,
         skip: fields.texts("skip")?,
+        optimize: optimize(fields)?,
         ..default
+    })
+}
+
+fn optimize(fields: &Fields) -> Result<OptimizeOptions> {
+    use TextureFormat::{Jpeg, Png, Webp};
+    let flag = |key| Ok(fields.read(key, Yaml::flag)?.unwrap_or(false));
+    let size = |value: &Yaml| {
+        let texels = value.as_text().and_then(|text| count(text.trim_end_matches("px"))).filter(|&texels| texels > 0.0);
+        texels
+            .map(|texels| texels as u32)
+            .ok_or_else(|| value.error("expected texels above 0").next("write it like 1024"))
+    };
+    Ok(OptimizeOptions {
+        triangles: None,
+        texture_size: fields.read("texture_size", size)?,
+        textures: fields
+            .read("textures", |value| value.choice(&[("png", Png), ("jpeg", Jpeg), ("jpg", Jpeg), ("webp", Webp)]))?,
+        meshopt: flag("meshopt")?,
+        tolerance: fields.read("tolerance", |value| value.number_in(OptimizeOptions::TOLERANCES))?,
+        matte: flag("matte")?,
+        web: flag("web")?,
     })
 }
 
@@ -144,7 +175,7 @@ fn ranges(fields: &Fields) -> Result<Target> {
     let triangles =
         fields.read("triangles", |value| range(value, count, |most| [0.0, most], "18000, or 12000 to 18000"))?;
     let triangles = triangles.map(|range| *range.start() as usize..=*range.end() as usize);
-    Ok(Target { heads_tall, triangles, ..Target::default() })
+    Ok(Target { heads_tall, triangles, simplify: fields.read("simplify", Yaml::flag)?, ..Target::default() })
 }
 
 /// `[5, 6]`, `5 to 6` or `5-6`, or one number, which `widen` makes a range of.

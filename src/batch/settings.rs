@@ -29,6 +29,7 @@ impl Settings {
         let opener = Opener { depth: Depth::Batch, ..Opener::new(&options) };
         opener.check_assets().map_err(|error| error.next("check the path of the assets"))?;
         opener.profiles()?;
+        set.options.optimize.check()?;
         let avatar = avatar.as_ref().map(|path| read_avatar(path).map(|avatar| (path.clone(), avatar))).transpose()?;
         let for_clips = opener.with(Options {
             profiles: profiles.clone(),

@@ -22,6 +22,7 @@ pub(crate) use collision::{Capsule, Capsules, Collider, Lowest, Obstacle, Obstac
 pub(crate) use footing::{Footing, Stances, Trace};
 pub(crate) use ik::TwoBones;
 pub(crate) use playback::Playback;
+pub(crate) use proximity::Proximity;
 pub(crate) use region::Region;
 pub(crate) use roles::{Body, Role};
 pub(crate) use sampled::SampledClip;

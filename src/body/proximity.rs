@@ -15,7 +15,7 @@ const FAR_RADII: f64 = 2.0;
 type Triangle<L> = ([Vec3; 3], L);
 
 #[derive(Debug)]
-pub(super) struct Proximity<L> {
+pub(crate) struct Proximity<L> {
     tree: BoxTree<Triangle<L>>,
     /// One for each subtree.
     patches: Vec<Dipole>,
@@ -79,9 +79,15 @@ impl<L: Copy> Proximity<L> {
 
     /// The nearest triangle's label, and the barycentric coordinates of its nearest point.
     pub fn nearest(&self, from: DVec3) -> Option<(L, [f64; 3])> {
-        let distance_squared = |triangle: &Triangle<L>| nearest_on(corners(triangle), from).0 as f32;
-        let triangle = self.tree.nearest(from.as_vec3(), usize::MAX, distance_squared)?;
-        Some((triangle.1, nearest_on(corners(triangle), from).1))
+        self.nearest_triangle(from).map(|triangle| (triangle.1, nearest_on(corners(triangle), from).1))
+    }
+
+    pub fn distance(&self, from: DVec3) -> Option<f64> {
+        self.nearest_triangle(from).map(|triangle| nearest_on(corners(triangle), from).0.sqrt())
+    }
+
+    fn nearest_triangle(&self, from: DVec3) -> Option<&Triangle<L>> {
+        self.tree.nearest(from.as_vec3(), usize::MAX, |triangle| nearest_on(corners(triangle), from).0 as f32)
     }
 
     /// How many times the triangles wrap the point: 1 inside a closed mesh, and 0 outside.

@@ -1,7 +1,7 @@
 //! `rigmap auto`
 
 use super::shared::{OwnClipArgs, ReadArgs, WriteArgs, summary};
-use super::{Console, Outcome, chips};
+use super::{Console, Outcome, chips, optimize};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -12,6 +12,7 @@ Examples:
   rigmap auto hero.glb --height 1.2      Scales the body to 1.2 m
   rigmap auto hero.fbx --exclude 'Axe*'  Leaves parts out, and says so in the new avatar
   rigmap auto hero.fbx --clip 'Walk*'    Keeps only these of its clips
+  rigmap auto hero.glb --web             Compresses it, and shrinks its textures
   rigmap auto hero.fbx --remap           Replaces the avatar with a new guess";
 
 #[derive(clap::Args)]
@@ -47,6 +48,7 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
         console.data(&json!({ "output": null }));
         return Ok(Outcome::NeedsPerson);
     };
+    optimize::show(console, done.optimized.as_ref());
     summary(console, &path, character.scene(), Some(character.height()));
     Ok(Outcome::Done)
 }

@@ -2,7 +2,7 @@
 
 use super::console::{BOLD, Cell, DIM, GREEN, PLAIN, RED, YELLOW, cell};
 use super::shared::{OwnClipArgs, ReadArgs, WriteArgs};
-use super::{Console, Outcome};
+use super::{Console, Outcome, optimize};
 use indicatif::{ProgressBar, ProgressStyle};
 use rigmap::batch::{self, BatchReport, Chips, Progress, Row, Set, Verdict};
 use rigmap::{Result, WarningKind};
@@ -120,13 +120,17 @@ fn show(console: &mut Console, report: &BatchReport) {
     console.warn(&report.warnings);
     for row in &report.models {
         console.warn_in(&row.source, row.out_of_range().filter(|_| row.status == Verdict::Ok));
-        console.warn_in(&row.source, row.warnings.iter().filter(|warning| warning.kind == WarningKind::Ignored));
+        console.warn_in(
+            &row.source,
+            row.warnings.iter().filter(|warning| warning.kind == WarningKind::Ignored || warning.subject == "budget"),
+        );
         row.problems.iter().for_each(|problem| console.error(&problem.to_error()));
     }
     let count = |word: &str| report.models.iter().filter(|row| status(row).0 == word).count();
     let counts = ["converted", "unchanged", "needs a person", "failed"].map(|word| (word, count(word)));
     let counts = counts.iter().filter(|count| count.1 > 0).map(|(word, count)| format!("{word}: {count}"));
     console.line(counts.collect::<Vec<_>>().join(", "));
+    optimize::show_total(console, report.models.iter().filter_map(|row| row.optimized.as_ref()));
     console.line(format!("report: {}", report.file.display()));
     report.sheet.iter().for_each(|sheet| console.line(format!("sheet: {}", sheet.display())));
     console.data(report);

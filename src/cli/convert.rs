@@ -1,7 +1,7 @@
 //! `rigmap convert`
 
 use super::shared::{OwnClipArgs, ReadArgs, WriteArgs, gltf_path, summary};
-use super::{Console, Outcome};
+use super::{Console, Outcome, optimize};
 use rigmap::{Model, Report, refuse_overwrite};
 use std::path::PathBuf;
 
@@ -45,14 +45,18 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     avatar.iter().for_each(|path| console.line(format!("used {}", path.display())));
     console.data(&serde_json::json!({ "avatar": avatar.as_ref().map(|path| path.to_string_lossy()) }));
     if args.keep_skeleton {
-        let (scene, warnings) = model.keep_skeleton()?;
+        let (mut scene, warnings) = model.keep_skeleton()?;
         console.warn(&warnings);
+        let optimized = scene.optimize(&options.optimize)?;
         scene.write(&args.output)?;
+        optimize::show(console, optimized.as_ref());
         summary(console, &args.output, &scene, height);
     } else {
-        let character = model.convert()?;
+        let mut character = model.convert()?;
         console.warn(character.warnings());
+        let optimized = character.optimize(&options.optimize)?;
         character.write(&args.output)?;
+        optimize::show(console, optimized.as_ref());
         summary(console, &args.output, character.scene(), Some(character.height()));
     }
     Ok(Outcome::Done)

@@ -2,7 +2,7 @@
 
 use super::console::cell;
 use super::shared::{OwnClipArgs, ReadArgs, WriteArgs, gltf_path};
-use super::{Console, Outcome};
+use super::{Console, Outcome, optimize};
 use rigmap::Character;
 use rigmap::author::Grips;
 use serde_json::json;
@@ -40,10 +40,12 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     let grips = Grips::open(&args.grips, &options)?;
     console.warn(grips.warnings());
     let character = Character::open(&args.character, &options)?;
-    let character = if args.sockets { grips.sockets(character) } else { grips.mount(character) };
+    let mut character = if args.sockets { grips.sockets(character) } else { grips.mount(character) };
     console.warn(character.warnings());
+    let optimized = character.optimize(&options.optimize)?;
     character.write(&args.output)?;
     console.table(&grips.mounts().map(|(name, mount)| vec![cell(name), cell(mount)]).collect::<Vec<_>>());
+    optimize::show(console, optimized.as_ref());
     console.wrote(&args.output);
     let props: Vec<_> = grips.mounts().map(|(name, mount)| json!({ "name": name, "mount": mount })).collect();
     console.data(&json!({ "output": args.output.to_string_lossy(), "props": props }));

@@ -12,6 +12,7 @@ mod extract;
 mod figure;
 mod grip;
 mod inspect;
+mod optimize;
 mod pack;
 mod player;
 mod pose;

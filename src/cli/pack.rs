@@ -3,7 +3,7 @@
 use super::console::{Cell, cell};
 use super::retarget::clips::{SkeletonArgs, table};
 use super::shared::{GLTF_ENDINGS, ending_in};
-use super::{Console, Outcome};
+use super::{Console, Outcome, optimize};
 use rigmap::motion::{self, PackOptions, PackedClip};
 use rigmap::{Error, ErrorKind};
 use serde_json::json;
@@ -13,6 +13,7 @@ const EXAMPLES: &str = "\
 Examples:
   rigmap pack idle.fbx walk.glb run.bvh --in-place -o moves.glb  Clips from any rigs, for all characters
   rigmap pack moves.yaml -o moves.glb                            With options and events for each clip
+  rigmap pack moves.yaml --web -o moves.glb                      Compressed, for a web page
   rigmap pack dance.fbx --vrma -o dance.vrma                     A VRM animation";
 
 #[derive(clap::Args)]
@@ -24,9 +25,15 @@ pub struct Args {
     /// The .glb or .gltf file to write; with --vrma, a folder or one .vrma file will do too
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// How far dropping keys may turn any joint
-    #[arg(long, value_name = "DEGREES", default_value_t = PackOptions::default().tolerance)]
-    tolerance: f64,
+    /// How far dropping keys may turn any joint [default: 0.5]
+    #[arg(long, value_name = "DEGREES")]
+    tolerance: Option<f64>,
+    /// Compress the pack; the engine needs a meshopt decoder
+    #[arg(long)]
+    meshopt: bool,
+    /// --meshopt and --tolerance 0.9
+    #[arg(long)]
+    web: bool,
     /// Write each clip as a VRM animation: into the folder OUT, or beside the pack
     #[arg(long)]
     vrma: bool,
@@ -44,8 +51,9 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
             return Err(error.in_file(&args.output));
         }
     };
-    let mut options = PackOptions::default();
-    options.tolerance = args.tolerance;
+    let mut options = if args.web { PackOptions::web() } else { PackOptions::default() };
+    options.tolerance = args.tolerance.unwrap_or(options.tolerance);
+    options.meshopt = (options.meshopt || args.meshopt) && pack_file.is_some();
     options.names = args.skeleton.names()?;
     let mut reading = read.options_for(&args.output);
     if pack_file.is_none() && !args.output.extension().is_some_and(|it| it.eq_ignore_ascii_case("vrma")) {
@@ -63,6 +71,7 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     }
 
     table(console, &["clip", "seconds", "channels", "keys", "error"], pack.clips.iter().map(row));
+    optimize::show(console, pack.optimized.as_ref());
     let bytes = pack_file.and_then(|file| file.metadata().ok()).map(|facts| facts.len());
     if let Some(bytes) = bytes {
         console.line(format!("wrote {}: {} KB", args.output.display(), bytes.div_ceil(1000)));

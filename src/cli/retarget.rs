@@ -4,7 +4,7 @@ pub mod clips;
 
 use super::console::{Cell, cell};
 use super::shared::{ReadArgs, WriteArgs, gltf_path};
-use super::{Console, Outcome};
+use super::{Console, Outcome, optimize};
 use clap::ValueEnum;
 use clips::{ClipArgs, penetration_cells, table};
 use rigmap::motion::{self, ClipReport, RetargetOptions};
@@ -98,15 +98,20 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     let kept = own_skeleton.map(|model| baked.keep_skeleton(model)).transpose()?;
     console.warn_in(&args.to, kept.as_ref().map_or(target.warnings(), |(_, warnings)| warnings));
     console.warn(&baked.warnings);
-    match kept {
-        Some((scene, _)) => scene.write(&args.output)?,
-        None => baked.character.write(&args.output)?,
+    let optimized;
+    if let Some((mut scene, _)) = kept {
+        optimized = scene.optimize(&writing.optimize)?;
+        scene.write(&args.output)?;
+    } else {
+        optimized = baked.character.optimize(&writing.optimize)?;
+        baked.character.write(&args.output)?;
     }
     table(
         console,
         &["clip", "seconds", "channels", "limb error", "foot slide", "in the source", "buried", "sunk"],
         baked.clips.iter().map(row),
     );
+    optimize::show(console, optimized.as_ref());
     console.wrote(&args.output);
     console.data(&json!({ "output": args.output.to_string_lossy(), "clips": baked.clips }));
     Ok(Outcome::Done)

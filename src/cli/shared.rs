@@ -1,6 +1,7 @@
 //! The flags that several commands have.
 
 use super::Console;
+use super::optimize::OptimizeArgs;
 use clap::ValueEnum;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use rigmap::motion::{ClipOptions, Selection};
@@ -100,6 +101,8 @@ pub struct WriteArgs {
     names: Option<PathBuf>,
     #[command(flatten)]
     parts: PartArgs,
+    #[command(flatten)]
+    optimize: OptimizeArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -133,6 +136,7 @@ impl WriteArgs {
             None => options.bind,
         };
         options.names = self.names.as_ref().map(Names::open).transpose()?.unwrap_or(options.names);
+        self.optimize.apply(&mut options.optimize);
         Ok(self.parts.apply(options))
     }
 }

@@ -5,6 +5,7 @@ use super::names::{AVATAR_ENDING, OUTPUT_ENDING, avatar_stem, is_model, is_yaml,
 use super::opener::Opener;
 use super::paths::{folder_of, same_file};
 use super::write::Guard;
+use crate::optimize::OptimizeReport;
 use crate::{Character, Error, Model, Options, Report, Result, Warning, WarningKind, yaml};
 use std::path::{Path, PathBuf};
 
@@ -18,6 +19,8 @@ pub struct Auto {
     pub wrote_avatar: bool,
     /// The converted file and what is in it; `None` if the report needs a person.
     pub converted: Option<(PathBuf, Character)>,
+    /// What [`Options::optimize`] has saved and cost, if it asked for anything. Its warnings are in the report.
+    pub optimized: Option<OptimizeReport>,
 }
 
 /// Maps a model, writes `<stem>.avatar.yaml` unless it has an avatar, and writes `<stem>.rig.glb` unless it needs a
@@ -47,14 +50,17 @@ fn finish(mut model: Model, path: &Path, folder: &Path) -> Result<Result<Auto, N
     let (guard, height) = (Guard::new(model.inputs()), model.options.height);
     store_parts(&mut model);
     let new_avatar = model.report.avatar.is_none().then(|| NewAvatar::of(&mut model, &place, height));
-    let (mut report, mut converted) = (model.report.clone(), None);
+    let (mut report, mut converted, mut optimized) = (model.report.clone(), None, None);
     if !report.needs_person() {
-        let (output, character) = (named(folder, &stem, OUTPUT_ENDING), model.convert()?);
+        let (output, optimize) = (named(folder, &stem, OUTPUT_ENDING), model.options.optimize.clone());
+        let mut character = model.convert()?;
+        optimized = character.optimize(&optimize)?;
+        character.warnings.extend(optimized.iter_mut().flat_map(|done| done.warnings.drain(..)));
         character.write(&output)?;
         report.warnings.clone_from(&character.warnings);
         converted = Some((output, character));
     }
-    let done = Auto { report, wrote_avatar: new_avatar.is_some(), converted };
+    let done = Auto { report, wrote_avatar: new_avatar.is_some(), converted, optimized };
     // Last, so that a model that turns out to be damaged leaves nothing behind.
     match new_avatar {
         Some(avatar) if !avatar.save(&guard)? => Ok(Err(avatar)),

@@ -2,7 +2,7 @@
 
 use super::names::has_extension;
 use super::write::{Existing, Guard};
-use crate::formats::{Encoder, WriteOptions};
+use crate::formats::Encoder;
 use crate::motion::Pack;
 use crate::text::{UniqueNames, file_stem};
 use crate::{Character, Error, Result, Scene, Warning};
@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 
 impl Guard {
     /// Writes glTF: text if `path` ends in `.gltf`, else binary. The result is as for [`Self::write_with`].
-    pub fn write_scene(&self, scene: &Scene, path: &Path, options: &WriteOptions, existing: Existing) -> Result<bool> {
-        let encoder = Encoder::new(scene, options).map_err(|error| error.in_file(path))?;
+    pub fn write_scene(&self, scene: &Scene, path: &Path, existing: Existing) -> Result<bool> {
+        let encoder = Encoder::new(scene).map_err(|error| error.in_file(path))?;
         let as_text = has_extension(path, &["gltf"]);
         self.write_with(path, existing, |out| if as_text { encoder.write_gltf(out) } else { encoder.write_glb(out) })
     }
@@ -20,25 +20,21 @@ impl Guard {
 impl Scene {
     /// Writes glTF, whole or not at all: text if `path` ends in `.gltf`, else binary.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        Guard::default().write_scene(self, path.as_ref(), &WriteOptions::default(), Existing::Replace).map(drop)
+        Guard::default().write_scene(self, path.as_ref(), Existing::Replace).map(drop)
     }
 }
 
 impl Character {
     /// Writes glTF, whole or not at all and never over an input: text if `path` ends in `.gltf`, else binary.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.write_with(path.as_ref(), &WriteOptions::default())
-    }
-
-    fn write_with(&self, path: &Path, options: &WriteOptions) -> Result<()> {
-        Guard::new(&self.inputs).write_scene(&self.named_scene(), path, options, Existing::Replace).map(drop)
+        Guard::new(&self.inputs).write_scene(&self.named_scene(), path.as_ref(), Existing::Replace).map(drop)
     }
 }
 
 impl Pack {
     /// Writes glTF with 16-bit rotations, whole or not at all and never over an input.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.character.write_with(path.as_ref(), &Self::ENCODING)
+        self.character.write(path)
     }
 
     /// Writes each clip as `<its name>.vrma` in a folder. For a pack of one clip, `place` may be a `.vrma` file instead.
@@ -48,7 +44,7 @@ impl Pack {
         let (paths, guard) = (self.vrma_paths(place.as_ref())?, Guard::new(&self.character.inputs));
         paths.iter().try_for_each(|path| guard.check(path).map(drop))?;
         for (animation, path) in self.vrm_animations().zip(&paths) {
-            guard.write_scene(&animation, path, &WriteOptions::default(), Existing::Replace)?;
+            guard.write_scene(&animation, path, Existing::Replace)?;
         }
         Ok((paths, self.vrma_losses()))
     }

@@ -2,7 +2,6 @@
 
 use super::paths::reachable;
 use super::write::{Existing, Guard};
-use crate::formats::WriteOptions;
 use crate::motion::{BareScenes, ClipOptions, Selection, bare_own_scenes, bare_scenes};
 use crate::scene::{Clip, rounded};
 use crate::text::{UniqueNames, file_stem};
@@ -94,7 +93,7 @@ fn write_each(
     for (mut scene, _) in scenes {
         for (clip, planned) in std::mem::take(&mut scene.clips).into_iter().zip(&mut planned) {
             scene.clips = vec![clip];
-            if !guard.write_scene(&scene, &planned.output, &WriteOptions::default(), existing)? {
+            if !guard.write_scene(&scene, &planned.output, existing)? {
                 return Err(exists_already(&planned.output));
             }
         }

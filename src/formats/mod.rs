@@ -10,6 +10,6 @@ mod side_files;
 pub(crate) use decode::{Decoded, HEAD_BYTES, decode, sniff};
 #[cfg(feature = "batch")]
 pub(crate) use gltf::is_from_another_tool;
-pub(crate) use gltf::{Encoder, WriteOptions};
+pub(crate) use gltf::{Encoder, materials_of, rounded_rotation, texture_slots, uv_sets_needed};
 pub use side_files::SideFiles;
 pub(crate) use side_files::{Refusal, Resources};

@@ -46,6 +46,8 @@ pub enum FindingKind {
     ControlBones,
     /// Some vertices have more than four weights.
     ManyWeights,
+    /// A material glows with its own colour, or is fully metallic with no map, so a game's lights do little to it.
+    IgnoresLights,
 }
 
 /// One thing that is wrong with an export.
@@ -82,6 +84,7 @@ pub(super) fn diagnose(model: &Model, found: &Found, listed: &Inspection) -> Vec
         case.leaf_bones(),
         case.control_bones(),
         case.weights(),
+        case.lighting(),
     ];
     let red = listed.report.errors().into_iter().map(|error| {
         let line = error.line().map(|line| format!(", line {line}")).unwrap_or_default();
@@ -232,6 +235,30 @@ impl Case<'_> {
             "export with Format: glTF Binary (.glb)",
         );
         (!lost.is_empty()).then(|| fault(FindingKind::MissingTextures, problem, cure))
+    }
+
+    /// A plain metal with no texture is more likely to be meant.
+    fn lighting(&self) -> Option<Finding> {
+        let materials = &self.scene.materials;
+        let is_metal = |material: &&serde_json::Value| {
+            let surface = &material["pbrMetallicRoughness"];
+            let is_full = surface["metallicFactor"].as_f64().is_none_or(|factor| factor >= 1.0);
+            is_full
+                && surface["baseColorTexture"].is_object()
+                && surface["metallicRoughnessTexture"].is_null()
+                && material["extensions"]["KHR_materials_unlit"].is_null()
+        };
+        let glows = |material: &&serde_json::Value| materials.emits_its_colour(material);
+        let at_fault: Vec<_> = materials.list.iter().filter(|it| is_metal(it) || glows(it)).collect();
+        let how = match (at_fault.iter().any(is_metal), at_fault.iter().any(glows)) {
+            (true, true) => "it is fully metallic, and glows with its own colour texture",
+            (true, false) => "it is fully metallic",
+            (false, true) => "it glows with its own colour texture",
+            (false, false) => return None,
+        };
+        let names = some_of(at_fault.iter().map(|material| material["name"].as_str().unwrap_or("unnamed")));
+        let cure = "convert it with --matte, or set Metallic and Emission Strength to 0 in the material";
+        Some(note(FindingKind::IgnoresLights, format!("a game's lights will do little to {names}: {how}"), cure))
     }
 
     fn armature(&self) -> Option<Finding> {

@@ -2,6 +2,7 @@
 
 mod bytes;
 mod mapping;
+pub(crate) mod optimize_options;
 mod options;
 pub(crate) mod parts;
 pub(crate) mod report;
@@ -77,6 +78,7 @@ impl Model {
         if options.height.is_some_and(|height| !Size::HEIGHTS.contains(&height)) {
             return Err(Error::usage("the height is out of range").next("give metres from 0.01 to 50"));
         }
+        options.optimize.check()?;
         let Decoded { mut scene, mut warnings } = decoded;
         let left_out = parts::leave_out(&mut scene, &companions, options, &mut warnings)?;
         let mut inputs = vec![companions.source.clone()];
@@ -200,7 +202,8 @@ impl Model {
     /// Fixes size and axes only, and names the clips. Every node keeps its name and its index.
     pub fn keep_skeleton(self) -> Result<(Scene, Vec<Warning>)> {
         let name = self.name();
-        let Self { mut scene, bind, report, options, survey, avatar, left_out, .. } = self;
+        let Self { mut scene, bind, map, report, options, survey, avatar, left_out, .. } = self;
+        scene.header.humanoid = map.set().map(|(slot, bone)| (slot.name().into(), bone)).collect();
         rig::offsets::update(&mut scene, &avatar.offsets);
         let is_about_slots =
             |warning: &Warning| warning.lowers_the_verdict() || warning.kind == WarningKind::NoBindPose;

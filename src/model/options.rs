@@ -1,5 +1,6 @@
 //! How a model is read and converted.
 
+use super::optimize_options::OptimizeOptions;
 use crate::{BindPose, Names};
 use std::path::PathBuf;
 
@@ -39,6 +40,9 @@ pub struct Options {
     pub clips: Vec<String>,
     /// Patterns for its own clips to leave out. `*` leaves out all, even if it has none.
     pub skip: Vec<String>,
+    /// How [`crate::auto`] and a batch make their outputs small. Any other caller gives it to
+    /// [`crate::Character::optimize`].
+    pub optimize: OptimizeOptions,
     /// The patterns are for many models, and this one need not have every clip.
     pub(crate) is_for_a_set: bool,
 }
@@ -60,6 +64,7 @@ impl Default for Options {
             include: Vec::new(),
             clips: Vec::new(),
             skip: Vec::new(),
+            optimize: OptimizeOptions::default(),
             is_for_a_set: false,
         }
     }

@@ -103,6 +103,19 @@ impl Mesh {
         self.primitives.iter().map(|primitive| primitive.positions.len()).sum()
     }
 
+    /// The longest side of the box around its vertices.
+    pub fn extent(&self) -> f64 {
+        let points = self.primitives.iter().flat_map(|primitive| &primitive.positions);
+        let (low, high) =
+            points.fold((Vec3::MAX, Vec3::MIN), |(low, high), &it| (low.min(it.into()), high.max(it.into())));
+        (high - low).max_element().max(0.0).into()
+    }
+
+    pub fn without_primitives(&self) -> Self {
+        let Self { name, morph_names, extras, .. } = self;
+        Self { name: name.clone(), primitives: Vec::new(), morph_names: morph_names.clone(), extras: extras.clone() }
+    }
+
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
         self.primitives.iter().map(Primitive::bytes).sum()
@@ -173,11 +186,6 @@ impl Primitive {
 
     /// Removes the vertices that no index uses, and keeps the rest in order.
     pub fn drop_unused_vertices(&mut self) {
-        fn keep<T>(list: &mut Vec<T>, width: usize, used: &[bool]) {
-            let mut verdicts = used.iter().flat_map(|&used| std::iter::repeat_n(used, width));
-            list.retain(|_| verdicts.next() == Some(true));
-            list.shrink_to_fit();
-        }
         let mut used = vec![false; self.positions.len()];
         self.indices.iter().for_each(|&index| used[index as usize] = true);
         if !used.contains(&false) {
@@ -186,13 +194,47 @@ impl Primitive {
         let count_before = |kept: &mut u32, &used: &bool| Some(std::mem::replace(kept, *kept + u32::from(used)));
         let new_from_old: Vec<_> = used.iter().scan(0, count_before).collect();
         self.indices.iter_mut().for_each(|index| *index = new_from_old[*index as usize]);
-        let offsets = self.targets.iter_mut().flat_map(|t| [&mut t.positions, &mut t.normals, &mut t.tangents]);
-        offsets.chain([&mut self.positions, &mut self.normals]).for_each(|list| keep(list, 1, &used));
-        self.color_sets.iter_mut().chain([&mut self.tangents]).for_each(|list| keep(list, 1, &used));
-        self.uv_sets.iter_mut().for_each(|list| keep(list, 1, &used));
-        self.custom.iter_mut().for_each(|attribute| keep(&mut attribute.values, attribute.width, &used));
-        keep(&mut self.influences.joints, self.influences.width, &used);
-        keep(&mut self.influences.weights, self.influences.width, &used);
+        *self = self.with_vertices(&(0..).zip(used).filter(|entry| entry.1).map(|entry| entry.0).collect::<Vec<_>>());
+    }
+
+    /// A copy that has these vertices, in this order, and the same indices.
+    pub fn with_vertices(&self, vertices: &[u32]) -> Self {
+        fn rows<T: Copy>(list: &[T], width: usize, vertices: &[u32]) -> Vec<T> {
+            let vertices = if list.is_empty() { &[] } else { vertices };
+            let mut picked = Vec::with_capacity(vertices.len() * width);
+            vertices.iter().for_each(|&vertex| picked.extend_from_slice(&list[vertex as usize * width..][..width]));
+            picked
+        }
+        let Influences { width, joints, weights } = &self.influences;
+        let vectors = |list: &[[f32; 3]]| rows(list, 1, vertices);
+        let custom = |Attribute { name, width, values }: &Attribute| Attribute {
+            name: name.clone(),
+            width: *width,
+            values: rows(values, *width, vertices),
+        };
+        let target = |MorphTarget { positions, normals, tangents }: &MorphTarget| MorphTarget {
+            positions: vectors(positions),
+            normals: vectors(normals),
+            tangents: vectors(tangents),
+        };
+        Self {
+            positions: vectors(&self.positions),
+            normals: vectors(&self.normals),
+            tangents: rows(&self.tangents, 1, vertices),
+            uv_sets: self.uv_sets.iter().map(|list| rows(list, 1, vertices)).collect(),
+            color_sets: self.color_sets.iter().map(|list| rows(list, 1, vertices)).collect(),
+            influences: Influences {
+                width: *width,
+                joints: rows(joints, *width, vertices),
+                weights: rows(weights, *width, vertices),
+            },
+            custom: self.custom.iter().map(custom).collect(),
+            indices: self.indices.clone(),
+            targets: self.targets.iter().map(target).collect(),
+            extras: self.extras.clone(),
+            extensions: self.extensions.clone(),
+            ..*self
+        }
     }
 
     pub fn flip_faces(&mut self) {

@@ -6,24 +6,30 @@
 mod bind;
 mod box_tree;
 mod clip;
+mod encoding;
 mod keys;
 mod materials;
 mod mesh;
 mod metadata;
 mod play;
+mod probe;
 mod prune;
+mod srgb;
 mod transform;
 mod validate;
 
 pub(crate) use bind::{Bind, joint_weights, mean_scale, visible};
 pub(crate) use box_tree::{BoxTree, Subtree};
 pub(crate) use clip::{Clip, Interpolate, MorphTrack, NodeTracks, STEP_SECONDS, Track};
+pub(crate) use encoding::{Encoding, Grid};
 pub(crate) use keys::Keys;
 pub(crate) use materials::{Image, Materials};
 pub(crate) use mesh::{Attribute, Influences, Mesh, MorphTarget, Primitive, Topology};
 pub(crate) use metadata::{ClipEvent, ClipMetadata, MotionSummary, Push, SetWindows};
 pub use metadata::{Footsteps, Mask};
 pub(crate) use play::Pose;
+pub(crate) use probe::Probe;
+pub(crate) use srgb::*;
 pub(crate) use transform::{Axis, Isometry, Trs, arc, from_degrees, polar, rounded};
 
 use glam::{DAffine3, DQuat, DVec3};
@@ -54,6 +60,7 @@ pub struct Scene {
     /// Top-level glTF extensions to write as they are. Whoever renumbers nodes must see to any indices in them.
     pub(crate) extensions: Json,
     pub(crate) header: Header,
+    pub(crate) encoding: Encoding,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -115,7 +122,8 @@ pub(crate) struct Header {
     pub metres_per_unit: Option<f64>,
     /// Turns the file's declared axes into +Y up and +Z forward.
     pub upright_from_file: DQuat,
-    /// The author's own bone map (VRM, VRMA), by VRM 1's bone names, such as `leftUpperArm`.
+    /// The author's own bone map (VRM, VRMA), by VRM 1's bone names, such as `leftUpperArm`. In a scene that has kept
+    /// its skeleton it is the avatar's map, by the slots' names.
     pub humanoid: Vec<(String, NodeId)>,
     /// The nodes that are hidden, themselves or by a node above them, and that no clip shows.
     pub hidden: Vec<NodeId>,
@@ -202,6 +210,24 @@ impl Scene {
             }
         }
         children
+    }
+
+    /// Changes each mesh once, and parts that share a mesh go on sharing it. `change` is told the mesh's old address.
+    pub(crate) fn change_meshes(&mut self, mut change: impl FnMut(*const Mesh, &mut Mesh)) {
+        let addresses: Vec<_> = self.parts.iter().map(|part| Arc::as_ptr(&part.mesh)).collect();
+        let mut done = rustc_hash::FxHashMap::default();
+        for (part, address) in self.parts.iter_mut().zip(addresses) {
+            let changed = done.entry(address).or_insert_with(|| {
+                change(address, Arc::make_mut(&mut part.mesh));
+                part.mesh.clone()
+            });
+            part.mesh = changed.clone();
+        }
+    }
+
+    /// Whether a primitive has no material, and so has glTF's default.
+    pub(crate) fn has_default_material(&self) -> bool {
+        self.parts.iter().flat_map(|part| &part.mesh.primitives).any(|primitive| primitive.material.is_none())
     }
 
     /// The number of triangles drawn.

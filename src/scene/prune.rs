@@ -1,9 +1,8 @@
 //! Taking parts out of a scene, with the materials and nodes that only they need.
 
 use super::{Materials, Mesh, NodeId, Part, Primitive, Scene};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde_json::Value;
-use std::sync::Arc;
 
 impl Scene {
     /// Removes the parts at these nodes, their morph tracks, and the materials, textures and images that only they use.
@@ -11,24 +10,16 @@ impl Scene {
     pub(crate) fn remove_parts(&mut self, is_removed: impl Fn(NodeId) -> bool) {
         let removed: Vec<_> = self.parts.extract_if(.., |part| is_removed(part.node)).collect();
         self.clips.iter_mut().for_each(|clip| clip.morphs.retain(|morph| !is_removed(morph.node)));
-        let Materials { list, textures, samplers, images } = &mut self.materials;
+        let list = &mut self.materials.list;
         let materials = Usage { removed: materials_of(&removed, list), kept: materials_of(&self.parts, list) };
-        let used_textures = materials.referred(list, "index");
-        let used_images = used_textures.referred(textures, "source");
-        let used_samplers = used_textures.referred(textures, "sampler");
-        let (new_images, new_samplers) = (used_images.prune(images), used_samplers.prune(samplers));
-        let (new_textures, new_materials) = (used_textures.prune(textures), materials.prune(list));
-        for texture in textures {
-            renumber(texture, "source", &new_images);
-            renumber(texture, "sampler", &new_samplers);
-        }
+        let (used_textures, new_materials) = (materials.referred(list, "index"), materials.prune(list));
         for material in list.iter_mut() {
-            renumber(material, "index", &new_textures);
             material.pointer_mut(LOWER_LEVELS).into_iter().for_each(|ids| renumber_all(ids, &new_materials));
         }
         if list.len() < new_materials.len() {
-            renumber_materials(&mut self.parts, &new_materials);
+            self.change_meshes(|_, mesh| renumber_materials(mesh, &new_materials));
         }
+        self.materials.remove_textures(&used_textures, FxHashSet::default());
     }
 
     /// Removes these nodes and their tracks. None may have a part, a child that stays, or a place in a part's skin.
@@ -68,10 +59,43 @@ impl Scene {
     }
 }
 
+impl Materials {
+    /// Removes the textures that no material uses, and the images that no texture does.
+    pub fn remove_unused_textures(&mut self) {
+        let kept = Usage::default().referred(&mut self.list, "index").kept;
+        let textures = Usage { removed: (0..self.textures.len()).collect(), kept };
+        self.remove_textures(&textures, (0..self.images.len()).collect());
+    }
+
+    /// Gives each texture the image that stands for its own, and removes the others.
+    #[cfg(feature = "textures")]
+    pub fn replace_images(&mut self, stands_for: &[usize]) {
+        let new_images: Vec<_> = stands_for.iter().copied().map(Some).collect();
+        self.textures.iter_mut().for_each(|texture| renumber(texture, "source", &new_images));
+        self.remove_unused_textures();
+    }
+
+    /// Their samplers and images go too, and so do `more_images`, unless a texture that stays uses them.
+    fn remove_textures(&mut self, used_textures: &Usage, more_images: FxHashSet<usize>) {
+        let Self { list, textures, samplers, images } = self;
+        let mut used_images = used_textures.referred(textures, "source");
+        used_images.removed.extend(more_images);
+        let used_samplers = used_textures.referred(textures, "sampler");
+        let (new_images, new_samplers) = (used_images.prune(images), used_samplers.prune(samplers));
+        let new_textures = used_textures.prune(textures);
+        for texture in textures {
+            renumber(texture, "source", &new_images);
+            renumber(texture, "sampler", &new_samplers);
+        }
+        list.iter_mut().for_each(|material| renumber(material, "index", &new_textures));
+    }
+}
+
 /// Where a material lists the plainer materials that stand in for it.
 const LOWER_LEVELS: &str = "/extensions/MSFT_lod/ids";
 
 /// The items of a list that the removed parts use, and those that the others do.
+#[derive(Default)]
 struct Usage {
     removed: FxHashSet<usize>,
     kept: FxHashSet<usize>,
@@ -85,7 +109,7 @@ impl Usage {
     /// The usage of the list that these items point into with `key`. An item that no part uses stays, and so does what
     /// it points at.
     fn referred(&self, items: &mut [Value], key: &str) -> Self {
-        let mut usage = Self { removed: FxHashSet::default(), kept: FxHashSet::default() };
+        let mut usage = Self::default();
         for (index, item) in items.iter_mut().enumerate() {
             let used = if self.goes(index) { &mut usage.removed } else { &mut usage.kept };
             visit(item, key, &mut |member| used.extend(as_index(member)));
@@ -117,22 +141,14 @@ fn materials_of(parts: &[Part], list: &[Value]) -> FxHashSet<usize> {
     used
 }
 
-/// Parts that share a mesh go on sharing it.
-fn renumber_materials(parts: &mut [Part], new_materials: &[Option<usize>]) {
-    let mut done: FxHashMap<*const Mesh, Arc<Mesh>> = FxHashMap::default();
-    for part in parts {
-        let renumbered = done.entry(Arc::as_ptr(&part.mesh)).or_insert_with(|| {
-            for primitive in &mut Arc::make_mut(&mut part.mesh).primitives {
-                primitive.material = primitive.material.and_then(|material| new_materials[material]);
-                primitive.extensions.values_mut().for_each(|extension| renumber(extension, "material", new_materials));
-            }
-            part.mesh.clone()
-        });
-        part.mesh = renumbered.clone();
+fn renumber_materials(mesh: &mut Mesh, new_materials: &[Option<usize>]) {
+    for primitive in &mut mesh.primitives {
+        primitive.material = primitive.material.and_then(|material| new_materials[material]);
+        primitive.extensions.values_mut().for_each(|extension| renumber(extension, "material", new_materials));
     }
 }
 
-fn as_index(value: &Value) -> Option<usize> {
+pub(super) fn as_index(value: &Value) -> Option<usize> {
     value.as_u64()?.try_into().ok()
 }
 

@@ -12,6 +12,7 @@ mod overwriting;
 mod parts;
 mod round_trips;
 mod sheet;
+mod small;
 mod verdict;
 
 use serde_json::Value;

@@ -100,7 +100,7 @@ objects! {
         mode: String,
         filter: String,
     }
-    Buffer { byte_length: usize, uri: Option<String> }
+    Buffer { byte_length: usize, uri: Option<String>, extensions: Json }
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

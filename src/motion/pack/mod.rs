@@ -1,20 +1,20 @@
 //! One small file of clips for all characters.
 
 mod grounded;
-mod reduce;
 mod vrma;
 
 use super::analyze::motion_summary;
+use super::reduce::{Reducer, meshopt_for};
 use super::sources::{claim_name, left_behind, moving_morphs, moving_side_bones, require_clips, require_motion};
 use super::stance;
 use super::tracks::{frame_times, rotation_of};
 use super::transfer::{Scaling, at_true_size, transfer};
 use crate::avatar::{PerSlot, Slot};
 use crate::body::{Body, Footing, Playback, SampledClip};
-use crate::formats::WriteOptions;
-use crate::scene::{Clip, MotionSummary, Scene, Track, rounded};
+use crate::model::optimize_options::{OptimizeOptions, OptimizeReport};
+use crate::scene::{Clip, Encoding, MotionSummary, Probe, Scene, Track, rounded};
 use crate::text::UniqueNames;
-use crate::{Character, Error, Names, Result, Warning};
+use crate::{Character, Names, Result, Warning};
 use glam::{DQuat, DVec3};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -28,11 +28,20 @@ pub struct PackOptions {
     pub tolerance: f64,
     /// What the joints are called in the file, which must be what the characters call them.
     pub names: Names,
+    /// Compresses it with `EXT_meshopt_compression`, within the same tolerance.
+    pub meshopt: bool,
 }
 
 impl Default for PackOptions {
     fn default() -> Self {
-        Self { tolerance: 0.5, names: Names::default() }
+        Self { tolerance: 0.5, names: Names::default(), meshopt: false }
+    }
+}
+
+impl PackOptions {
+    /// For the smallest download in which every limb is within 1° of the source's.
+    pub fn web() -> Self {
+        Self { tolerance: 0.9, meshopt: true, ..Self::default() }
     }
 }
 
@@ -46,6 +55,8 @@ pub struct Pack {
     pub clips: Vec<PackedClip>,
     /// What packing lost or changed. The sources' own warnings are not among them.
     pub warnings: Vec<Warning>,
+    /// What [`PackOptions::meshopt`] has saved. The millimetres are from the exact clips, with the hips 1 m high.
+    pub optimized: Option<OptimizeReport>,
 }
 
 /// The measurements of one clip in a pack.
@@ -65,33 +76,36 @@ pub struct PackedClip {
 }
 
 impl Pack {
-    pub(crate) const ENCODING: WriteOptions = WriteOptions { quantize_rotations: true };
-
     /// The bytes of a `.glb` file, with 16-bit rotations.
     pub fn to_glb(&self) -> Result<Vec<u8>> {
-        self.character.named_scene().to_glb_with(&Self::ENCODING)
+        self.character.to_glb()
+    }
+
+    fn reduce(&mut self, encoding: Encoding, tolerance: f64) {
+        let Character { scene, joints, .. } = &mut self.character;
+        scene.encoding = encoding;
+        let reducer = Reducer::new(scene, joints, Some(tolerance));
+        let reduced: Vec<_> = scene.clips.par_iter().map(|clip| reducer.reduced(clip)).collect();
+        self.clips = reduced.iter().map(|(clip, error)| PackedClip::of(clip, *error)).collect();
+        scene.clips = reduced.into_iter().map(|(clip, _)| clip).collect();
     }
 }
 
 /// Puts every clip of every source, in order, on one skeleton: rotations and the hips' travel, for hips 1 m high.
 pub fn pack(clips: &[Character], options: &PackOptions) -> Result<Pack> {
-    if !(0.0..=10.0).contains(&options.tolerance) {
-        let cause = format!("a tolerance of {} is out of range", options.tolerance);
-        return Err(Error::usage(cause).next("give degrees from 0 to 10"));
-    }
+    OptimizeOptions { tolerance: Some(options.tolerance), ..OptimizeOptions::default() }.check()?;
     require_clips(clips)?;
     let bare = skeleton(clips);
     let skeleton = Body::of(&bare);
-    let mut pack = Pack { character: bare.clone(), clips: Vec::new(), warnings: Vec::new() };
+    let mut pack = Pack { character: bare.clone(), clips: Vec::new(), warnings: Vec::new(), optimized: None };
     let (mut names, mut packed) = (UniqueNames::new(str::to_owned), Vec::new());
     for source in clips {
         let source = &Body::of(source);
-        let pack_one = |clip| pack_clip(Playback::new(source, clip), &skeleton, options.tolerance);
+        let pack_one = |clip| pack_clip(Playback::new(source, clip), &skeleton);
         for done in source.scene.clips.par_iter().map(pack_one).collect::<Vec<_>>() {
-            let (mut clip, error, warnings) = done?;
+            let (mut clip, warnings) = done?;
             pack.warnings.extend(warnings);
             claim_name(&mut clip, source, &mut names, &mut pack.warnings);
-            pack.clips.push(PackedClip::of(&clip, error));
             packed.push(clip);
         }
         let (bones, morphs) = (moving_side_bones(source), moving_morphs(source));
@@ -100,11 +114,22 @@ pub fn pack(clips: &[Character], options: &PackOptions) -> Result<Pack> {
     }
     pack.character.scene.clips = packed;
     pack.character.names = options.names.clone();
+    let exact = options.meshopt.then(|| pack.character.scene.clone());
+    pack.reduce(Encoding::ShortRotations, options.tolerance);
+    if let Some(exact) = exact {
+        let probe = Probe::new(&exact, |_, _| 0.0, false, Probe::MANY_POSES);
+        let bytes_before = pack.character.named_scene().glb_length()?;
+        pack.character.scene = exact;
+        pack.reduce(meshopt_for(Some(options.tolerance)), options.tolerance);
+        let bytes_after = pack.character.named_scene().glb_length()?;
+        let millimetres = rounded(probe.cost_mm(&pack.character.scene), 1);
+        pack.optimized = Some(OptimizeReport { bytes_before, bytes_after, millimetres, ..OptimizeReport::default() });
+    }
     Ok(pack)
 }
 
-/// The clip, the error of its keys in degrees, and what to tell the user.
-fn pack_clip(from: Playback, skeleton: &Body, tolerance: f64) -> Result<(Clip, f64, Vec<Warning>)> {
+/// The clip with all its keys, and what to tell the user.
+fn pack_clip(from: Playback, skeleton: &Body) -> Result<(Clip, Vec<Warning>)> {
     let mut warnings = Vec::new();
     require_motion(from, &mut warnings)?;
     let (resized, warning) = at_true_size(from).unzip();
@@ -124,10 +149,9 @@ fn pack_clip(from: Playback, skeleton: &Body, tolerance: f64) -> Result<(Clip, f
     for (_, joint) in skeleton.joints.set().filter(|(slot, _)| from.clip.covers(Some(*slot))) {
         clip.tracks_mut(joint).rotation.get_or_insert_with(|| Track::constant(DQuat::IDENTITY));
     }
-    let error = reduce::reduce(skeleton, &mut clip, tolerance.to_radians());
     // On the source, whose own legs made its footsteps.
     clip.metadata.motion = Some(MotionSummary { grounded, ..motion_summary(from) });
-    Ok((clip, error.to_degrees(), warnings))
+    Ok((clip, warnings))
 }
 
 /// Whether it is what [`pack`] made, and no option has changed its clips.

@@ -2,7 +2,6 @@
 
 use super::html::glb;
 use crate::avatar::BoneNames;
-use crate::formats::WriteOptions;
 use crate::scene::{NodeId, Scene};
 use crate::text::UniqueNames;
 use crate::view::Subject;
@@ -70,7 +69,7 @@ impl Member {
             converted: character.is_some(),
             has_mesh: scene.triangles() > 0,
             chips: report.slots.into_iter().chain(red_extras).collect(),
-            glb: glb(&scene, &WriteOptions::default()).map_err(|error| error.in_file(&report.source))?,
+            glb: glb(&scene).map_err(|error| error.in_file(&report.source))?,
             bones,
             warnings,
             character,

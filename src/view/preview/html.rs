@@ -3,7 +3,6 @@
 use super::cast::Member;
 use super::modules::{Linked, own};
 use super::three::{CDN, Package, cdn_imports};
-use crate::formats::WriteOptions;
 use crate::motion::Rates;
 use crate::scene::Scene;
 use crate::{Error, Result, printable};
@@ -24,8 +23,8 @@ pub(super) struct Page<'a> {
     pub rates: Rates,
 }
 
-pub(super) fn glb(scene: &Scene, options: &WriteOptions) -> Result<Vec<u8>> {
-    let bytes = scene.to_glb_with(options).ok().filter(|bytes| bytes.len() <= LARGEST_GLB_BYTES);
+pub(super) fn glb(scene: &Scene) -> Result<Vec<u8>> {
+    let bytes = scene.to_glb().ok().filter(|bytes| bytes.len() <= LARGEST_GLB_BYTES);
     bytes.ok_or_else(|| Error::file("it is too large for a browser to load from a page").next("use `rigmap sheet`"))
 }
 

@@ -86,7 +86,7 @@ pub fn preview(models: Vec<Model>, clips: &[Character], options: &PreviewOptions
     let pack = pack(sources, !clips.is_empty(), &mut warnings)?;
     let page = html::Page {
         cast: &cast,
-        pack: pack.as_ref().map(|pack| html::glb(&pack.scene, &motion::Pack::ENCODING)).transpose()?,
+        pack: pack.as_ref().map(|pack| html::glb(&pack.scene)).transpose()?,
         sheet: contact_sheet(&cast, pack.as_ref())?,
         three: three.as_ref(),
         rates: options.rates,

@@ -1,15 +1,12 @@
 //! A decoded image with its smaller copies, and reading colours from it.
 
+use crate::scene::linear_from_srgb;
 use glam::{Vec2, Vec4};
 use image::{Rgba, RgbaImage};
 use std::sync::LazyLock;
 
-static LINEAR_FROM_SRGB: LazyLock<[f32; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|byte| match byte as f32 / 255.0 {
-        dark @ ..=0.04045 => dark / 12.92,
-        light => ((light + 0.055) / 1.055).powf(2.4),
-    })
-});
+static LINEAR_FROM_SRGB: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|byte| linear_from_srgb(byte as f32 / 255.0)));
 
 /// What lies past an image's edge.
 #[derive(Clone, Copy)]

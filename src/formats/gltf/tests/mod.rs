@@ -185,12 +185,12 @@ fn primitive(scene: &Scene) -> &Primitive {
 
 /// The scene as a GLB.
 fn written(scene: &Scene) -> Vec<u8> {
-    written_as(scene, "out.glb", &super::WriteOptions::default())
+    written_as(scene, "out.glb")
 }
 
-fn written_as(scene: &Scene, name: &str, options: &super::WriteOptions) -> Vec<u8> {
+fn written_as(scene: &Scene, name: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
-    Guard::default().write_scene(scene, &folder.path().join(name), options, Existing::Replace).unwrap();
+    Guard::default().write_scene(scene, &folder.path().join(name), Existing::Replace).unwrap();
     std::fs::read(folder.path().join(name)).unwrap()
 }
 

@@ -1,7 +1,7 @@
 //! What is written, as the `gltf` crate reads it.
 
 use super::*;
-use crate::formats::WriteOptions;
+use crate::scene::Encoding;
 use crate::scene::{Clip, Influences, Node, NodeId, Track};
 use glam::{DQuat, DVec3, Vec3};
 use gltf::animation::util::ReadOutputs;
@@ -57,7 +57,7 @@ fn a_second_reader_finds_the_samples_nodes_vertices_and_binds() {
 fn text_and_binary_play_as_the_source_and_writing_again_gives_the_same_bytes() {
     for scene in ["scout.fbx", "toddler.glb"].map(sample) {
         let reread = |bytes: Vec<u8>| Gltf::empty().read_as(bytes).unwrap().scene;
-        let (binary, text) = (reread(written(&scene)), reread(written_as(&scene, "a.GLTF", &WriteOptions::default())));
+        let (binary, text) = (reread(written(&scene)), reread(written_as(&scene, "a.GLTF")));
         let played = |scene: &Scene| scene.vertices(&scene.pose(scene.clips.last().unwrap(), 0.37));
         assert!(played(&scene).iter().zip(played(&binary)).all(|(a, b)| a.distance(b) < 1e-4));
         assert_eq!(written(&binary), written(&text));
@@ -111,7 +111,7 @@ fn rotation_keys_stay_in_one_hemisphere_and_may_be_quantised() {
     gltf.clip("rotation", "LINEAR", &[0.0, 1.0], &[[0.0, 0.0, 0.0, 1f32], [0.0, -0.6, 0.0, -0.8]]);
     let scene = gltf.scene();
     assert_eq!(rotations(&open(&scene))[1], [0.0, 0.6, 0.0, 0.8]);
-    let small = written_as(&scene, "a.glb", &WriteOptions { quantize_rotations: true });
+    let small = written(&Scene { encoding: Encoding::ShortRotations, ..scene.clone() });
     assert!(small.len() < written(&scene).len() + 20);
     let key = glam::Quat::from_array(rotations(&gltf::Gltf::from_slice(&small).unwrap())[1]);
     assert!(key.as_dquat().abs_diff_eq(DQuat::from_xyzw(0.0, 0.6, 0.0, 0.8), 2e-5) && key.y != 0.6);

@@ -1,11 +1,11 @@
 //! Writing clips. Equal lists of times or values are stored once, whichever clips they belong to.
 
 use super::buffer::{Buffer, Piece, Usage, accessor};
-use super::options::WriteOptions;
+use super::meshopt::{self, Filter};
 use crate::formats::gltf::schema::{
     Accessor, Animation, Channel, ChannelTarget, Component, Interpolation, Property, Sampler, Shape,
 };
-use crate::scene::{Clip, Interpolate, NodeId, STEP_SECONDS, Scene, Track};
+use crate::scene::{Clip, Encoding, Interpolate, NodeId, STEP_SECONDS, Scene, Track};
 use glam::{DQuat, DVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -25,14 +25,15 @@ struct List {
     is_times: bool,
     component: Component,
     shape: Shape,
+    filter: Filter,
     bytes: Rc<[u8]>,
 }
 
-pub(super) fn write(scene: &Scene, options: &WriteOptions, buffer: &mut Buffer) -> Vec<Animation> {
+pub(super) fn write(scene: &Scene, buffer: &mut Buffer) -> Vec<Animation> {
     let mut stored = FxHashMap::default();
     let mut store = |list: List, keys: &Keys| {
         *stored.entry(list).or_insert_with_key(|list| {
-            buffer.add(Usage::Keys, describe(list, &keys.times), Piece::owned(list.bytes.clone()))
+            buffer.add(Usage::Keys, describe(list, &keys.times), Piece::owned(list.bytes.clone()).filtered(list.filter))
         })
     };
     let morphed = scene.parts.iter().filter(|part| !part.mesh.morph_names.is_empty()).map(|part| part.node).collect();
@@ -42,7 +43,7 @@ pub(super) fn write(scene: &Scene, options: &WriteOptions, buffer: &mut Buffer) 
         let mut animation = Animation { name: clip.name.clone(), extras, ..Animation::default() };
         let mut samplers = FxHashMap::default();
         for keys in gather(scene, clip, &morphed) {
-            let [input, output] = pack(&keys, options).map(|list| store(list, &keys));
+            let [input, output] = pack(&keys, scene.encoding).map(|list| store(list, &keys));
             let Keys { node, property: path, interpolation, .. } = keys;
             let sampler = *samplers.entry((input, output, interpolation)).or_insert_with(|| {
                 animation.samplers.push(Sampler { input: input.into(), output: output.into(), interpolation });
@@ -64,20 +65,28 @@ fn describe(list: &List, times: &[f32]) -> Accessor {
 }
 
 /// The times and the values.
-fn pack(keys: &Keys, options: &WriteOptions) -> [List; 2] {
-    let floats = |is_times, shape, numbers: &[f32]| List {
-        is_times,
-        component: Component::F32,
-        shape,
-        bytes: bytemuck::cast_slice(numbers).into(),
+fn pack(keys: &Keys, encoding: Encoding) -> [List; 2] {
+    let floats = |is_times: bool, shape, numbers: &[f32]| {
+        let is_filtered = !is_times && matches!(encoding, Encoding::Meshopt { .. });
+        let (filter, bytes) = match is_filtered.then(|| meshopt::floats(numbers)) {
+            Some((filter, bytes)) => (filter, bytes.into()),
+            None => (Filter::None, bytemuck::cast_slice(numbers).into()),
+        };
+        List { is_times, component: Component::F32, shape, filter, bytes }
     };
-    let values = match keys.property {
-        Property::Rotation if options.quantize_rotations => {
-            let levels = keys.values.iter().flat_map(|part| ((part * 32767.0).round() as i16).to_le_bytes());
-            List { is_times: false, component: Component::I16, shape: Shape::Vec4, bytes: levels.collect() }
+    let shorts = |filter, levels: Vec<i16>| {
+        let bytes = bytemuck::cast_slice(&levels).into();
+        List { is_times: false, component: Component::I16, shape: Shape::Vec4, filter, bytes }
+    };
+    let values = match (keys.property, encoding) {
+        (Property::Rotation, Encoding::Plain) => floats(false, Shape::Vec4, &keys.values),
+        (Property::Rotation, Encoding::ShortRotations) => {
+            shorts(Filter::None, keys.values.iter().map(|part| (part * 32767.0).round() as i16).collect())
         }
-        Property::Rotation => floats(false, Shape::Vec4, &keys.values),
-        Property::Weights => floats(false, Shape::Scalar, &keys.values),
+        (Property::Rotation, Encoding::Meshopt { rotation_bits }) => {
+            shorts(Filter::Quaternion, meshopt::rotations(&keys.values, rotation_bits))
+        }
+        (Property::Weights, _) => floats(false, Shape::Scalar, &keys.values),
         _ => floats(false, Shape::Vec3, &keys.values),
     };
     [floats(true, Shape::Scalar, &keys.times), values]

@@ -1,7 +1,8 @@
-//! Writing meshes, each list in the smallest form that core glTF has for it with no loss.
+//! Writing meshes. With no compression, each list has the smallest form that core glTF has for it with no loss.
 
 use super::buffer::{Buffer, Piece, Usage, accessor};
-use crate::formats::gltf::materials::variant_mappings;
+use super::meshopt::{self, Filter};
+use crate::formats::gltf::materials::materials_of;
 use crate::formats::gltf::schema::{self, Accessor, Component, Index, Shape, Sparse, SparseList};
 use crate::scene::{Influences, Json, Mesh, Primitive, Topology};
 use bytemuck::Pod;
@@ -39,46 +40,57 @@ pub(super) fn write<'a>(mesh: &'a Mesh, uv_sets_needed: &[usize], buffer: &mut B
 fn write_attributes<'a>(primitive: &'a Primitive, uv_sets_needed: &[usize], buffer: &mut Buffer<'a>) -> Json {
     let count = primitive.positions.len();
     let floats = |shape| accessor(Component::F32, shape, count);
-    let mut attributes = Json::new();
-    let mut add = |name: String, (accessor, piece)| {
-        attributes.insert(name, buffer.add_attribute(accessor, piece).into());
+    let is_compressed = buffer.is_compressed;
+    let directions = |shape, vectors: &[[f32; 4]]| {
+        (levels(Component::I8, shape, count), Piece::owned(meshopt::directions(vectors)).filtered(Filter::Octahedral))
     };
-    add("POSITION".into(), (bounded(floats(Shape::Vec3), &primitive.positions), Piece::borrowed(&primitive.positions)));
-    if !primitive.normals.is_empty() {
-        add("NORMAL".into(), (floats(Shape::Vec3), Piece::borrowed(&primitive.normals)));
+    let Primitive { positions, normals, tangents, influences, .. } = primitive;
+    let mut lists = Vec::new();
+    let mut add = |name: String, list| lists.push((name, list));
+    add("POSITION".into(), (bounded(floats(Shape::Vec3), positions), buffer.floats(positions.as_flattened())));
+    if !normals.is_empty() {
+        let with_fourth = || normals.iter().map(|&[x, y, z]| [x, y, z, 0.0]).collect::<Vec<_>>();
+        let packed = is_compressed.then(|| directions(Shape::Vec3, &with_fourth()));
+        add("NORMAL".into(), packed.unwrap_or_else(|| (floats(Shape::Vec3), Piece::borrowed(normals))));
     }
-    if !primitive.tangents.is_empty() {
-        add("TANGENT".into(), (floats(Shape::Vec4), Piece::borrowed(&primitive.tangents)));
+    if !tangents.is_empty() {
+        let packed = is_compressed.then(|| directions(Shape::Vec4, tangents));
+        add("TANGENT".into(), packed.unwrap_or_else(|| (floats(Shape::Vec4), Piece::borrowed(tangents))));
     }
     for set in 0..count_uv_sets(primitive, uv_sets_needed) {
         let uvs = primitive.uv_sets.get(set).filter(|uvs| !uvs.is_empty());
-        let piece = uvs.map_or_else(|| Piece::made(count, |_| [0f32; 2]), |uvs| Piece::borrowed(uvs));
+        let piece = uvs.map_or_else(|| Piece::made(count, |_| [0f32; 2]), |uvs| buffer.floats(uvs.as_flattened()));
         add(format!("TEXCOORD_{set}"), (floats(Shape::Vec2), piece));
     }
     for (set, colors) in primitive.color_sets.iter().filter(|colors| !colors.is_empty()).enumerate() {
         add(format!("COLOR_{set}"), pack_colors(colors));
     }
-    let influences = &primitive.influences;
     for set in 0..influences.width.div_ceil(4) {
-        add(format!("JOINTS_{set}"), pack_joints(influences, set, count));
-        let weights = Piece::made(count, move |vertex| weights_of(influences, vertex, set));
-        add(format!("WEIGHTS_{set}"), (floats(Shape::Vec4), weights));
+        let [joints, weights] = pack_influences(influences, set, count, is_compressed);
+        add(format!("JOINTS_{set}"), joints);
+        add(format!("WEIGHTS_{set}"), weights);
     }
     for custom in primitive.custom.iter().filter(|custom| !custom.values.is_empty()) {
         let shape = [Shape::Scalar, Shape::Vec2, Shape::Vec3, Shape::Vec4][custom.width - 1];
         let prefix = if custom.name.starts_with('_') { "" } else { "_" };
-        add(format!("{prefix}{}", custom.name), (floats(shape), Piece::borrowed(&custom.values)));
+        add(format!("{prefix}{}", custom.name), (floats(shape), buffer.floats(&custom.values)));
     }
-    attributes
+    lists
+        .into_iter()
+        .map(|(name, (accessor, piece))| (name, buffer.add(Usage::Vertices, accessor, piece).into()))
+        .collect()
+}
+
+/// An accessor of integers that stand for fractions.
+fn levels(component: Component, shape: Shape, count: usize) -> Accessor {
+    Accessor { normalized: true, ..accessor(component, shape, count) }
 }
 
 /// glTF forbids a texture with no UVs, so a set that only the material knows of is written as zeros, as engines read it.
 fn count_uv_sets(primitive: &Primitive, needed: &[usize]) -> usize {
     /// More than any engine reads. A material must not make a small mesh huge.
     const MOST_MADE_UP: usize = 8;
-    let variants =
-        variant_mappings(&primitive.extensions).iter().filter_map(|mapping| Index::from_json(&mapping["material"]).0);
-    let needed = variants.chain(primitive.material).filter_map(|material| needed.get(material)).max();
+    let needed = materials_of(primitive).filter_map(|material| needed.get(material)).max();
     needed.map_or(0, |&sets| sets.min(MOST_MADE_UP)).max(primitive.uv_sets.len())
 }
 
@@ -93,7 +105,7 @@ fn pack_colors(colors: &[[f32; 4]]) -> (Accessor, Piece<'_>) {
     let count = colors.len();
     let level = |channel: f32, top: f32| (channel * top + 0.5) as u16;
     let fits = |top: f32| colors.as_flattened().iter().all(|&channel| f32::from(level(channel, top)) / top == channel);
-    let levels = |component| Accessor { normalized: true, ..accessor(component, Shape::Vec4, count) };
+    let levels = |component| levels(component, Shape::Vec4, count);
     if fits(255.0) {
         (levels(Component::U8), Piece::made(count, move |i| colors[i].map(|channel| level(channel, 255.0) as u8)))
     } else if fits(65535.0) {
@@ -110,9 +122,27 @@ fn four<T: Pod>(list: &[T], width: usize, vertex: usize, set: usize) -> [T; 4] {
     std::array::from_fn(|place| row.get(place).copied().unwrap_or_else(T::zeroed))
 }
 
-fn pack_joints(influences: &Influences, set: usize, count: usize) -> (Accessor, Piece<'_>) {
+/// The joints and the weights of one set.
+fn pack_influences(
+    influences: &Influences,
+    set: usize,
+    count: usize,
+    is_compressed: bool,
+) -> [(Accessor, Piece<'_>); 2] {
     let joints = move |vertex| four(&influences.joints, influences.width, vertex, set);
-    if influences.joints.iter().fold(0, |bits, joint| bits | joint) <= u8::MAX.into() {
+    let weights = move |vertex| weights_of(influences, vertex, set);
+    if !is_compressed {
+        let weights = (accessor(Component::F32, Shape::Vec4, count), Piece::made(count, weights));
+        return [pack_joints(influences, count, joints), weights];
+    }
+    let rows = (0..count).map(|vertex| (joints(vertex), weights(vertex).map(|weight| (weight * 255.0).round() as u8)));
+    let (joints, weights) = meshopt::in_steady_places(rows);
+    let weights = (levels(Component::U8, Shape::Vec4, count), Piece::owned(weights));
+    [pack_joints(influences, count, move |vertex| joints[vertex]), weights]
+}
+
+fn pack_joints<'a>(all: &Influences, count: usize, joints: impl Fn(usize) -> [u16; 4] + 'a) -> (Accessor, Piece<'a>) {
+    if all.joints.iter().fold(0, |bits, joint| bits | joint) <= u8::MAX.into() {
         (accessor(Component::U8, Shape::Vec4, count), Piece::made(count, move |i| joints(i).map(|joint| joint as u8)))
     } else {
         (accessor(Component::U16, Shape::Vec4, count), Piece::made(count, joints))
@@ -142,7 +172,8 @@ fn pack_indices<'a>(indices: impl AsRef<[u32]> + 'a, vertices: usize) -> (Compon
 
 fn write_indices<'a>(primitive: &'a Primitive, buffer: &mut Buffer<'a>) -> usize {
     let (component, piece) = pack_indices(&primitive.indices, primitive.positions.len());
-    buffer.add(Usage::Indices, accessor(component, Shape::Scalar, primitive.indices.len()), piece)
+    let usage = Usage::Indices { of_triangles: primitive.topology == Topology::Triangles };
+    buffer.add(usage, accessor(component, Shape::Scalar, primitive.indices.len()), piece)
 }
 
 /// Every target gets the same attributes, because three.js fills a gap with the base mesh's values and not with zeros.
@@ -178,12 +209,18 @@ fn write_offsets<'a>(offsets: &'a [[f32; 3]], moved: Vec<u32>, count: usize, buf
     let (component, indices) = pack_indices(moved.clone(), count);
     let sparse_bytes = moved.len() * (OFFSET_BYTES + component.bytes()) + SPARSE_JSON_BYTES;
     if offsets.len() == count && count * OFFSET_BYTES <= sparse_bytes {
-        return buffer.add_attribute(whole, Piece::borrowed(offsets));
+        return buffer.add(Usage::Vertices, whole, buffer.floats(offsets.as_flattened()));
     }
+    let (count, offset) = (moved.len(), move |i: usize| offsets[moved[i] as usize]);
+    let values = match buffer.is_compressed {
+        true => buffer.floats((0..count).flat_map(offset).collect::<Vec<_>>()),
+        false => Piece::made(count, offset),
+    };
+    let indices = buffer.place(Usage::Sparse { is_indices: true }, indices, count);
     let sparse = Sparse {
-        count: moved.len(),
-        indices: SparseList { component_type: component as u32, ..buffer.place(Usage::Sparse, indices) },
-        values: buffer.place(Usage::Sparse, Piece::made(moved.len(), move |i| offsets[moved[i] as usize])),
+        count,
+        indices: SparseList { component_type: component as u32, ..indices },
+        values: buffer.place(Usage::Sparse { is_indices: false }, values, count),
     };
     buffer.push(Accessor { sparse: Some(sparse.into()), ..whole })
 }

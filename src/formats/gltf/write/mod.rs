@@ -4,14 +4,14 @@ mod buffer;
 mod clips;
 mod materials;
 mod mesh;
+mod meshopt;
 mod nodes;
-mod options;
 
-pub(crate) use options::WriteOptions;
+pub(crate) use meshopt::rounded_rotation;
 
 use super::glb::{BINARY_CHUNK, GLB_MAGIC, JSON_CHUNK};
-use super::schema::{self, Document};
-use crate::scene::{Json, Scene};
+use super::schema::Document;
+use crate::scene::{Encoding, Json, Scene};
 use crate::{Error, Result};
 use buffer::{Buffer, padded};
 use std::io::{self, Write};
@@ -23,9 +23,9 @@ pub(crate) struct Encoder<'a> {
 }
 
 impl<'a> Encoder<'a> {
-    pub fn new(scene: &'a Scene, options: &WriteOptions) -> Result<Self> {
+    pub fn new(scene: &'a Scene) -> Result<Self> {
         scene.check_writable()?;
-        let (document, buffer) = plan(scene, options);
+        let (document, buffer) = plan(scene);
         Ok(Self { document, buffer })
     }
 
@@ -41,48 +41,50 @@ impl<'a> Encoder<'a> {
 impl Scene {
     /// The bytes of a `.glb` file.
     pub fn to_glb(&self) -> Result<Vec<u8>> {
-        self.to_glb_with(&WriteOptions::default())
-    }
-
-    pub(crate) fn to_glb_with(&self, options: &WriteOptions) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let too_large =
             |_| Error::file("it is larger than the 4 GiB that a GLB holds").next("reduce its meshes or clips");
-        Encoder::new(self, options)?.write_glb(&mut bytes).map_err(too_large)?;
+        Encoder::new(self)?.write_glb(&mut bytes).map_err(too_large)?;
         Ok(bytes)
+    }
+
+    /// The length of [`Self::to_glb`], which is found with no copy of the meshes.
+    pub(crate) fn glb_length(&self) -> Result<usize> {
+        let Encoder { document, buffer } = Encoder::new(self)?;
+        Ok(glb_length(serde_json::to_vec(&document).map_or(0, |json| json.len()), &buffer))
     }
 }
 
-fn plan<'a>(scene: &'a Scene, options: &WriteOptions) -> (Document, Buffer<'a>) {
+fn plan(scene: &Scene) -> (Document, Buffer<'_>) {
     let mut asset = Json::new();
     asset.extend(scene.asset.clone());
     asset.insert("version".into(), "2.0".into());
     asset.insert("generator".into(), concat!("rigmap ", env!("CARGO_PKG_VERSION")).into());
     let (extensions, extras) = (scene.extensions.clone(), scene.extras.clone());
     let mut document = Document { asset, extensions, extras, ..Document::default() };
-    let mut buffer = Buffer::default();
+    let mut buffer = Buffer::new(matches!(scene.encoding, Encoding::Meshopt { .. }));
     nodes::write(scene, &mut document, &mut buffer);
-    document.animations = clips::write(scene, options, &mut buffer);
+    document.animations = clips::write(scene, &mut buffer);
     materials::write(&scene.materials, &mut document, &mut buffer);
     materials::declare_extensions(&mut document);
-    document.accessors = std::mem::take(&mut buffer.accessors);
-    document.buffer_views = buffer.views();
+    buffer.finish(&mut document);
     (document, buffer)
 }
 
-fn write_binary(mut document: Document, buffer: &Buffer, out: &mut dyn Write) -> io::Result<()> {
+fn glb_length(json_length: usize, buffer: &Buffer) -> usize {
     const FILE_HEAD_BYTES: usize = 12;
     const CHUNK_HEAD_BYTES: usize = 8;
+    let chunks = [padded(json_length), buffer.length()].into_iter().filter(|&length| length > 0);
+    FILE_HEAD_BYTES + chunks.map(|length| CHUNK_HEAD_BYTES + length).sum::<usize>()
+}
+
+fn write_binary(document: Document, buffer: &Buffer, out: &mut dyn Write) -> io::Result<()> {
     let word = |number: usize| u32::try_from(number).map(u32::to_le_bytes).or(Err(io::ErrorKind::FileTooLarge));
     let byte_length = buffer.length();
-    let mut total = FILE_HEAD_BYTES + CHUNK_HEAD_BYTES;
-    if byte_length > 0 {
-        document.buffers.push(schema::Buffer { byte_length, uri: None });
-        total += CHUNK_HEAD_BYTES + byte_length;
-    }
     let mut json = serde_json::to_vec(&document)?;
     json.resize(padded(json.len()), b' ');
-    out.write_all([*GLB_MAGIC, word(2)?, word(total + json.len())?, word(json.len())?, *JSON_CHUNK].as_flattened())?;
+    let total = glb_length(json.len(), buffer);
+    out.write_all([*GLB_MAGIC, word(2)?, word(total)?, word(json.len())?, *JSON_CHUNK].as_flattened())?;
     out.write_all(&json)?;
     if byte_length > 0 {
         out.write_all([word(byte_length)?, *BINARY_CHUNK].as_flattened())?;
@@ -90,8 +92,9 @@ fn write_binary(mut document: Document, buffer: &Buffer, out: &mut dyn Write) ->
     buffer.write(out)
 }
 
-/// The buffer is the document's last member, so that it can be encoded straight into the file.
-fn write_text(document: Document, buffer: &Buffer, out: &mut dyn Write) -> io::Result<()> {
+/// The buffers are the document's last member, so that the data can be encoded straight into the file.
+fn write_text(mut document: Document, buffer: &Buffer, out: &mut dyn Write) -> io::Result<()> {
+    let buffers = std::mem::take(&mut document.buffers);
     let json = serde_json::to_string_pretty(&document)?;
     let (Some(open), length @ 1..) = (json.strip_suffix("\n}"), buffer.length()) else {
         return writeln!(out, "{json}");
@@ -100,5 +103,10 @@ fn write_text(document: Document, buffer: &Buffer, out: &mut dyn Write) -> io::R
     write!(out, "      \"uri\": \"data:application/octet-stream;base64,")?;
     let mut encoder = base64::write::EncoderWriter::new(out, &base64::engine::general_purpose::STANDARD);
     buffer.write(&mut encoder)?;
-    writeln!(encoder.finish()?, "\"\n    }}\n  ]\n}}")
+    let out = encoder.finish()?;
+    write!(out, "\"\n    }}")?;
+    for fallback in &buffers[1..] {
+        write!(out, ",\n    {}", serde_json::to_string(fallback)?)?;
+    }
+    writeln!(out, "\n  ]\n}}")
 }

@@ -1,0 +1,117 @@
+//! The triangles of all parts as one list, in the rest pose.
+
+use super::emphasis::Emphasis;
+use crate::avatar::BoneMap;
+use crate::scene::{Clip, NodeId, Primitive, Scene};
+use glam::{DAffine3, DVec3, Vec3};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// Vertices that are nearer than this share of the scene's size are at one point.
+const SAME_POINT: f32 = 2e-6;
+
+pub(super) struct Soup<'a> {
+    pub pieces: Vec<Piece<'a>>,
+    /// For each vertex, its place. Near places are made equal.
+    pub points: Vec<[f32; 3]>,
+    /// For each vertex, its [`Emphasis`].
+    pub emphasis: Vec<f32>,
+    pub triangles: Vec<[u32; 3]>,
+    /// The longest side of the box around it.
+    pub size: f32,
+}
+
+/// A primitive of triangles.
+pub(super) struct Piece<'a> {
+    pub primitive: &'a Primitive,
+    pub morph_names: &'a [String],
+    /// The place of its first vertex in the soup.
+    pub first: usize,
+    /// Its skin's joints, or its own node.
+    pub nodes: &'a [NodeId],
+    /// For each of them, `world_from_mesh`.
+    pub palette: Arc<[DAffine3]>,
+}
+
+impl Piece<'_> {
+    pub fn vertices(&self) -> std::ops::Range<usize> {
+        0..self.primitive.positions.len()
+    }
+
+    pub fn world_from_mesh(&self, vertex: usize) -> DAffine3 {
+        self.primitive.influences.blend(vertex, &self.palette)
+    }
+
+    /// The nodes that move a vertex, and their weights.
+    pub fn weights(&self, vertex: usize) -> impl Iterator<Item = (NodeId, f64)> {
+        let influences = &self.primitive.influences;
+        let own = influences.of(vertex).chain((influences.width == 0).then_some((0, 1.0)));
+        own.map(|(joint, weight)| (self.nodes[joint], weight))
+    }
+}
+
+impl<'a> Soup<'a> {
+    pub fn new(scene: &'a Scene, joints: &BoneMap) -> Self {
+        let worlds = scene.visible_worlds(&Clip::default(), 0.0);
+        let (mut pieces, mut triangles, mut places) = (Vec::new(), Vec::new(), Vec::<DVec3>::new());
+        for part in &scene.parts {
+            let palette: Arc<[_]> = scene.palette(part, &worlds).into();
+            let nodes = part.skin.map_or(std::slice::from_ref(&part.node), |skin| &scene.skins[skin].joints);
+            for primitive in part.mesh.primitives.iter().filter(|primitive| !primitive.triangles().is_empty()) {
+                let (first, morph_names) = (places.len(), &part.mesh.morph_names);
+                let piece = Piece { primitive, morph_names, first, nodes, palette: palette.clone() };
+                triangles
+                    .extend(primitive.triangles().iter().map(|corners| corners.map(|corner| first as u32 + corner)));
+                places.extend(piece.vertices().map(|vertex| primitive.position(vertex, &palette, &[])));
+                pieces.push(piece);
+            }
+        }
+        let (low, high) = places.iter().fold((DVec3::MAX, DVec3::MIN), |(low, high), &it| (low.min(it), high.max(it)));
+        let size = (high - low).max_element() as f32;
+        let emphasis = Emphasis::new(scene, joints, &worlds);
+        let vertices = pieces.iter().flat_map(|piece| piece.vertices().map(move |vertex| (piece, vertex)));
+        let emphasis =
+            vertices.zip(&places).map(|((piece, at), &place)| emphasis.at(place, piece.weights(at))).collect();
+        let mut welder = Welder::new(SAME_POINT * size);
+        let points = places.iter().map(|place| welder.shared(place.as_vec3()).into()).collect();
+        Self { pieces, points, emphasis, triangles, size }
+    }
+
+    /// The piece that a vertex is in, and its place there.
+    pub fn locate(&self, vertex: u32) -> (usize, usize) {
+        let piece = self.pieces.partition_point(|piece| piece.first <= vertex as usize) - 1;
+        (piece, vertex as usize - self.pieces[piece].first)
+    }
+
+    pub fn area(&self, corners: [u32; 3]) -> f32 {
+        let [a, b, c] = corners.map(|corner| self.point(corner));
+        (b - a).cross(c - a).length() / 2.0
+    }
+
+    pub fn point(&self, vertex: u32) -> Vec3 {
+        self.points[vertex as usize].into()
+    }
+}
+
+/// Gives all the places in one small cell the first of them.
+struct Welder {
+    reach: f32,
+    cells: FxHashMap<[i64; 3], Vec3>,
+}
+
+impl Welder {
+    fn new(reach: f32) -> Self {
+        Self { reach: reach.max(f32::MIN_POSITIVE), cells: FxHashMap::default() }
+    }
+
+    /// Two near places may lie on either side of a cell's wall, so the cells within reach are asked too.
+    fn shared(&mut self, place: Vec3) -> Vec3 {
+        let cell = |offset: f32| ((place + offset) / (8.0 * self.reach)).floor().to_array().map(|step| step as i64);
+        let (low, own, high) = (cell(-self.reach), cell(0.0), cell(self.reach));
+        let corner =
+            |bits: usize| std::array::from_fn(|axis| if bits >> axis & 1 == 0 { low[axis] } else { high[axis] });
+        let near = (0..8).map(corner).filter(|&cell| cell != own);
+        let known = [own].into_iter().chain(near).find_map(|cell| self.cells.get(&cell).copied());
+        known.unwrap_or_else(|| *self.cells.entry(own).or_insert(place))
+    }
+}
