@@ -6,6 +6,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { chromium } from 'playwright-core';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
 export const WEB = fileURLToPath(new URL('..', import.meta.url));
@@ -21,6 +22,19 @@ export function rigmap(args, code = 0) {
   const done = spawnSync(RIGMAP, [...args, '--json'], { cwd: folder, encoding: 'utf8' });
   assert.equal(done.status, code, done.error ? `build rigmap, or set RIGMAP to its path: ${done.error}` : done.stderr);
   return JSON.parse(done.stdout);
+}
+
+/** It draws with no graphics card, and finds no host. */
+export function launchChromium() {
+  return chromium.launch({
+    executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
+    args: [
+      '--use-angle=swiftshader',
+      '--enable-unsafe-swiftshader',
+      '--disable-quic',
+      '--host-resolver-rules=MAP * ~NOTFOUND',
+    ],
+  });
 }
 
 /** Loads a GLB from the desk. Node decodes no images, so textures are left out. */

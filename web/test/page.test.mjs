@@ -5,8 +5,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
-import { WEB, onDesk, rigmap, sample } from './desk.mjs';
+import { WEB, launchChromium, onDesk, rigmap, sample } from './desk.mjs';
 
 const ODD = '</script><b>';
 const CDN = 'https://cdn.jsdelivr.net/npm/three@';
@@ -30,15 +29,7 @@ const INPUTS = ['odd.glb', sample('scout.fbx'), '--clips', sample('moves.fbx'), 
 rigmap(['preview', ...INPUTS, '--three', WEB, '-o', 'inline.html']);
 rigmap(['preview', ...INPUTS, '--cdn', '-o', 'cdn.html']);
 
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
-  args: [
-    '--use-angle=swiftshader',
-    '--enable-unsafe-swiftshader',
-    '--disable-quic',
-    '--host-resolver-rules=MAP * ~NOTFOUND',
-  ],
-});
+const browser = await launchChromium();
 after(() => browser.close());
 
 /** Opens a page, paused, and fails the test on any error in it. */
