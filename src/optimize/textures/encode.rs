@@ -11,7 +11,7 @@ const PALETTE_TEXELS: u64 = 64 * 64;
 const JPEG_QUALITY: u8 = 85;
 const WEBP_QUALITY: f32 = 80.0;
 /// Each texel of a shrunk image covers more of the body, so its errors show more.
-const SHRUNK_WEBP_QUALITY: f32 = 83.5;
+const SHRUNK_WEBP_QUALITY: f32 = 82.0;
 
 pub(super) fn media_type(format: TextureFormat) -> &'static str {
     match format {
@@ -25,8 +25,8 @@ pub(super) fn media_type(format: TextureFormat) -> &'static str {
 #[derive(Clone, Copy)]
 pub(super) struct Source {
     pub usage: Usage,
-    /// Its length in the file.
-    pub bytes: usize,
+    /// Its length in the file, if it is stored with no loss.
+    pub lossless_bytes: Option<usize>,
     pub is_shrunk: bool,
 }
 
@@ -48,7 +48,8 @@ pub(super) fn encode(pixels: &DynamicImage, format: TextureFormat, source: Sourc
         TextureFormat::Webp => {
             let lossy = webp(pixels, source, false)?;
             // Flat colours and gradients, which were small as a PNG, may be smaller with no loss.
-            let exact = (source.bytes < 4 * lossy.len()).then(|| webp(pixels, source, true)).flatten();
+            let is_flat = source.lossless_bytes.is_some_and(|bytes| bytes < 3 * lossy.len());
+            let exact = is_flat.then(|| webp(pixels, source, true)).flatten();
             bytes = exact.filter(|exact| exact.len() <= lossy.len()).unwrap_or(lossy);
         }
     }
@@ -64,8 +65,8 @@ fn webp(pixels: &DynamicImage, source: Source, is_lossless: bool) -> Option<Vec<
     config.method = 3;
     // Without this, the colour under clear texels is lost.
     config.exact = 1;
-    // WebP keeps two of its three channels at half size, which numbers bear worse than colours do.
-    config.use_sharp_yuv = (!is_colour).into();
+    // WebP keeps two of its three channels at half size, which would smear a normal map and an atlas's small islands.
+    config.use_sharp_yuv = 1;
     let layout = if pixels.color().has_alpha() { webp::PixelLayout::Rgba } else { webp::PixelLayout::Rgb };
     let encoder = webp::Encoder::new(pixels.as_bytes(), layout, pixels.width(), pixels.height());
     encoder.encode_advanced(&config).ok().map(|bytes| bytes.to_vec())

@@ -69,10 +69,11 @@ fn change(image: &Image, usage: Usage, options: &OptimizeOptions) -> Result<Chan
     if let Some(size) = size {
         pixels = resample::resized(&pixels, size, usage);
     }
+    let is_lossless_webp = encode::is_lossless_webp(&image.bytes);
     // Encoding a lossy image again would only lose more.
-    let is_other_format =
-        options.textures.is_some_and(|format| format != own_format || encode::is_lossless_webp(&image.bytes));
-    let source = encode::Source { usage, bytes: image.bytes.len(), is_shrunk: size.is_some() };
+    let is_other_format = options.textures.is_some_and(|format| format != own_format || is_lossless_webp);
+    let lossless_bytes = (own_format == TextureFormat::Png || is_lossless_webp).then_some(image.bytes.len());
+    let source = encode::Source { usage, lossless_bytes, is_shrunk: size.is_some() };
     let encode = || {
         let encoded = encode::encode(&pixels, options.textures.unwrap_or(own_format), source);
         encoded.ok_or("it is too wide or high for that format: add --texture-size")
