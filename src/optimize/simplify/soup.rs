@@ -73,7 +73,8 @@ impl<'a> Soup<'a> {
         let emphasis =
             vertices.zip(&places).map(|((piece, at), &place)| emphasis.at(place, piece.weights(at))).collect();
         let mut welder = Welder::new(SAME_POINT * size);
-        let points = places.iter().map(|place| welder.shared(place.as_vec3()).into()).collect();
+        let mut points: Vec<_> = places.iter().map(|place| welder.shared(place.as_vec3()).into()).collect();
+        part_layers(&mut points, &triangles);
         Self { pieces, points, emphasis, triangles, size }
     }
 
@@ -90,6 +91,21 @@ impl<'a> Soup<'a> {
 
     pub fn point(&self, vertex: u32) -> Vec3 {
         self.points[vertex as usize].into()
+    }
+}
+
+/// A copy of a surface, or its back, has four triangles on each edge, and no such edge can collapse. Each layer is moved
+/// by the least step of a float, so that it is a surface of its own.
+fn part_layers(points: &mut [[f32; 3]], triangles: &[[u32; 3]]) {
+    let (mut seen, mut layers) = (FxHashMap::default(), vec![u32::MAX; points.len()]);
+    for corners in triangles {
+        let mut place = corners.map(|corner| points[corner as usize].map(f32::to_bits));
+        place.sort_unstable();
+        let layer = *seen.entry(place).and_modify(|layer| *layer += 1).or_insert(0);
+        corners.iter().for_each(|&corner| layers[corner as usize] = layers[corner as usize].min(layer));
+    }
+    for (point, layer) in points.iter_mut().zip(layers).filter(|entry| entry.1 != u32::MAX) {
+        point[0] = f32::from_bits(point[0].to_bits() + layer);
     }
 }
 

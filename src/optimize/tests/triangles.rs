@@ -59,6 +59,16 @@ fn parts_share_the_budget_by_need_and_their_border_stays_closed() {
 }
 
 #[test]
+fn a_surface_that_is_there_twice_or_has_a_back_is_simplified_and_stays_closed() {
+    let ball = sheet(32, on_a_ball);
+    let back = Primitive { indices: ball.indices.iter().rev().copied().collect(), ..ball.clone() };
+    for second in [ball.clone(), back] {
+        let (simple, report) = simplified(&scene_of([ball.clone(), second]), 1000);
+        assert!(open_edges(&simple) == 0 && report.millimetres < 20.0 && report.warnings.is_empty(), "{report:?}");
+    }
+}
+
+#[test]
 fn a_straight_limb_keeps_the_rings_that_its_joint_bends() {
     let (simple, report) = simplified(&limb(), 160);
     let is_mixed = |weights: &&[f32]| weights[0] < 0.8;
