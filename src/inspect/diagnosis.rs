@@ -7,6 +7,7 @@ use crate::text::count;
 use crate::text::some_of;
 use crate::{Model, WarningKind};
 use serde::Serialize;
+use std::collections::BTreeSet;
 
 /// A scale within this factor of 1 is the artist's, and beyond it a unit's.
 const UNIT_FACTOR: f64 = 9.0;
@@ -237,26 +238,18 @@ impl Case<'_> {
         (!lost.is_empty()).then(|| fault(FindingKind::MissingTextures, problem, cure))
     }
 
-    /// A plain metal with no texture is more likely to be meant.
     fn lighting(&self) -> Option<Finding> {
         let materials = &self.scene.materials;
-        let is_metal = |material: &&serde_json::Value| {
-            let surface = &material["pbrMetallicRoughness"];
-            let is_full = surface["metallicFactor"].as_f64().is_none_or(|factor| factor >= 1.0);
-            is_full
-                && surface["baseColorTexture"].is_object()
-                && surface["metallicRoughnessTexture"].is_null()
-                && material["extensions"]["KHR_materials_unlit"].is_null()
-        };
-        let glows = |material: &&serde_json::Value| materials.emits_its_colour(material);
-        let at_fault: Vec<_> = materials.list.iter().filter(|it| is_metal(it) || glows(it)).collect();
-        let how = match (at_fault.iter().any(is_metal), at_fault.iter().any(glows)) {
+        let kept: BTreeSet<_> = materials.list.iter().map(|it| it["name"].as_str().unwrap_or_default()).collect();
+        let at_fault = materials.lighting.iter().filter(|it| it.is_painted_metal || it.emits_its_colour);
+        let at_fault: Vec<_> = at_fault.filter(|it| kept.contains(&*it.material)).collect();
+        let how = match (at_fault.iter().any(|it| it.is_painted_metal), at_fault.iter().any(|it| it.emits_its_colour)) {
             (true, true) => "it is fully metallic, and glows with its own colour texture",
             (true, false) => "it is fully metallic",
             (false, true) => "it glows with its own colour texture",
             (false, false) => return None,
         };
-        let names = some_of(at_fault.iter().map(|material| material["name"].as_str().unwrap_or("unnamed")));
+        let names = some_of(at_fault.iter().map(|it| &*it.material));
         let cure = "convert it with --matte, or set Metallic and Emission Strength to 0 in the material";
         Some(note(FindingKind::IgnoresLights, format!("a game's lights will do little to {names}: {how}"), cure))
     }

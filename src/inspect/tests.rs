@@ -142,12 +142,3 @@ fn nodes_are_listed_depth_first_with_their_slots_and_all_of_the_weight() {
     assert_eq!(nodes[spine].slots, [crate::Slot::Spine]);
     assert!((nodes.iter().map(|node| node.weight).sum::<f64>() - 1.0).abs() < 1e-6);
 }
-
-#[test]
-fn a_material_that_is_all_metal_and_glows_with_its_colour_is_a_note_that_names_matte() {
-    let mut scene = scout();
-    let material = &mut scene.materials.list[0];
-    material["emissiveTexture"] = material["pbrMetallicRoughness"]["baseColorTexture"].clone();
-    (material["emissiveFactor"], material["pbrMetallicRoughness"]["metallicFactor"]) = (vec![1; 3].into(), 1.into());
-    assert!(!finds(scene, FindingKind::IgnoresLights, "fully metallic, and glows with its own colour", "--matte"));
-}

@@ -12,6 +12,17 @@ pub(crate) struct Materials {
     pub textures: Vec<Value>,
     pub samplers: Vec<Value>,
     pub images: Vec<Image>,
+    /// Of each material that was in the file. It is known even if no texture is kept.
+    pub lighting: Vec<Lighting>,
+}
+
+/// What keeps a game's lights from doing much to a material.
+#[derive(Clone, Debug)]
+pub(crate) struct Lighting {
+    pub material: String,
+    /// It has a colour texture, and is fully metallic with no map. A metal of one colour is more likely to be meant.
+    pub is_painted_metal: bool,
+    pub emits_its_colour: bool,
 }
 
 /// An encoded image, byte for byte as it was read.
@@ -44,6 +55,18 @@ impl Materials {
                 extensions.retain(|_, extension| extension.get("source").is_none());
             }
             texture["source"] = first.into();
+        }
+    }
+
+    pub fn lighting_of(&self, material: &Value) -> Lighting {
+        let surface = &material["pbrMetallicRoughness"];
+        Lighting {
+            material: material["name"].as_str().unwrap_or_default().into(),
+            is_painted_metal: surface["metallicFactor"].as_f64().is_none_or(|factor| factor >= 1.0)
+                && surface["baseColorTexture"].is_object()
+                && surface["metallicRoughnessTexture"].is_null()
+                && material["extensions"]["KHR_materials_unlit"].is_null(),
+            emits_its_colour: self.emits_its_colour(material),
         }
     }
 

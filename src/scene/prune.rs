@@ -77,7 +77,7 @@ impl Materials {
 
     /// Their samplers and images go too, and so do `more_images`, unless a texture that stays uses them.
     fn remove_textures(&mut self, used_textures: &Usage, more_images: FxHashSet<usize>) {
-        let Self { list, textures, samplers, images } = self;
+        let Self { list, textures, samplers, images, .. } = self;
         let mut used_images = used_textures.referred(textures, "source");
         used_images.removed.extend(more_images);
         let used_samplers = used_textures.referred(textures, "sampler");

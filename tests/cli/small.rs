@@ -81,3 +81,22 @@ fn a_web_pack_is_smaller_and_is_read_back_as_a_pack() {
     };
     assert!((speed("web.glb").unwrap() / speed("plain.glb").unwrap() - 1.0).abs() < 0.02);
 }
+
+#[test]
+fn inspect_names_a_material_that_ignores_lights_until_it_is_made_matte() {
+    let desk = Desk::with(&["characters/scout.fbx"]);
+    desk.run("convert scout.fbx -o scout.glb", 0);
+    let shiny = desk.changed("scout.glb", |document| {
+        let material = &mut document["materials"][0];
+        material["emissiveTexture"] = material["pbrMetallicRoughness"]["baseColorTexture"].clone();
+        material["emissiveFactor"] = vec![1; 3].into();
+        material["pbrMetallicRoughness"]["metallicFactor"] = 1.into();
+    });
+    desk.write("shiny.glb", shiny);
+    let said = desk.run("inspect shiny.glb", 0).out;
+    assert!(said.contains("fully metallic, and glows with its own colour") && said.contains("--matte"), "{said}");
+    desk.run("convert shiny.glb --matte -o matte.glb", 0);
+    for lit in ["scout.fbx", "matte.glb"] {
+        assert!(!desk.run(&format!("inspect {lit}"), 0).out.contains("--matte"));
+    }
+}

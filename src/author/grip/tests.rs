@@ -230,8 +230,13 @@ fn every_index_of_a_props_materials_follows_them() {
     let textures = |sampler: usize, png: usize, webp: usize| {
         vec![json!({"sampler": sampler, "source": png}), json!({"extensions": {"EXT_texture_webp": {"source": webp}}})]
     };
-    let materials =
-        |images| Materials { list: vec![material(0)], textures: textures(0, 0, 1), samplers: vec![json!({})], images };
+    let materials = |images| Materials {
+        list: vec![material(0)],
+        textures: textures(0, 0, 1),
+        samplers: vec![json!({})],
+        images,
+        ..Materials::default()
+    };
     let mut all = materials(vec![image(1), image(2)]);
     assert_eq!(materials::merge(&materials(vec![image(3), image(1)]), &mut all), 1);
     assert_eq!(all.list, [material(0), material(2)]);

@@ -4,6 +4,7 @@
 
 use super::exporter::Exporter;
 use super::pictures::{file_name, path_of};
+use crate::scene::Lighting;
 use glam::DVec3;
 use ufbx::{MaterialMap, ShaderType, Texture};
 
@@ -88,6 +89,15 @@ impl<'a> PbrInputs<'a> {
             normal: [&pbr.normal_map, &fbx.normal_map, &fbx.bump].into_iter().find_map(texture),
             may_be_bump: texture(&fbx.normal_map).is_none(),
             occlusion: texture(&pbr.ambient_occlusion).or_else(|| spare("occlusion")),
+        }
+    }
+
+    pub fn lighting(&self, material: &ufbx::Material) -> Lighting {
+        let [color, glow] = [self.color, self.emission].map(|input| input.texture.map(path_of));
+        Lighting {
+            material: material.element.name.to_string(),
+            is_painted_metal: color.is_some() && self.metalness.texture.is_none() && self.metalness.value >= 1.0,
+            emits_its_colour: color.is_some() && color == glow && self.emission.value != DVec3::ZERO,
         }
     }
 

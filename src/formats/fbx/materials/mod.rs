@@ -71,6 +71,7 @@ impl<'a, 'r> MaterialConverter<'a, 'r> {
             self.add_shine(&mut json["pbrMetallicRoughness"], &inputs, uv_names);
             self.add_details(&mut json, &inputs, uv_names);
             self.report_approximations(material, &inputs);
+            self.textures.materials.lighting.push(inputs.lighting(material));
             let unused = image_textures(material).filter(|texture| !inputs.uses(texture));
             self.unused.extend(unused.map(|texture| file_name(texture).to_owned()));
             let Input { value: color, texture } = inputs.color;

@@ -74,6 +74,16 @@ fn a_texture_passes_byte_for_byte_neither_darkened_nor_washed_out_nor_metal() {
 }
 
 #[test]
+fn a_material_that_glows_with_its_colour_texture_is_known_as_one() {
+    let image = png(&[grey(9), RED]);
+    for (glow, is_own) in [("skin.png", true), ("lamps.png", false)] {
+        let maps = [("DiffuseColor", "skin.png", &image[..]), ("EmissiveColor", glow, &image[..])];
+        let loaded = textured(&[("EmissiveColor", "1,1,1")], &maps);
+        assert_eq!(loaded.scene.materials.lighting[0].emits_its_colour, is_own);
+    }
+}
+
+#[test]
 fn transparency_values_never_hide_a_body() {
     for (color, factor, opacity) in
         [("0,0,0", "1", 1.0), ("1,1,1", "0", 1.0), ("1,1,1", "1", 1.0), ("1,1,1", "0.75", 0.25)]

@@ -28,7 +28,15 @@ pub(super) fn read(data: &Data, resources: &mut Resources, warnings: &mut Vec<Wa
         renumber_slots(material, &new_textures).map(|()| true)
     })?;
     let (samplers, _) = edit_each(&document.samplers, "sampler", |_| Ok(true))?;
-    Ok(Materials { list: materials, textures, samplers, images })
+    let mut materials = Materials { list: materials, textures, samplers, images, lighting: Vec::new() };
+    materials.lighting = materials.list.iter().map(|material| materials.lighting_of(material)).collect();
+    if !resources.textures {
+        // Each image is only its start.
+        materials.images.clear();
+        let none: Renumbering = materials.textures.drain(..).map(|_| None).collect();
+        materials.list.iter_mut().filter_map(Value::as_object_mut).try_for_each(|it| renumber_slots(it, &none))?;
+    }
+    Ok(materials)
 }
 
 fn compact<T>(items: impl Iterator<Item = Result<Option<T>>>) -> Result<(Vec<T>, Renumbering)> {
@@ -74,7 +82,6 @@ fn read_image(
         data.spend(bytes.len(), 1)?;
     }
     match bytes.and_then(|bytes| Ok((mime_type(&bytes)?, bytes))) {
-        Ok(_) if !resources.textures => Ok(None),
         Ok((mime_type, bytes)) => {
             // Engines call an embedded image by its name, which would be lost with the file's.
             let stem = || Some(std::path::Path::new(file.as_deref()?).file_stem()?.to_str()?.to_owned());
