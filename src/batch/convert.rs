@@ -165,6 +165,10 @@ impl<'a> Converter<'a> {
             character = baked.character;
             character.warnings.extend(baked.warnings);
         }
+        if job.target.simplify == Some(true) && optimize.triangles.is_none() {
+            let message = "`simplify` does nothing without a budget: give the set or the model `triangles`";
+            character.warnings.push(Warning::new(WarningKind::Ignored, "simplify", message));
+        }
         row.optimized = character.optimize(&optimize)?;
         character.warnings.extend(row.optimized.iter_mut().flat_map(|done| done.warnings.drain(..)));
         match self.guard.check(&job.output()) {

@@ -53,7 +53,11 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     };
     let mut options = if args.web { PackOptions::web() } else { PackOptions::default() };
     options.tolerance = args.tolerance.unwrap_or(options.tolerance);
-    options.meshopt = (options.meshopt || args.meshopt) && pack_file.is_some();
+    options.meshopt |= args.meshopt;
+    if options.meshopt && pack_file.is_none() {
+        let error = Error::new(ErrorKind::Usage, "a VRM animation cannot be compressed");
+        return Err(error.next("leave out --web and --meshopt; --tolerance makes it smaller").in_file(&args.output));
+    }
     options.names = args.skeleton.names()?;
     let mut reading = read.options_for(&args.output);
     if pack_file.is_none() && !args.output.extension().is_some_and(|it| it.eq_ignore_ascii_case("vrma")) {

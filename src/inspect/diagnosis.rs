@@ -250,7 +250,7 @@ impl Case<'_> {
             (false, false) => return None,
         };
         let names = some_of(at_fault.iter().map(|it| &*it.material));
-        let cure = "convert it with --matte, or set Metallic and Emission Strength to 0 in the material";
+        let cure = "set the material's Metallic and Emission Strength to 0; `rigmap auto --matte` does it for you";
         Some(note(FindingKind::IgnoresLights, format!("a game's lights will do little to {names}: {how}"), cure))
     }
 

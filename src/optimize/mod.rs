@@ -78,6 +78,10 @@ fn optimize(
     #[cfg(feature = "textures")]
     if has_texture_options {
         textures::apply(&mut scene.materials, options, &mut warnings);
+        // A glow may have turned out to have the colour's pixels.
+        if options.matte {
+            matte::apply(scene);
+        }
     }
     if options.meshopt || options.tolerance.is_some() {
         millimetres += round_and_reduce(scene, joints, options);

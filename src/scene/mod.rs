@@ -23,7 +23,9 @@ pub(crate) use box_tree::{BoxTree, Subtree};
 pub(crate) use clip::{Clip, Interpolate, MorphTrack, NodeTracks, STEP_SECONDS, Track};
 pub(crate) use encoding::{Encoding, Grid};
 pub(crate) use keys::Keys;
-pub(crate) use materials::{Image, Lighting, Materials};
+#[cfg(feature = "fbx")]
+pub(crate) use materials::Lighting;
+pub(crate) use materials::{Image, Materials};
 pub(crate) use mesh::{Attribute, Influences, Mesh, MorphTarget, Primitive, Topology};
 pub(crate) use metadata::{ClipEvent, ClipMetadata, MotionSummary, Push, SetWindows};
 pub use metadata::{Footsteps, Mask};

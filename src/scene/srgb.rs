@@ -1,6 +1,6 @@
 //! The curve between the levels that images store and linear light.
 
-pub(crate) fn linear_from_srgb(level: f32) -> f32 {
+pub(crate) fn linear_from_srgb(level: f64) -> f64 {
     if level <= 0.04045 { level / 12.92 } else { ((level + 0.055) / 1.055).powf(2.4) }
 }
 

@@ -56,6 +56,8 @@ fn a_set_simplifies_only_where_it_says_so_and_converts_again_when_that_changes()
     assert_eq!(run(one), ([true, false], serde_json::json!([]), true));
     assert_eq!(run("web: true").1, serde_json::json!(["ann", "bo"]));
     assert_eq!(desk.document("out/bo.rig.glb")["images"][0]["mimeType"], "image/webp");
+    desk.write("set.yaml", "inputs: in\noutput: out\nsimplify: true\n");
+    assert!(desk.json("batch set.yaml", 0)["models"][0]["warnings"].to_string().contains("without a budget"));
     desk.write("set.yaml", "inputs: in\noutput: out\ntexture_size: 0\n");
     assert!(desk.run("batch set.yaml", 2).err.contains("set.yaml:3"));
 }
@@ -69,6 +71,8 @@ fn a_web_pack_is_smaller_and_is_read_back_as_a_pack() {
         packed["optimized"]["bytes_after"] == packed["bytes"]
             && desk.read("web.glb").len() < desk.read("plain.glb").len()
     );
+    assert_eq!(packed["optimized"]["bytes_before"], desk.read("plain.glb").len());
+    assert!(desk.run("pack moves.fbx --web --vrma -o vrm", 2).err.contains("cannot be compressed"));
     assert!(packed["clips"].as_array().unwrap().iter().all(|clip| clip["error"].as_f64().unwrap() <= 0.9));
     let speed = |file: &str| {
         desk.json(&format!("analyze {file}"), 0)["clips"]

@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::author::values::suggestion;
+use crate::scene::linear_from_srgb;
 use crate::text::fold;
 use crate::yaml::Yaml;
 use serde_json::{Value, json};
@@ -110,8 +111,7 @@ impl Colours {
 }
 
 fn linear(srgb: [u8; 3]) -> [f64; 3] {
-    srgb.map(|level| f64::from(level) / 255.0)
-        .map(|level| if level <= 0.04045 { level / 12.92 } else { ((level + 0.055) / 1.055).powf(2.4) })
+    srgb.map(|level| linear_from_srgb(f64::from(level) / 255.0))
 }
 
 /// Three or six hexadecimal digits, with or without `#`, or a name.

@@ -117,7 +117,7 @@ fn dress(
 fn make_linear(color: &mut [f32; 4]) {
     *color = color.map(|channel| channel.clamp(0.0, 1.0));
     for channel in &mut color[..3] {
-        *channel = crate::scene::linear_from_srgb(*channel).min(1.0);
+        *channel = crate::scene::linear_from_srgb((*channel).into()).min(1.0) as f32;
     }
 }
 

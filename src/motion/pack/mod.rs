@@ -115,7 +115,11 @@ pub fn pack(clips: &[Character], options: &PackOptions) -> Result<Pack> {
     pack.character.scene.clips = packed;
     pack.character.names = options.names.clone();
     let exact = options.meshopt.then(|| pack.character.scene.clone());
-    pack.reduce(Encoding::ShortRotations, options.tolerance);
+    // The saving is measured against a pack with no option.
+    pack.reduce(
+        Encoding::ShortRotations,
+        if options.meshopt { PackOptions::default().tolerance } else { options.tolerance },
+    );
     if let Some(exact) = exact {
         let probe = Probe::new(&exact, |_, _| 0.0, false, Probe::MANY_POSES);
         let bytes_before = pack.character.named_scene().glb_length()?;

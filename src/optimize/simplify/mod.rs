@@ -47,13 +47,20 @@ pub(super) fn apply(scene: &mut Scene, joints: &BoneMap, budget: usize, warnings
         scene.parts.iter().filter(|part| part.mesh.primitives.is_empty()).map(|part| part.node).collect();
     if !lost.is_empty() {
         let names = some_of(lost.iter().map(|&node| &*scene.node(node).name));
-        let message = format!("{budget} triangles leave none for {names}; raise the budget to keep every part");
+        let message = format!("a budget of {budget} leaves no triangle for {names}; raise it to keep every part");
         warnings.push(Warning::new(WarningKind::Dropped, "parts", message));
         scene.remove_parts(|node| lost.contains(&node));
     }
+    if !soup.copies.is_empty() {
+        let names = some_of(soup.copies.iter().map(|&node| &*full.node(node).name));
+        let message = format!(
+            "another surface lies at the same place as {names}, and the two may now show through each other; leave a copy out with --exclude"
+        );
+        warnings.push(Warning::new(WarningKind::Approximated, "layers", message));
+    }
     if collapsed.crossed > 0.0 {
         let message = format!(
-            "{budget} triangles are too few to follow every seam, so a texture is stretched on up to {:.0}% of the surface",
+            "a budget of {budget} is too low to follow every seam, so UVs are stretched on up to {:.0}% of the surface",
             100.0 * collapsed.crossed
         );
         warnings.push(Warning::new(WarningKind::Approximated, "seams", message));

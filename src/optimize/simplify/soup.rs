@@ -5,6 +5,7 @@ use crate::avatar::BoneMap;
 use crate::scene::{Clip, NodeId, Primitive, Scene};
 use glam::{DAffine3, DVec3, Vec3};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// Vertices that are nearer than this share of the scene's size are at one point.
@@ -19,10 +20,13 @@ pub(super) struct Soup<'a> {
     pub triangles: Vec<[u32; 3]>,
     /// The longest side of the box around it.
     pub size: f32,
+    /// The parts of which a piece lies mostly on what comes before it.
+    pub copies: BTreeSet<NodeId>,
 }
 
 /// A primitive of triangles.
 pub(super) struct Piece<'a> {
+    part: NodeId,
     pub primitive: &'a Primitive,
     pub morph_names: &'a [String],
     /// The place of its first vertex in the soup.
@@ -59,7 +63,7 @@ impl<'a> Soup<'a> {
             let nodes = part.skin.map_or(std::slice::from_ref(&part.node), |skin| &scene.skins[skin].joints);
             for primitive in part.mesh.primitives.iter().filter(|primitive| !primitive.triangles().is_empty()) {
                 let (first, morph_names) = (places.len(), &part.mesh.morph_names);
-                let piece = Piece { primitive, morph_names, first, nodes, palette: palette.clone() };
+                let piece = Piece { part: part.node, primitive, morph_names, first, nodes, palette: palette.clone() };
                 triangles
                     .extend(primitive.triangles().iter().map(|corners| corners.map(|corner| first as u32 + corner)));
                 places.extend(piece.vertices().map(|vertex| primitive.position(vertex, &palette, &[])));
@@ -73,9 +77,15 @@ impl<'a> Soup<'a> {
         let emphasis =
             vertices.zip(&places).map(|((piece, at), &place)| emphasis.at(place, piece.weights(at))).collect();
         let mut welder = Welder::new(SAME_POINT * size);
-        let mut points: Vec<_> = places.iter().map(|place| welder.shared(place.as_vec3()).into()).collect();
-        part_layers(&mut points, &triangles);
-        Self { pieces, points, emphasis, triangles, size }
+        let mut points: Vec<[f32; 3]> = places.iter().map(|place| welder.shared(place.as_vec3()).into()).collect();
+        let layers = layers(&points, &triangles);
+        // Moved by the least step of a float, each layer is a surface of its own.
+        points.iter_mut().zip(&layers).for_each(|(point, layer)| point[0] = f32::from_bits(point[0].to_bits() + layer));
+        let is_copy = |piece: &&Piece| {
+            piece.vertices().filter(|at| layers[piece.first + at] > 0).count() > piece.vertices().len() * 3 / 4
+        };
+        let copies = pieces.iter().filter(is_copy).map(|piece| piece.part).collect();
+        Self { pieces, points, emphasis, triangles, size, copies }
     }
 
     /// The piece that a vertex is in, and its place there.
@@ -94,9 +104,9 @@ impl<'a> Soup<'a> {
     }
 }
 
-/// A copy of a surface, or its back, has four triangles on each edge, and no such edge can collapse. Each layer is moved
-/// by the least step of a float, so that it is a surface of its own.
-fn part_layers(points: &mut [[f32; 3]], triangles: &[[u32; 3]]) {
+/// For each vertex, how many surfaces before its own lie at the same place. A copy of a surface, or its back, puts four
+/// triangles on each edge, and no such edge can collapse.
+fn layers(points: &[[f32; 3]], triangles: &[[u32; 3]]) -> Vec<u32> {
     let (mut seen, mut layers) = (FxHashMap::default(), vec![u32::MAX; points.len()]);
     for corners in triangles {
         let mut place = corners.map(|corner| points[corner as usize].map(f32::to_bits));
@@ -104,9 +114,7 @@ fn part_layers(points: &mut [[f32; 3]], triangles: &[[u32; 3]]) {
         let layer = *seen.entry(place).and_modify(|layer| *layer += 1).or_insert(0);
         corners.iter().for_each(|&corner| layers[corner as usize] = layers[corner as usize].min(layer));
     }
-    for (point, layer) in points.iter_mut().zip(layers).filter(|entry| entry.1 != u32::MAX) {
-        point[0] = f32::from_bits(point[0].to_bits() + layer);
-    }
+    layers.into_iter().map(|layer| if layer == u32::MAX { 0 } else { layer }).collect()
 }
 
 /// Gives all the places in one small cell the first of them.

@@ -95,3 +95,25 @@ fn a_texture_that_cannot_be_decoded_is_named_and_kept_and_the_others_are_done() 
     );
     assert!(*small.materials.images[0].bytes == cut && small.materials.images[1].mime_type == "image/webp");
 }
+
+#[test]
+fn a_jpeg_that_is_drawn_with_no_smoothing_stays_lossy() {
+    let photo = painted(json!([coloured(0, "OPAQUE")]), vec![noise(|_| 255)]);
+    let mut photo = optimized(&photo, |options| options.textures = Some(TextureFormat::Jpeg)).0;
+    photo.materials.samplers = vec![json!({ "magFilter": 9728 })];
+    photo.materials.textures[0]["sampler"] = 0.into();
+    let (small, _) = optimized(&photo, |options| options.texture_size = Some(90));
+    assert_eq!(small.materials.images[0].mime_type, "image/jpeg");
+}
+
+#[test]
+fn equal_images_are_filtered_each_for_its_use_and_matte_sees_a_glow_with_equal_pixels() {
+    let greys = stripes([[0, 0, 0, 255], [255; 4]]);
+    let mut material = coloured(0, "OPAQUE");
+    material["occlusionTexture"] = json!({ "index": 1 });
+    (material["emissiveTexture"], material["emissiveFactor"]) = (json!({ "index": 2 }), json!([1, 1, 1]));
+    let scene = painted(json!([material]), vec![greys.clone(), greys.clone(), [greys, vec![0]].concat()]);
+    let (small, _) = optimized(&scene, |options| (options.texture_size, options.matte) = (Some(4), true));
+    assert_eq!([0, 1].map(|image| pixels(&small, image)[(1, 1)][0]), [188, 128]);
+    assert!(small.materials.list[0]["emissiveFactor"].is_null());
+}

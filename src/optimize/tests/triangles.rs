@@ -64,7 +64,8 @@ fn a_surface_that_is_there_twice_or_has_a_back_is_simplified_and_stays_closed() 
     let back = Primitive { indices: ball.indices.iter().rev().copied().collect(), ..ball.clone() };
     for second in [ball.clone(), back] {
         let (simple, report) = simplified(&scene_of([ball.clone(), second]), 1000);
-        assert!(open_edges(&simple) == 0 && report.millimetres < 20.0 && report.warnings.is_empty(), "{report:?}");
+        assert!(open_edges(&simple) == 0 && report.millimetres < 20.0, "{report:?}");
+        assert!(said(&report.warnings, WarningKind::Approximated).contains("same place as \"Part1\""));
     }
 }
 
@@ -107,7 +108,7 @@ fn no_triangle_spans_an_atlas_whose_islands_are_too_many_to_keep() {
         uv[0] = (vertex / 6) as f32 + uv[0] / 2.0;
     }
     let (simple, report) = simplified(&scene_of([ball]), 400);
-    assert!(said(&report.warnings, WarningKind::Approximated).contains("too few to follow every seam"));
+    assert!(said(&report.warnings, WarningKind::Approximated).contains("too low to follow every seam"));
     let ball = primitive(&simple, 0);
     let islands =
         ball.triangles().iter().map(|corners| corners.map(|corner| ball.uv_sets[0][corner as usize][0] as u32));

@@ -32,8 +32,9 @@ pub(super) struct Source {
 
 /// The format is the one that was asked for, or PNG where JPEG would spoil the image. `None` if it is too large for it.
 pub(super) fn encode(pixels: &DynamicImage, format: TextureFormat, source: Source) -> Option<(TextureFormat, Vec<u8>)> {
-    let is_palette =
-        source.usage.is_pixelated || u64::from(pixels.width()) * u64::from(pixels.height()) <= PALETTE_TEXELS;
+    let is_tiny = u64::from(pixels.width()) * u64::from(pixels.height()) <= PALETTE_TEXELS;
+    // A photo that is drawn with no smoothing has lost its exact colours already.
+    let is_palette = is_tiny || source.usage.is_pixelated && source.lossless_bytes.is_some();
     let (mut bytes, needs_png) = (Vec::new(), is_palette || pixels.color().has_alpha());
     let format = if format == TextureFormat::Jpeg && needs_png { TextureFormat::Png } else { format };
     match format {

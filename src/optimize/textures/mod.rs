@@ -29,8 +29,8 @@ pub(super) fn apply(materials: &mut Materials, options: &OptimizeOptions, warnin
         materials.drop_alternative_images();
     }
     let mut first_equal = FxHashMap::default();
-    let equal =
-        materials.images.iter().zip(0..).map(|(image, index)| *first_equal.entry(image.bytes.clone()).or_insert(index));
+    let uses = materials.images.iter().map(|image| image.bytes.clone()).zip(usage::of_images(materials));
+    let equal = uses.zip(0..).map(|(image_in_use, index)| *first_equal.entry(image_in_use).or_insert(index));
     materials.replace_images(&equal.collect::<Vec<_>>());
     let images = materials.images.par_iter().zip(usage::of_images(materials));
     let changes: Vec<_> = images.map(|(image, usage)| change(image, usage, options)).collect();

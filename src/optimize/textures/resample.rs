@@ -58,8 +58,8 @@ struct Texels<const CHANNELS: usize> {
 
 impl<const CHANNELS: usize> Texels<CHANNELS> {
     fn new(Usage { content, is_see_through, .. }: Usage) -> Self {
-        let level = |byte: usize| byte as f32 / 255.0;
-        let linear = |byte| if content == Content::Colour { linear_from_srgb(level(byte)) } else { level(byte) };
+        let level = |byte: usize| byte as f64 / 255.0;
+        let linear = |byte| if content == Content::Colour { linear_from_srgb(level(byte)) } else { level(byte) } as f32;
         let srgb = |step: usize| (srgb_from_linear(step as f32 / LIGHT_STEPS as f32) * 255.0).round() as u8;
         let (linear, srgb) = (std::array::from_fn(linear), (0..=LIGHT_STEPS).map(srgb).collect());
         Self { linear, srgb, content, is_weighted: is_see_through && CHANNELS == 4 }

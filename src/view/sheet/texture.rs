@@ -6,7 +6,7 @@ use image::{Rgba, RgbaImage};
 use std::sync::LazyLock;
 
 static LINEAR_FROM_SRGB: LazyLock<[f32; 256]> =
-    LazyLock::new(|| std::array::from_fn(|byte| linear_from_srgb(byte as f32 / 255.0)));
+    LazyLock::new(|| std::array::from_fn(|byte| linear_from_srgb(byte as f64 / 255.0) as f32));
 
 /// What lies past an image's edge.
 #[derive(Clone, Copy)]
