@@ -139,7 +139,7 @@ impl<'a> Reducer<'a> {
         round: impl Fn(&T, Grid) -> T,
     ) {
         let tolerance = tolerance.max(1e-6);
-        let grid = matches!(self.scene.encoding, Encoding::Meshopt { .. }).then(|| Grid::within(tolerance / 2.0));
+        let grid = self.scene.encoding.is_compressed().then(|| Grid::within(tolerance / 2.0));
         let round = |value: &T| grid.map_or_else(|| value.clone(), |grid| round(value, grid));
         // A morph track may have keys between the frames.
         let is_on_frames = |time: &f64| lists.frame_at(*time).is_some();

@@ -50,7 +50,7 @@ impl Stored for Vec<f64> {
 }
 
 fn float_bytes(encoding: Encoding) -> f64 {
-    if matches!(encoding, Encoding::Meshopt { .. }) { 1.5 } else { 4.0 }
+    if encoding.is_compressed() { 1.5 } else { 4.0 }
 }
 
 /// The lists of one clip. Each is a choice among its frames.

@@ -15,6 +15,12 @@ pub(crate) enum Encoding {
     },
 }
 
+impl Encoding {
+    pub fn is_compressed(self) -> bool {
+        matches!(self, Self::Meshopt { .. })
+    }
+}
+
 /// The multiples of a power of two, which floats hold exactly.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Grid(f64);

@@ -29,11 +29,8 @@ pub(super) struct Piece<'a> {
 }
 
 impl<'a> Piece<'a> {
-    pub fn borrowed<T: Pod>(items: &'a [T]) -> Self {
-        Self::owned(items)
-    }
-
-    pub fn owned<T: Pod>(items: impl AsRef<[T]> + 'a) -> Self {
+    /// The items may be borrowed or owned.
+    pub fn of<T: Pod>(items: impl AsRef<[T]> + 'a) -> Self {
         let length = size_of_val(items.as_ref());
         Self {
             length,
@@ -100,10 +97,10 @@ impl<'a> Buffer<'a> {
     /// A piece of floats, in the form that compresses best.
     pub fn floats(&self, numbers: impl AsRef<[f32]> + 'a) -> Piece<'a> {
         if !self.is_compressed {
-            return Piece::owned(numbers);
+            return Piece::of(numbers);
         }
         let (filter, bytes) = meshopt::floats(numbers.as_ref());
-        Piece::owned(bytes).filtered(filter)
+        Piece::of(bytes).filtered(filter)
     }
 
     /// Finds a piece of `count` elements a view and an offset in it.
@@ -213,7 +210,7 @@ impl Section<'_> {
         self.pieces.drain(..).try_for_each(|piece| (piece.fill)(&mut bytes)).expect("writing to memory does not fail");
         let packed = meshopt::compress(&bytes, mode, stride);
         self.length = packed.len();
-        self.pieces.push(Piece::owned(packed));
+        self.pieces.push(Piece::of(packed));
         Some(Meshopt {
             buffer: 0.into(),
             byte_offset,

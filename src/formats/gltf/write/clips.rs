@@ -33,7 +33,7 @@ pub(super) fn write(scene: &Scene, buffer: &mut Buffer) -> Vec<Animation> {
     let mut stored = FxHashMap::default();
     let mut store = |list: List, keys: &Keys| {
         *stored.entry(list).or_insert_with_key(|list| {
-            buffer.add(Usage::Keys, describe(list, &keys.times), Piece::owned(list.bytes.clone()).filtered(list.filter))
+            buffer.add(Usage::Keys, describe(list, &keys.times), Piece::of(list.bytes.clone()).filtered(list.filter))
         })
     };
     let morphed = scene.parts.iter().filter(|part| !part.mesh.morph_names.is_empty()).map(|part| part.node).collect();
@@ -67,7 +67,7 @@ fn describe(list: &List, times: &[f32]) -> Accessor {
 /// The times and the values.
 fn pack(keys: &Keys, encoding: Encoding) -> [List; 2] {
     let floats = |is_times: bool, shape, numbers: &[f32]| {
-        let is_filtered = !is_times && matches!(encoding, Encoding::Meshopt { .. });
+        let is_filtered = !is_times && encoding.is_compressed();
         let (filter, bytes) = match is_filtered.then(|| meshopt::floats(numbers)) {
             Some((filter, bytes)) => (filter, bytes.into()),
             None => (Filter::None, bytemuck::cast_slice(numbers).into()),

@@ -12,7 +12,7 @@ pub(super) fn write<'a>(materials: &'a Materials, document: &mut Document, buffe
         name: image.name.clone(),
         uri: None,
         mime_type: image.mime_type.clone(),
-        buffer_view: buffer.place(Usage::Image(index), Piece::borrowed(&image.bytes), 1).buffer_view,
+        buffer_view: buffer.place(Usage::Image(index), Piece::of(&*image.bytes), 1).buffer_view,
         extras: image.extras.clone(),
     };
     document.images = materials.images.iter().enumerate().map(write_image).collect();

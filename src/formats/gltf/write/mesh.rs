@@ -42,7 +42,7 @@ fn write_attributes<'a>(primitive: &'a Primitive, uv_sets_needed: &[usize], buff
     let floats = |shape| accessor(Component::F32, shape, count);
     let is_compressed = buffer.is_compressed;
     let directions = |shape, vectors: &[[f32; 4]]| {
-        (levels(Component::I8, shape, count), Piece::owned(meshopt::directions(vectors)).filtered(Filter::Octahedral))
+        (levels(Component::I8, shape, count), Piece::of(meshopt::directions(vectors)).filtered(Filter::Octahedral))
     };
     let Primitive { positions, normals, tangents, influences, .. } = primitive;
     let mut lists = Vec::new();
@@ -51,11 +51,11 @@ fn write_attributes<'a>(primitive: &'a Primitive, uv_sets_needed: &[usize], buff
     if !normals.is_empty() {
         let with_fourth = || normals.iter().map(|&[x, y, z]| [x, y, z, 0.0]).collect::<Vec<_>>();
         let packed = is_compressed.then(|| directions(Shape::Vec3, &with_fourth()));
-        add("NORMAL".into(), packed.unwrap_or_else(|| (floats(Shape::Vec3), Piece::borrowed(normals))));
+        add("NORMAL".into(), packed.unwrap_or_else(|| (floats(Shape::Vec3), Piece::of(normals))));
     }
     if !tangents.is_empty() {
         let packed = is_compressed.then(|| directions(Shape::Vec4, tangents));
-        add("TANGENT".into(), packed.unwrap_or_else(|| (floats(Shape::Vec4), Piece::borrowed(tangents))));
+        add("TANGENT".into(), packed.unwrap_or_else(|| (floats(Shape::Vec4), Piece::of(tangents))));
     }
     for set in 0..count_uv_sets(primitive, uv_sets_needed) {
         let uvs = primitive.uv_sets.get(set).filter(|uvs| !uvs.is_empty());
@@ -137,7 +137,7 @@ fn pack_influences(
     }
     let rows = (0..count).map(|vertex| (joints(vertex), weights(vertex).map(|weight| (weight * 255.0).round() as u8)));
     let (joints, weights) = meshopt::in_steady_places(rows);
-    let weights = (levels(Component::U8, Shape::Vec4, count), Piece::owned(weights));
+    let weights = (levels(Component::U8, Shape::Vec4, count), Piece::of(weights));
     [pack_joints(influences, count, move |vertex| joints[vertex]), weights]
 }
 
@@ -166,7 +166,7 @@ fn pack_indices<'a>(indices: impl AsRef<[u32]> + 'a, vertices: usize) -> (Compon
     if vertices <= u16::MAX.into() {
         (Component::U16, Piece::made(indices.as_ref().len(), move |i| indices.as_ref()[i] as u16))
     } else {
-        (Component::U32, Piece::owned(indices))
+        (Component::U32, Piece::of(indices))
     }
 }
 

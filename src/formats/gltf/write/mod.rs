@@ -11,7 +11,7 @@ pub(crate) use meshopt::rounded_rotation;
 
 use super::glb::{BINARY_CHUNK, GLB_MAGIC, JSON_CHUNK};
 use super::schema::Document;
-use crate::scene::{Encoding, Json, Scene};
+use crate::scene::{Json, Scene};
 use crate::{Error, Result};
 use buffer::{Buffer, padded};
 use std::io::{self, Write};
@@ -62,7 +62,7 @@ fn plan(scene: &Scene) -> (Document, Buffer<'_>) {
     asset.insert("generator".into(), concat!("rigmap ", env!("CARGO_PKG_VERSION")).into());
     let (extensions, extras) = (scene.extensions.clone(), scene.extras.clone());
     let mut document = Document { asset, extensions, extras, ..Document::default() };
-    let mut buffer = Buffer::new(matches!(scene.encoding, Encoding::Meshopt { .. }));
+    let mut buffer = Buffer::new(scene.encoding.is_compressed());
     nodes::write(scene, &mut document, &mut buffer);
     document.animations = clips::write(scene, &mut buffer);
     materials::write(&scene.materials, &mut document, &mut buffer);
