@@ -13,7 +13,7 @@
 //!
 //! A [`Model`] is a file with its bones mapped to [`Slot`]s. A [`Character`] is a model on the shared skeleton, and is
 //! what [`motion`], [`view`] and [`author`] work on. [`auto`] and [`batch`] do the whole job on files, and
-//! [`Model::from_bytes`] and [`Character::to_glb`] do it in memory.
+//! [`Model::from_bytes`] and [`Character::to_glb`] do it in memory. [`export`] writes FBX and VRM.
 //!
 //! # Conventions
 //!
@@ -25,11 +25,12 @@
 //!
 //! # Cargo features
 //!
-//! All are on by default. With none, the crate reads glTF, VRM and BVH, and converts, retargets, packs and writes.
+//! All are on by default. With none, the crate reads glTF, VRM and BVH, and converts, retargets, packs and writes
+//! glTF and VRM.
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `fbx` | Reading FBX. It needs a C compiler. |
+//! | `fbx` | Reading and writing FBX. It needs a C compiler. |
 //! | `draco` | Reading glTF meshes that are compressed with Draco. |
 //! | `pictures` | The module `view`: contact sheets and the audition page. |
 //! | `textures` | Resizing and encoding textures, in [`optimize`]. It needs a C compiler. |
@@ -44,6 +45,7 @@ mod body;
 #[doc(hidden)]
 pub mod derive;
 mod error;
+pub mod export;
 mod files;
 mod formats;
 mod limits;
@@ -63,6 +65,7 @@ mod yaml;
 pub use avatar::{Chip, Slot, Status};
 pub use body::{Surface, SurfacePoint};
 pub use error::{Error, ErrorKind, Result};
+pub use files::assign::assign;
 pub use files::auto::{Auto, auto};
 pub use files::opener::Opener;
 pub use files::write::refuse_overwrite;
@@ -145,6 +148,7 @@ pub mod motion {
     pub use crate::files::gather::gather;
     pub use crate::model::selection::Selection;
     pub use crate::scene::{Footsteps, Mask};
+    pub(crate) use analyze::motion_summary;
     pub use analyze::*;
     pub use edit::{ClipOptions, Event, Travel, Trim, WindowChoice, edit};
     pub(crate) use extract::{BareScenes, bare_own_scenes, bare_scenes};

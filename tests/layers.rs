@@ -6,10 +6,11 @@ use syn::visit::{self, Visit};
 use syn::{Item, UseTree};
 
 /// From the top down. The last row is what every program needs.
-const TABLE: [&[&str]; 11] = [
+const TABLE: [&[&str]; 12] = [
     &["cli"],
     &["batch", "view"],
     &["files"],
+    &["export"],
     &["author", "derive", "inspect", "optimize"],
     &["motion"],
     &["body"],

@@ -2,6 +2,7 @@
 
 mod bones;
 mod check;
+mod edit;
 mod file;
 mod front;
 mod guess;
@@ -16,6 +17,7 @@ mod words;
 pub(crate) use bones::Bones;
 pub(crate) use check::{BoneNames, check, check_front};
 pub use check::{Chip, Status};
+pub(crate) use edit::with_bone;
 pub(crate) use file::{Avatar, Entry, Found, Rest, Size};
 pub(crate) use guess::{Guess, guesses};
 pub(crate) use profile::Profile;

@@ -114,6 +114,11 @@ impl Slot {
         NAMES[self as usize]
     }
 
+    /// The bone's name in VRM 1.
+    pub(crate) fn vrm_name(self) -> String {
+        self.name()[..1].to_lowercase() + &self.name()[1..]
+    }
+
     /// The slot of that name, in any case and spelling: `LeftUpperArm`, `left_upper_arm`.
     pub fn from_name(name: &str) -> Option<Self> {
         let folded = fold(name);

@@ -15,7 +15,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 /// Raise it when a fix changes what the same files give, so that no run keeps a result from before the fix.
-pub(super) const REVISION: u32 = 3;
+pub(super) const REVISION: u32 = 4;
 
 pub(super) struct Cache<'a> {
     /// The output folder.

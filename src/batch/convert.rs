@@ -49,7 +49,7 @@ impl<'a> Converter<'a> {
 
     /// A failure is not remembered: its cause, such as a full disk, may be in no input.
     fn update(&self, job: &Job) -> Result<Row> {
-        let (output, old) = (job.output(), self.cache.record(&job.output()));
+        let (output, old) = (job.output(), self.cache.record(&job.key()));
         let last = old.as_ref().and_then(|old| old.inputs.avatar.as_ref());
         let Choice { avatar, warnings } = match self.set.options.remap {
             true => Choice::default(),
@@ -70,7 +70,7 @@ impl<'a> Converter<'a> {
                 Record { inputs, output: row.is_new.then(|| stamp::written(&output)).flatten(), row }
             }
         };
-        self.cache.keep_record(&output, &record)?;
+        self.cache.keep_record(&job.key(), &record)?;
         let mut row = record.row;
         row.warnings.extend(warnings);
         Ok(row)
@@ -102,9 +102,9 @@ impl<'a> Converter<'a> {
         let stamp = |file: &Path| {
             Stamp::new(self.cache.folder, file, old.iter().flat_map(|old| old.sources.iter().chain(&old.avatar)))
         };
-        let Options { height, exclude, include, clips, skip, optimize, .. } = self.options(job);
+        let Options { height, exclude, include, clips, skip, optimize, export, .. } = self.options(job);
         Stamps {
-            settings: stamp::digest(&(self.settings.digest, height, [exclude, include, clips, skip], optimize)),
+            settings: stamp::digest(&(self.settings.digest, height, [exclude, include, clips, skip], optimize, export)),
             sources: job.sources.iter().map(|source| stamp(&source.path)).collect(),
             avatar: avatar.map(stamp),
             side_files: old
@@ -135,6 +135,9 @@ impl<'a> Converter<'a> {
         options.clips.extend_from_slice(&target.clips);
         options.skip.extend_from_slice(&target.skip);
         options.skip.extend(self.set.retarget.replace_clips.then(|| "*".into()));
+        if !target.authors.is_empty() {
+            options.export.authors.clone_from(&target.authors);
+        }
         let budget = target.triangles.as_ref().filter(|_| target.simplify == Some(true)).map(|range| *range.end());
         options.optimize.triangles = options.optimize.triangles.or(budget);
         options
@@ -154,7 +157,7 @@ impl<'a> Converter<'a> {
         }
         inputs.side_files = model.inputs[1..].iter().map(|file| stamp(file)).collect();
         let mut row = Row::mapped(&model);
-        let optimize = model.options.optimize.clone();
+        let Options { optimize, export, .. } = model.options.clone();
         let mut character = match model.convert() {
             Err(error) if error.kind() == ErrorKind::Rig => return Ok(row.refused(&error)),
             converted => converted?,
@@ -172,9 +175,13 @@ impl<'a> Converter<'a> {
         row.optimized = character.optimize(&optimize)?;
         character.warnings.extend(row.optimized.iter_mut().flat_map(|done| done.warnings.drain(..)));
         match self.guard.check(&job.output()) {
-            Ok(_) => character.write(job.output())?,
+            Ok(_) => {
+                let losses = character.export(job.output(), &export)?;
+                character.warnings.extend(losses);
+            }
             // A shell's `*.glb` names what `auto` wrote too.
-            Err(_) if read(&job.output()).is_ok_and(|old| character.to_glb().is_ok_and(|new| old == new)) => {}
+            Err(_)
+                if read(&job.output()).is_ok_and(|old| character.to_bytes(&export).is_ok_and(|new| old == new.0)) => {}
             Err(error) => return Err(error.next("move that file, or give -o another folder")),
         }
         Ok(row.converted(&character))

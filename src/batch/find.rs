@@ -7,8 +7,9 @@ use super::report::Row;
 use super::set::Set;
 use super::stamp::written;
 use super::workers::{Workers, contained};
+use crate::export::Format;
 use crate::files::avatar_file::{model_of, read_avatar};
-use crate::files::names::{OUTPUT_ENDING, case_key, is_model, is_yaml};
+use crate::files::names::{case_key, is_model, is_yaml, output_ending};
 use crate::files::paths::same_file;
 use crate::files::read::{read, unreadable};
 use crate::formats::is_from_another_tool;
@@ -29,7 +30,7 @@ pub(super) struct Listed {
 }
 
 fn is_output(path: &Path) -> bool {
-    case_key(path).ends_with(OUTPUT_ENDING)
+    Format::of_file(path).is_some_and(|format| case_key(path).ends_with(&output_ending(format)))
 }
 
 /// Whether another tool wrote it, whatever it is called.

@@ -2,9 +2,10 @@
 
 use super::input::Input;
 use super::set::Target;
-use crate::files::names::{AVATAR_ENDING, OUTPUT_ENDING, named};
-use std::ffi::OsString;
-use std::path::PathBuf;
+use crate::export::Format;
+use crate::files::names::{AVATAR_ENDING, named, output_ending};
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
 
 pub(super) struct Job {
     /// One file, or those that are merged.
@@ -18,11 +19,21 @@ pub(super) struct Job {
     /// What they would be called, if that name were free.
     pub wanted: OsString,
     pub target: Target,
+    pub format: Format,
+}
+
+/// What the outputs of this name are remembered under, whatever their format is.
+pub(super) fn key(folder: &Path, stem: &OsStr) -> PathBuf {
+    named(folder, stem, &output_ending(Format::Glb))
 }
 
 impl Job {
     pub fn output(&self) -> PathBuf {
-        named(&self.folder, &self.stem, OUTPUT_ENDING)
+        named(&self.folder, &self.stem, &output_ending(self.format))
+    }
+
+    pub fn key(&self) -> PathBuf {
+        key(&self.folder, &self.stem)
     }
 
     pub fn avatar(&self) -> PathBuf {

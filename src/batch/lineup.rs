@@ -7,8 +7,10 @@ use super::stamp::{digest, written};
 use super::workers::Workers;
 use crate::files::paths::same_file;
 use crate::files::write::Guard;
+use crate::scene::{Node, Trs};
 use crate::view::{SheetOptions, SheetRows, Subject, sheet_in_turn};
 use crate::{Error, Opener, Options, Result, Warning, WarningKind};
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
@@ -64,8 +66,7 @@ fn words(row: &Row) -> (Vec<String>, Option<String>) {
 }
 
 fn refuse_texture(path: &Path, jobs: &[Job], cache: &Cache) -> Result<()> {
-    let mut side_files =
-        jobs.iter().filter_map(|job| cache.record(&job.output())).flat_map(|old| old.inputs.side_files);
+    let mut side_files = jobs.iter().filter_map(|job| cache.record(&job.key())).flat_map(|old| old.inputs.side_files);
     if path.exists() && side_files.any(|file| same_file(&file.path.below(cache.folder), path)) {
         return Err(Error::usage("the sheet would replace a model's texture")
             .next("give -o another folder")
@@ -80,7 +81,12 @@ fn render(shown: &[(&Row, &Path)], path: &Path, workers: &Workers) -> Result<Vec
     let tick = workers.counter("drawing", 2 * shown.len());
     let load = |index: usize| {
         let ((row, output), (details, alert)) = (shown[index], words(shown[index].0));
-        let scene = opener.load(output)?.decoded.scene;
+        let mut scene = opener.load(output)?.decoded.scene;
+        // An output for Unreal is in centimetres, with +Z up.
+        if let Some(unit) = scene.header.metres_per_unit.filter(|&unit| unit != 1.0) {
+            let rest = Trs { rotation: scene.header.upright_from_file, scale: DVec3::splat(unit), ..Trs::IDENTITY };
+            scene.add_root(Node { name: "Metres".into(), rest, ..Node::default() });
+        }
         tick();
         Ok(Subject::written(scene, &row.name, row.height, details, alert))
     };

@@ -6,7 +6,8 @@ use super::job::Job;
 use super::set::{Set, Target, at_target};
 use super::workers::Workers;
 use super::{merge, places};
-use crate::files::names::{OUTPUT_ENDING, avatar_stem};
+use crate::export::Format;
+use crate::files::names::avatar_stem;
 use crate::text::{did_you_mean, file_stem, nearest};
 use crate::{Error, Opener, Result};
 use std::ffi::OsString;
@@ -26,7 +27,8 @@ pub(super) fn jobs(
     } else {
         sources.into_iter().map(|source| vec![source]).collect()
     };
-    let mut jobs: Vec<_> = groups.into_iter().map(|sources| job(sources, cache)).collect();
+    let mut jobs: Vec<_> =
+        groups.into_iter().map(|sources| job(sources, set.options.export.resolved_format(), cache)).collect();
     for target in &set.targets {
         if are_complete || jobs.iter().any(|job| job.is_meant_by(target)) {
             apply(target, &mut jobs, cache).map_err(|error| at_target(error, target, set))?;
@@ -36,7 +38,7 @@ pub(super) fn jobs(
     Ok(jobs)
 }
 
-fn job(sources: Vec<Input>, cache: &Cache) -> Job {
+fn job(sources: Vec<Input>, format: Format, cache: &Cache) -> Job {
     let wanted: OsString = match &sources[..] {
         [Input { avatar: Some(avatar), .. }] => avatar_stem(avatar).into(),
         [only] => only.path.file_stem().unwrap_or_default().into(),
@@ -49,6 +51,7 @@ fn job(sources: Vec<Input>, cache: &Cache) -> Job {
         wanted,
         sources,
         target: Target::default(),
+        format,
     }
 }
 
@@ -75,7 +78,8 @@ fn apply(target: &Target, jobs: &mut [Job], cache: &Cache) -> Result<()> {
         let job = &mut jobs[index];
         job.target = std::mem::take(&mut job.target).then(target);
         if let Some(name) = &target.name {
-            let stem = name.strip_suffix(OUTPUT_ENDING).or(name.strip_suffix(".glb")).unwrap_or(name);
+            let bare = Format::of_file(name).and_then(|format| name.strip_suffix(&format!(".{}", format.word())));
+            let stem = bare.map_or(&**name, |bare| bare.strip_suffix(".rig").unwrap_or(bare));
             (job.folder, job.stem) = (cache.folder.into(), stem.into());
         }
     }

@@ -59,6 +59,8 @@ pub struct Target {
     pub clips: Vec<String>,
     /// Patterns that it adds to [`Options::skip`].
     pub skip: Vec<String>,
+    /// Who made it, for a VRM. They take the place of the set's authors.
+    pub authors: Vec<String>,
     /// Its line in the set file.
     pub(super) line: Option<usize>,
 }
@@ -79,7 +81,7 @@ impl Target {
 
     /// This target, with whatever `later` asks in its place. Patterns add up.
     pub(super) fn then(self, later: &Self) -> Self {
-        let Self { model, name, height, heads_tall, triangles, simplify, exclude, include, clips, skip, line } =
+        let Self { model, name, height, heads_tall, triangles, simplify, exclude, include, clips, skip, authors, line } =
             later.clone();
         Self {
             model,
@@ -93,6 +95,7 @@ impl Target {
             include: [self.include, include].concat(),
             clips: [self.clips, clips].concat(),
             skip: [self.skip, skip].concat(),
+            authors: if authors.is_empty() { self.authors } else { authors },
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Reading a set file.
 
 use super::set::{Set, Target};
+use crate::export::{Engine, ExportOptions, Format, Permission};
 use crate::files::names::{is_named_avatar, is_yaml};
 use crate::files::paths::folder_of;
 use crate::files::read::read_yaml;
@@ -41,11 +42,16 @@ const KEYS: &[&str] = &[
     "influences",
     "bind",
     "names",
+    "format",
+    "for",
+    "author",
+    "allow",
+    "license_url",
     "profiles",
     "assets",
 ];
 const MODEL_KEYS: &[&str] =
-    &["name", "height", "heads_tall", "triangles", "simplify", "exclude", "include", "clip", "skip"];
+    &["name", "height", "heads_tall", "triangles", "simplify", "exclude", "include", "clip", "skip", "author"];
 /// One number of heads allows this share more or less: hair and a beard move the measure that much.
 const HEADS_TOLERANCE: f64 = 0.1;
 
@@ -120,6 +126,7 @@ fn options(fields: &Fields, folder: &Path) -> Result<Options> {
         clips: fields.texts("clip")?,
         skip: fields.texts("skip")?,
         optimize: optimize(fields)?,
+        export: export(fields)?,
         ..default
     })
 }
@@ -145,6 +152,17 @@ fn optimize(fields: &Fields) -> Result<OptimizeOptions> {
     })
 }
 
+fn export(fields: &Fields) -> Result<ExportOptions> {
+    let allow = fields.get("allow").map_or(&[][..], Yaml::items).iter();
+    Ok(ExportOptions {
+        format: fields.read("format", |value| value.choice(Format::WORDS))?,
+        engine: fields.read("for", |value| value.choice(Engine::WORDS))?,
+        authors: fields.texts("author")?,
+        allow: allow.map(|value| value.choice(Permission::WORDS)).collect::<Result<_>>()?,
+        license_url: fields.read("license_url", Yaml::text)?.map(Into::into),
+    })
+}
+
 fn height(value: &Yaml) -> Result<f64> {
     let with_unit = value.as_text().and_then(|text| text.strip_suffix('m')).and_then(plain_number);
     let metres = with_unit.map_or_else(|| value.number(), Ok)?;
@@ -162,6 +180,7 @@ fn target(model: &Yaml) -> Result<Target> {
         include: fields.texts("include")?,
         clips: fields.texts("clip")?,
         skip: fields.texts("skip")?,
+        authors: fields.texts("author")?,
         line: Some(model.line),
         ..ranges(&fields)?
     })

@@ -30,6 +30,7 @@ impl Settings {
         opener.check_assets().map_err(|error| error.next("check the path of the assets"))?;
         opener.profiles()?;
         set.options.optimize.check()?;
+        set.options.export.check_with(&set.options.optimize)?;
         let avatar = avatar.as_ref().map(|path| read_avatar(path).map(|avatar| (path.clone(), avatar))).transpose()?;
         let for_clips = opener.with(Options {
             profiles: profiles.clone(),

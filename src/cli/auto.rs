@@ -13,6 +13,7 @@ Examples:
   rigmap auto hero.fbx --exclude 'Axe*'  Leaves parts out, and says so in the new avatar
   rigmap auto hero.fbx --clip 'Walk*'    Keeps only these of its clips
   rigmap auto hero.glb --web             Compresses it, and shrinks its textures
+  rigmap auto hero.glb --for unreal      Writes hero.rig.fbx, as that program wants it
   rigmap auto hero.fbx --remap           Replaces the avatar with a new guess";
 
 #[derive(clap::Args)]

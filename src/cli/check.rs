@@ -64,8 +64,15 @@ fn check(file: &Path, options: &Options, console: &mut Console, watched: &mut Ve
     let model = Model::open(file, options)?;
     let new: Vec<_> = model.inputs().into_iter().filter(|path| !watched.contains(path)).collect();
     watched.extend(new);
-    chips::show(console, model.report(), true);
-    Ok(if model.report().needs_person() { Outcome::NeedsPerson } else { Outcome::Done })
+    Ok(show(console, &model, true))
+}
+
+pub fn show(console: &mut Console, model: &Model, with_reasons: bool) -> Outcome {
+    chips::show(console, model.report(), with_reasons);
+    if console.is_json() {
+        console.data(&serde_json::json!({ "bones": model.bones() }));
+    }
+    if model.report().needs_person() { Outcome::NeedsPerson } else { Outcome::Done }
 }
 
 type Stamp = Option<(SystemTime, u64)>;

@@ -1,6 +1,6 @@
 //! `rigmap convert`
 
-use super::shared::{OwnClipArgs, ReadArgs, WriteArgs, gltf_path, summary};
+use super::shared::{OwnClipArgs, ReadArgs, WriteArgs, summary};
 use super::{Console, Outcome, optimize};
 use rigmap::{Model, Report, refuse_overwrite};
 use std::path::PathBuf;
@@ -9,6 +9,8 @@ const EXAMPLES: &str = "\
 Examples:
   rigmap convert hero.fbx -o hero.gltf                  On the shared skeleton, as text
   rigmap convert hero.fbx -o hero.glb --names mixamo    The same skeleton under Mixamo's names
+  rigmap convert hero.glb -o hero.fbx --for unity       As FBX, under the names that Unity knows
+  rigmap convert hero.fbx -o hero.vrm --author Ann      As VRM 1.0, under the strictest terms
   rigmap convert horse.fbx -o horse.glb --keep-skeleton  With its own bones";
 
 #[derive(clap::Args)]
@@ -16,8 +18,8 @@ Examples:
 pub struct Args {
     /// An FBX, glTF, VRM or BVH file, or its avatar
     file: PathBuf,
-    /// The .glb or .gltf file to write
-    #[arg(short, long, value_name = "OUT", value_parser = gltf_path())]
+    /// The .glb, .gltf, .fbx or .vrm file to write
+    #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Keep the source's bones and fix size and axes only: for props, animals and existing game code
     #[arg(long, conflicts_with_all = ["names", "bind"])]
@@ -31,7 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
-    let options = args.own_clips.apply(args.write.apply(args.read.options_for(&args.output))?);
+    let options = args.own_clips.apply(args.write.apply_for(args.read.options_for(&args.output), &args.output)?);
     let model = Model::open(&args.file, &options)?;
     refuse_overwrite(&args.output, model.inputs())?;
     let red = model.report().errors();
@@ -48,14 +50,14 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
         let (mut scene, warnings) = model.keep_skeleton()?;
         console.warn(&warnings);
         let optimized = scene.optimize(&options.optimize)?;
-        scene.write(&args.output)?;
+        console.warn(&scene.export(&args.output, &options.export)?);
         optimize::show(console, optimized.as_ref());
         summary(console, &args.output, &scene, height);
     } else {
         let mut character = model.convert()?;
         console.warn(character.warnings());
         let optimized = character.optimize(&options.optimize)?;
-        character.write(&args.output)?;
+        console.warn(&character.export(&args.output, &options.export)?);
         optimize::show(console, optimized.as_ref());
         summary(console, &args.output, character.scene(), Some(character.height()));
     }

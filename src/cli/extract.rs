@@ -48,6 +48,7 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     reading.names = args.skeleton.names()?;
     let mut options = ExtractOptions::default();
     options.prefix.clone_from(&args.prefix);
+    options.export = args.skeleton.export();
     options.taken = match (args.overwrite, args.unique) {
         (true, _) => Taken::Overwrite,
         (_, true) => Taken::Unique,

@@ -1,7 +1,7 @@
 //! `rigmap grip`
 
 use super::console::cell;
-use super::shared::{OwnClipArgs, ReadArgs, WriteArgs, gltf_path};
+use super::shared::{OwnClipArgs, ReadArgs, WriteArgs};
 use super::{Console, Outcome, optimize};
 use rigmap::Character;
 use rigmap::author::Grips;
@@ -21,8 +21,8 @@ pub struct Args {
     /// A YAML file of props and how each is held
     #[arg(long, value_name = "FILE")]
     grips: PathBuf,
-    /// The .glb or .gltf to write
-    #[arg(short, long, value_name = "OUT", value_parser = gltf_path())]
+    /// The .glb, .gltf, .fbx or .vrm file to write
+    #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Write an empty socket in place of each prop
     #[arg(long)]
@@ -36,14 +36,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
-    let options = args.own_clips.apply(args.write.apply(args.read.options_for(&args.output))?);
+    let options = args.own_clips.apply(args.write.apply_for(args.read.options_for(&args.output), &args.output)?);
     let grips = Grips::open(&args.grips, &options)?;
     console.warn(grips.warnings());
     let character = Character::open(&args.character, &options)?;
     let mut character = if args.sockets { grips.sockets(character) } else { grips.mount(character) };
     console.warn(character.warnings());
     let optimized = character.optimize(&options.optimize)?;
-    character.write(&args.output)?;
+    console.warn(&character.export(&args.output, &options.export)?);
     console.table(&grips.mounts().map(|(name, mount)| vec![cell(name), cell(mount)]).collect::<Vec<_>>());
     optimize::show(console, optimized.as_ref());
     console.wrote(&args.output);

@@ -1,6 +1,8 @@
 //! The command line: one file a command, which parses, calls the library and prints.
 
+mod addon;
 mod analyze;
+mod assign;
 mod auto;
 mod batch;
 mod check;
@@ -8,6 +10,7 @@ mod chips;
 mod completions;
 mod console;
 mod convert;
+mod export;
 mod extract;
 mod figure;
 mod grip;
@@ -33,7 +36,7 @@ Examples:
 
 Exit codes: 0 done, 1 the rig needs a person, 2 wrong usage or a file that cannot be read or written.";
 
-/// Puts rigged characters from any source on one shared humanoid skeleton, as glTF
+/// Puts rigged characters from any source on one shared humanoid skeleton, as glTF, FBX or VRM
 #[derive(Parser)]
 #[command(name = "rigmap", version, after_help = EXAMPLES, max_term_width = 120)]
 struct Cli {
@@ -50,7 +53,9 @@ enum Command {
     Auto(auto::Args),
     /// Show the 21 slots of an avatar, and why each has its bone
     Check(check::Args),
-    /// Write one model as .glb or .gltf
+    /// Put bones in the slots of an avatar
+    Assign(assign::Args),
+    /// Write one model as .glb, .gltf, .fbx or .vrm
     Convert(convert::Args),
     /// Show a file's bones, parts and clips, and what is wrong with its export
     Inspect(inspect::Args),
@@ -62,6 +67,8 @@ enum Command {
     Pack(pack::Args),
     /// Write the files that play a pack in three.js
     Player(player::Args),
+    /// Write the Blender add-on
+    Addon(addon::Args),
     /// Write one animation-only file for each clip
     Extract(extract::Args),
     /// Measure each clip's ground speed, footsteps, loop, jump and slide
@@ -101,12 +108,14 @@ pub fn run() -> ExitCode {
     let outcome = match command {
         Command::Auto(args) => auto::run(args, &mut console),
         Command::Check(args) => check::run(args, &mut console),
+        Command::Assign(args) => assign::run(args, &mut console),
         Command::Convert(args) => convert::run(args, &mut console),
         Command::Inspect(args) => inspect::run(args, &mut console),
         Command::Batch(args) => batch::run(args, &mut console),
         Command::Retarget(args) => retarget::run(args, &mut console),
         Command::Pack(args) => pack::run(args, &mut console),
         Command::Player(args) => player::run(args, &mut console),
+        Command::Addon(args) => addon::run(args, &mut console),
         Command::Extract(args) => extract::run(args, &mut console),
         Command::Analyze(args) => analyze::run(args, &mut console),
         Command::Sheet(args) => sheet::run(args, &mut console),

@@ -2,8 +2,8 @@
 
 use super::console::{Cell, cell};
 use super::retarget::clips::{SkeletonArgs, table};
-use super::shared::{GLTF_ENDINGS, ending_in};
 use super::{Console, Outcome, optimize};
+use rigmap::export::{ExportOptions, Format};
 use rigmap::motion::{self, PackOptions, PackedClip};
 use rigmap::{Error, ErrorKind};
 use serde_json::json;
@@ -14,6 +14,7 @@ Examples:
   rigmap pack idle.fbx walk.glb run.bvh --in-place -o moves.glb  Clips from any rigs, for all characters
   rigmap pack moves.yaml -o moves.glb                            With options and events for each clip
   rigmap pack moves.yaml --web -o moves.glb                      Compressed, for a web page
+  rigmap pack moves.yaml --for godot -o moves.glb                As an animation library, with loops and events
   rigmap pack dance.fbx --vrma -o dance.vrma                     A VRM animation";
 
 #[derive(clap::Args)]
@@ -22,7 +23,7 @@ pub struct Args {
     /// Files that hold clips: models, their avatars, pose files or manifests
     #[arg(required = true, value_name = "CLIPS")]
     files: Vec<PathBuf>,
-    /// The .glb or .gltf file to write; with --vrma, a folder or one .vrma file will do too
+    /// The .glb, .gltf or .fbx file to write; with --vrma, a folder or one .vrma file will do too
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// How far dropping keys may turn any joint [default: 0.5]
@@ -43,20 +44,27 @@ pub struct Args {
 
 pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     let SkeletonArgs { clips, read, .. } = &args.skeleton;
-    let pack_file = match ending_in(&args.output, GLTF_ENDINGS) {
-        Ok(_) => Some(args.output.as_path()),
-        Err(_) if args.vrma => None,
-        Err(next) => {
-            let error = Error::new(ErrorKind::Usage, "a pack is a glTF file").next(next + ", or add --vrma");
-            return Err(error.in_file(&args.output));
+    let export = args.skeleton.export();
+    let refuse = |cause: &str, next: &str| Err(Error::new(ErrorKind::Usage, cause).next(next).in_file(&args.output));
+    let pack_file = match Format::of_file(&args.output) {
+        Some(format) if format != Format::Vrm => Some(args.output.as_path()),
+        None if args.vrma && export == ExportOptions::default() => None,
+        None if args.vrma => return refuse("a VRM animation has one form", "leave out --format and --for"),
+        _ => {
+            return refuse(
+                "a pack is a glTF or FBX file",
+                "give a name that ends in .glb, .gltf or .fbx, or add --vrma",
+            );
         }
     };
     let mut options = if args.web { PackOptions::web() } else { PackOptions::default() };
     options.tolerance = args.tolerance.unwrap_or(options.tolerance);
     options.meshopt |= args.meshopt;
     if options.meshopt && pack_file.is_none() {
-        let error = Error::new(ErrorKind::Usage, "a VRM animation cannot be compressed");
-        return Err(error.next("leave out --web and --meshopt; --tolerance makes it smaller").in_file(&args.output));
+        return refuse(
+            "a VRM animation cannot be compressed",
+            "leave out --web and --meshopt; --tolerance makes it smaller",
+        );
     }
     options.names = args.skeleton.names()?;
     let mut reading = read.options_for(&args.output);
@@ -66,7 +74,7 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     let sources = clips.open(&args.files, &reading, console)?;
     let pack = motion::pack(&sources, &options)?;
     console.warn(&pack.warnings);
-    pack_file.map(|file| pack.write(file)).transpose()?;
+    console.warn(pack_file.map(|file| pack.character.export(file, &export)).transpose()?.iter().flatten());
     let mut animations = Vec::new();
     if args.vrma {
         let warnings;

@@ -1,7 +1,7 @@
 //! `rigmap pose`
 
 use super::console::cell;
-use super::shared::gltf_path;
+use super::shared::{GLTF_ENDINGS, path_ending_in};
 use super::{Console, Outcome};
 use rigmap::author::open_poses;
 use serde_json::json;
@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(value_name = "POSES")]
     file: PathBuf,
     /// The .glb or .gltf to write
-    #[arg(short, long, value_name = "OUT", value_parser = gltf_path())]
+    #[arg(short, long, value_name = "OUT", value_parser = path_ending_in(GLTF_ENDINGS))]
     output: PathBuf,
 }
 

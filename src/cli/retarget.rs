@@ -3,7 +3,7 @@
 pub mod clips;
 
 use super::console::{Cell, cell};
-use super::shared::{ReadArgs, WriteArgs, gltf_path};
+use super::shared::{ReadArgs, WriteArgs};
 use super::{Console, Outcome, optimize};
 use clap::ValueEnum;
 use clips::{ClipArgs, penetration_cells, table};
@@ -27,8 +27,8 @@ pub struct Args {
     /// The character to play them on, or its avatar
     #[arg(long, value_name = "CHARACTER")]
     to: PathBuf,
-    /// The .glb or .gltf file to write
-    #[arg(short, long, value_name = "OUT", value_parser = gltf_path())]
+    /// The .glb, .gltf, .fbx or .vrm file to write
+    #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// How the clips are carried over
     #[arg(long, value_enum, default_value = "ik", ignore_case = true)]
@@ -85,7 +85,7 @@ impl Args {
 
 pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     let reading = args.read.options_for(&args.output);
-    let mut writing = args.write.apply(reading.clone())?;
+    let mut writing = args.write.apply_for(reading.clone(), &args.output)?;
     writing.textures = !args.no_mesh;
     writing.skip.extend(args.replace_clips.then(|| "*".into()));
     let model = Model::open(&args.to, &writing)?;
@@ -101,10 +101,10 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     let optimized;
     if let Some((mut scene, _)) = kept {
         optimized = scene.optimize(&writing.optimize)?;
-        scene.write(&args.output)?;
+        console.warn(&scene.export(&args.output, &writing.export)?);
     } else {
         optimized = baked.character.optimize(&writing.optimize)?;
-        baked.character.write(&args.output)?;
+        console.warn(&baked.character.export(&args.output, &writing.export)?);
     }
     table(
         console,

@@ -1,6 +1,7 @@
 //! The flags that several commands have.
 
 use super::Console;
+use super::export::{FormatArgs, TermArgs};
 use super::optimize::OptimizeArgs;
 use clap::ValueEnum;
 use clap::builder::{PathBufValueParser, TypedValueParser};
@@ -97,12 +98,16 @@ pub struct WriteArgs {
     #[arg(long, value_enum, ignore_case = true)]
     bind: Option<Bind>,
     /// Write the joints under other names
-    #[arg(long, value_name = "mixamo|unreal|vrm|blender|FILE")]
+    #[arg(long, value_name = "mixamo|unity|unreal|vrm|blender|FILE")]
     names: Option<PathBuf>,
     #[command(flatten)]
     parts: PartArgs,
     #[command(flatten)]
     optimize: OptimizeArgs,
+    #[command(flatten)]
+    format: FormatArgs,
+    #[command(flatten)]
+    terms: TermArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -137,7 +142,15 @@ impl WriteArgs {
         };
         options.names = self.names.as_ref().map(Names::open).transpose()?.unwrap_or(options.names);
         self.optimize.apply(&mut options.optimize);
+        options.export = self.terms.apply(self.format.apply(options.export));
         Ok(self.parts.apply(options))
+    }
+
+    /// As [`Self::apply`], for a command that writes this one file.
+    pub fn apply_for(&self, options: Options, output: &Path) -> rigmap::Result<Options> {
+        let mut options = self.apply(options)?;
+        options.export = options.export.for_file(output)?;
+        Ok(options)
     }
 }
 
@@ -149,10 +162,6 @@ pub fn height(text: &str) -> Result<f64, String> {
 }
 
 pub const GLTF_ENDINGS: &[&str] = &[".glb", ".gltf"];
-
-pub fn gltf_path() -> impl TypedValueParser<Value = PathBuf> {
-    path_ending_in(GLTF_ENDINGS)
-}
 
 pub fn path_ending_in(endings: &'static [&str]) -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path| ending_in(&path, endings))

@@ -1,7 +1,7 @@
 //! The main job: a model in, its avatar and its converted file out.
 
 use super::avatar_file::{NewAvatar, is_source, named_source};
-use super::names::{AVATAR_ENDING, OUTPUT_ENDING, avatar_stem, is_model, is_yaml, named, stems};
+use super::names::{AVATAR_ENDING, avatar_stem, is_model, is_yaml, named, output_ending, stems};
 use super::opener::Opener;
 use super::paths::{folder_of, same_file};
 use super::write::Guard;
@@ -25,6 +25,7 @@ pub struct Auto {
 
 /// Maps a model, writes `<stem>.avatar.yaml` unless it has an avatar, and writes `<stem>.rig.glb` unless it needs a
 /// person. Both go in [`Options::output_folder`], or else beside `path`, which may be a model or an avatar.
+/// [`Options::export`] may give the output another format, and so another ending.
 pub fn auto(path: impl AsRef<Path>, options: &Options) -> Result<Auto> {
     let path = path.as_ref();
     if let Some(folder) = options.output_folder.as_ref().filter(|folder| is_model(folder) && !folder.is_dir()) {
@@ -52,11 +53,13 @@ fn finish(mut model: Model, path: &Path, folder: &Path) -> Result<Result<Auto, N
     let new_avatar = model.report.avatar.is_none().then(|| NewAvatar::of(&mut model, &place, height));
     let (mut report, mut converted, mut optimized) = (model.report.clone(), None, None);
     if !report.needs_person() {
-        let (output, optimize) = (named(folder, &stem, OUTPUT_ENDING), model.options.optimize.clone());
+        let Options { optimize, export, .. } = model.options.clone();
+        let output = named(folder, &stem, &output_ending(export.resolved_format()));
         let mut character = model.convert()?;
         optimized = character.optimize(&optimize)?;
         character.warnings.extend(optimized.iter_mut().flat_map(|done| done.warnings.drain(..)));
-        character.write(&output)?;
+        let losses = character.export(&output, &export)?;
+        character.warnings.extend(losses);
         report.warnings.clone_from(&character.warnings);
         converted = Some((output, character));
     }
@@ -91,7 +94,7 @@ fn store_parts(model: &mut Model) {
 }
 
 /// The first stem whose avatar, and so whose output, is not another model's.
-fn free_stem(folder: &Path, report: &Report) -> Result<(std::ffi::OsString, PathBuf)> {
+pub(super) fn free_stem(folder: &Path, report: &Report) -> Result<(std::ffi::OsString, PathBuf)> {
     let stems = stems(&report.source).map(|stem| (stem.to_owned(), named(folder, stem, AVATAR_ENDING)));
     let is_its_own = |place: &Path| match named_source(place) {
         _ if report.avatar.as_ref().is_some_and(|used| same_file(used, place)) => true,

@@ -2,6 +2,7 @@
 
 use super::paths::reachable;
 use super::write::{Existing, Guard};
+use crate::export::ExportOptions;
 use crate::motion::{BareScenes, ClipOptions, Selection, bare_own_scenes, bare_scenes};
 use crate::scene::{Clip, rounded};
 use crate::text::{UniqueNames, file_stem};
@@ -21,7 +22,7 @@ pub enum Taken {
     Unique,
 }
 
-/// How [`extract`] names its files: `<prefix><clip>.glb`.
+/// How [`extract`] names its files, `<prefix><clip>.glb`, and writes them.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ExtractOptions {
@@ -29,6 +30,8 @@ pub struct ExtractOptions {
     pub prefix: String,
     /// What to do when a file exists already.
     pub taken: Taken,
+    /// Their format, which gives their ending, and the program that they are for.
+    pub export: ExportOptions,
 }
 
 /// What [`extract`] wrote.
@@ -57,7 +60,8 @@ pub struct ExtractedClip {
 
 /// Writes each clip of each source into a folder, with its source's skeleton, side bones included, and no mesh.
 pub fn extract(clips: &[Character], folder: impl AsRef<Path>, options: &ExtractOptions) -> Result<Extracted> {
-    write_each(bare_scenes(clips)?, folder.as_ref(), options)
+    let scenes = bare_scenes(clips, |bare, warnings| Ok(bare.scene_for(&options.export, warnings)?.into_owned()))?;
+    write_each(scenes, folder.as_ref(), options)
 }
 
 /// As [`extract`], on each model's own bones, so it need be no humanoid. Its warnings include the models' own.
@@ -70,7 +74,11 @@ pub fn extract_own(
     folder: impl AsRef<Path>,
     options: &ExtractOptions,
 ) -> Result<Extracted> {
-    write_each(bare_own_scenes(models, selection, edits)?, folder.as_ref(), options)
+    let mut bare = bare_own_scenes(models, selection, edits)?;
+    for (scene, _) in &mut bare.scenes {
+        *scene = scene.scene_for(&options.export, &mut bare.warnings)?.into_owned();
+    }
+    write_each(bare, folder.as_ref(), options)
 }
 
 /// Every name is settled before any file is written.
@@ -93,7 +101,7 @@ fn write_each(
     for (mut scene, _) in scenes {
         for (clip, planned) in std::mem::take(&mut scene.clips).into_iter().zip(&mut planned) {
             scene.clips = vec![clip];
-            if !guard.write_scene(&scene, &planned.output, existing)? {
+            if !guard.write_scene(&scene, &planned.output, &options.export, existing, &mut done.warnings)? {
                 return Err(exists_already(&planned.output));
             }
         }
@@ -114,9 +122,10 @@ fn free_path(
     warnings: &mut Vec<Warning>,
 ) -> Result<PathBuf> {
     let wanted = file_stem(&format!("{}{}", options.prefix, clip.name));
+    let ending = options.export.resolved_format().word();
     loop {
         let stem = stems.claim(&wanted);
-        let path = folder.join(format!("{stem}.glb"));
+        let path = folder.join(format!("{stem}.{ending}"));
         match (path.symlink_metadata().is_ok(), options.taken) {
             (true, Taken::Refuse) => {
                 return Err(exists_already(&path));
@@ -127,7 +136,8 @@ fn free_path(
             (true, Taken::Unique) => {}
             (false, _) | (true, Taken::Overwrite) => {
                 if stem != wanted && options.taken != Taken::Unique {
-                    let message = format!("another clip has the file {wanted}.glb, so {:?} gets {stem}.glb", clip.name);
+                    let message =
+                        format!("another clip has the file {wanted}.{ending}, so {:?} gets {stem}.{ending}", clip.name);
                     warnings.push(Warning::new(WarningKind::Renamed, &clip.name, message));
                 }
                 return Ok(path);

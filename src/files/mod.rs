@@ -3,6 +3,7 @@
 //! [`opener`] reads models, [`lookup`] finds their avatars, [`yaml_kind`] tells YAML files apart, and every output goes
 //! through the [`write::Guard`].
 
+pub(crate) mod assign;
 pub(crate) mod auto;
 pub(crate) mod avatar_file;
 mod export;

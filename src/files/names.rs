@@ -1,5 +1,6 @@
 //! What models, avatars and outputs are called.
 
+use crate::export::Format;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,11 @@ pub(crate) const BATCH_FOLDER: &str = ".rigmap";
 pub(crate) const REPORT_FILE: &str = "report.json";
 pub(crate) const MODEL_EXTENSIONS: [&str; 6] = ["fbx", "glb", "gltf", "vrm", "vrma", "bvh"];
 pub(crate) const AVATAR_ENDING: &str = ".avatar.yaml";
-pub(crate) const OUTPUT_ENDING: &str = ".rig.glb";
+
+/// `.rig.glb`
+pub(crate) fn output_ending(format: Format) -> String {
+    format!(".rig.{}", format.word())
+}
 
 /// In any case.
 pub(crate) fn has_extension(path: &Path, any_of: &[&str]) -> bool {

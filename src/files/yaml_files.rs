@@ -34,7 +34,7 @@ impl Grips {
 }
 
 impl Names {
-    /// `mixamo`, `unreal`, `vrm`, `blender`, or the path of a YAML file of names.
+    /// `mixamo`, `unity`, `unreal`, `vrm`, `blender`, or the path of a YAML file of names.
     pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
         let path = name_or_path.as_ref();
         let word = path.to_string_lossy();

@@ -38,6 +38,15 @@ pub(crate) fn decode(bytes: Cow<[u8]>, resources: &mut Resources) -> Result<Deco
     Ok(Decoded { scene: scene?.validated(&mut warnings)?, warnings })
 }
 
+/// Whether the bytes are glTF or FBX that rigmap did not write.
+#[cfg(feature = "batch")]
+pub(crate) fn is_from_another_tool(bytes: &[u8]) -> bool {
+    /// Where the header of an FBX of rigmap's has ended, with `Creator` as its last record.
+    const CREATOR_BYTES: usize = 512;
+    let is_rigmaps = || bytes.windows(7).take(CREATOR_BYTES).any(|word| word == b"rigmap ");
+    if matches!(sniff(bytes), Ok(Format::Fbx)) { !is_rigmaps() } else { gltf::is_from_another_tool(bytes) }
+}
+
 /// The format of a file that starts with these bytes.
 pub(crate) fn sniff(head: &[u8]) -> Result<Format> {
     if head.starts_with(b"Kaydara FBX Binary") {

@@ -7,9 +7,11 @@ mod fbx;
 mod gltf;
 mod side_files;
 
-pub(crate) use decode::{Decoded, HEAD_BYTES, decode, sniff};
 #[cfg(feature = "batch")]
-pub(crate) use gltf::is_from_another_tool;
-pub(crate) use gltf::{Encoder, materials_of, rounded_rotation, texture_slots, uv_sets_needed};
+pub(crate) use decode::is_from_another_tool;
+pub(crate) use decode::{Decoded, HEAD_BYTES, decode, sniff};
+#[cfg(feature = "fbx")]
+pub(crate) use fbx::{Conventions, write as to_fbx};
+pub(crate) use gltf::{Encoder, materials_of, rounded_rotation, texture_slots, too_large, uv_sets_needed};
 pub use side_files::SideFiles;
 pub(crate) use side_files::{Refusal, Resources};

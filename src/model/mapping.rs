@@ -115,6 +115,12 @@ pub(super) fn not_humanoid(guess: &Guess) -> Error {
 }
 
 impl Model {
+    /// The file's bones, parents first, as an avatar spells them. In a file that marks no bone, every node is one.
+    pub fn bones(&self) -> Vec<String> {
+        let (names, has_bones) = (BoneNames::new(&self.scene), self.scene.nodes.iter().any(|node| node.is_bone));
+        self.scene.ids().filter(|&id| !has_bones || self.scene.node(id).is_bone).map(|id| names.spell(id)).collect()
+    }
+
     /// The guessed map as the text of a new avatar at `path`, which the report then refers to.
     pub(crate) fn avatar_text(&mut self, path: &Path, source: &str, height: Option<f64>) -> String {
         let names = BoneNames::new(&self.scene);

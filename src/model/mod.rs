@@ -1,6 +1,7 @@
 //! A scene with its avatar: from bytes to a [`Character`].
 
 mod bytes;
+pub(crate) mod export_options;
 mod mapping;
 pub(crate) mod optimize_options;
 mod options;
@@ -17,9 +18,10 @@ pub(crate) use crate::rig::Placement;
 use crate::avatar::{Avatar, BoneMap, Bones, Found, Guess, Profile, Rest, Size};
 use crate::formats::Decoded;
 use crate::rig::{self, MappedScene, Survey};
-use crate::scene::{Bind, Scene};
+use crate::scene::{Bind, Scene, Vrm};
 use crate::{BindPose, Character, Error, Result, Warning, WarningKind};
 
+use export_options::Format;
 use mapping::Mapping;
 use std::path::{Path, PathBuf};
 
@@ -79,7 +81,11 @@ impl Model {
             return Err(Error::usage("the height is out of range").next("give metres from 0.01 to 50"));
         }
         options.optimize.check()?;
+        options.export.check_with(&options.optimize)?;
         let Decoded { mut scene, mut warnings } = decoded;
+        if options.export.format == Some(Format::Vrm) {
+            warnings.retain(|warning| (warning.kind, &*warning.subject) != (WarningKind::Dropped, Vrm::SUBJECT));
+        }
         let left_out = parts::leave_out(&mut scene, &companions, options, &mut warnings)?;
         let mut inputs = vec![companions.source.clone()];
         inputs.append(&mut companions.side_files);

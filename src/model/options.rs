@@ -1,5 +1,6 @@
 //! How a model is read and converted.
 
+use super::export_options::ExportOptions;
 use super::optimize_options::OptimizeOptions;
 use crate::{BindPose, Names};
 use std::path::PathBuf;
@@ -43,6 +44,9 @@ pub struct Options {
     /// How [`crate::auto`] and a batch make their outputs small. Any other caller gives it to
     /// [`crate::Character::optimize`].
     pub optimize: OptimizeOptions,
+    /// The format that [`crate::auto`] and a batch write, and the program that it is for. Any other caller gives it to
+    /// [`crate::Character::export`].
+    pub export: ExportOptions,
     /// The patterns are for many models, and this one need not have every clip.
     pub(crate) is_for_a_set: bool,
 }
@@ -65,6 +69,7 @@ impl Default for Options {
             clips: Vec::new(),
             skip: Vec::new(),
             optimize: OptimizeOptions::default(),
+            export: ExportOptions::default(),
             is_for_a_set: false,
         }
     }

@@ -25,15 +25,18 @@ impl BareScenes {
     }
 }
 
-/// Each source's clips on its shared skeleton, side bones included.
-pub(crate) fn bare_scenes(clips: &[Character]) -> Result<BareScenes> {
+/// Each source's clips on its shared skeleton, side bones included. `scene_for` gives the scene to write.
+pub(crate) fn bare_scenes(
+    clips: &[Character],
+    scene_for: impl Fn(&Character, &mut Vec<Warning>) -> Result<Scene>,
+) -> Result<BareScenes> {
     require_clips(clips)?;
     let (mut scenes, mut warnings) = (Vec::new(), Vec::new());
     for source in clips {
         warnings.extend(left_behind(source, &[], &moving_morphs(source), "morph targets need their mesh"));
         let mut bare = source.clone();
         strip(&mut bare);
-        scenes.push((bare.named_scene().into_owned(), bare.inputs));
+        scenes.push((scene_for(&bare, &mut warnings)?, bare.inputs));
     }
     BareScenes::checked(scenes, warnings)
 }

@@ -27,6 +27,7 @@ pub(super) fn strip_scene(scene: &mut Scene) -> Vec<Option<NodeId>> {
     }
     scene.materials = Materials::default();
     scene.extensions.clear();
+    scene.vrm = None;
     new_ids
 }
 

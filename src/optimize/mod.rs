@@ -24,6 +24,8 @@ mod textures;
 mod unread;
 
 pub use crate::model::optimize_options::{OptimizeOptions, OptimizeReport, TextureFormat};
+#[cfg(feature = "textures")]
+pub(crate) use textures::make_png;
 
 use crate::avatar::{BoneMap, Slot};
 use crate::motion::{Reducer, meshopt_for};

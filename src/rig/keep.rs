@@ -81,6 +81,7 @@ pub(crate) fn keep_skeleton(mut scene: Scene, bind: &Bind, survey: &Survey) -> R
         scene.skins.push(Skin { joints, joint_from_mesh: Vec::new() });
         super::weights::bind_skin_at_rest(&mut scene);
     }
+    scene.vrm = None;
     scene.header = Header { humanoid: scene.header.humanoid, ..Header::default() };
     Ok(scene)
 }

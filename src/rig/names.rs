@@ -7,8 +7,9 @@ use crate::yaml::{self, Yaml};
 use crate::{Error, Result};
 use std::borrow::Cow;
 
-const BUILT_IN: [(&str, &str); 3] = [
+const BUILT_IN: [(&str, &str); 4] = [
     ("mixamo", include_str!("names/mixamo.yaml")),
+    ("unity", include_str!("names/unity.yaml")),
     ("unreal", include_str!("names/unreal.yaml")),
     ("blender", include_str!("names/blender.yaml")),
 ];
@@ -24,17 +25,16 @@ pub struct Names {
 }
 
 impl Names {
-    /// One of the sets that are built in: `mixamo`, `unreal`, `vrm` or `blender`, in any case.
+    /// One of the sets that are built in: `mixamo`, `unity`, `unreal`, `vrm` or `blender`, in any case.
     pub fn built_in(name: &str) -> Result<Self> {
         let word = name.to_lowercase();
         if let Some((_, text)) = BUILT_IN.iter().find(|entry| entry.0 == word) {
             Self::from_yaml(&yaml::parse(text)?)
         } else if word == "vrm" {
-            let camel = |slot: Slot| Some(slot.name()[..1].to_lowercase() + &slot.name()[1..]);
-            Ok(Self { root: Some("root".into()), slots: PerSlot::from_fn(camel) })
+            Ok(Self { root: Some("root".into()), slots: PerSlot::from_fn(|slot| Some(slot.vrm_name())) })
         } else {
-            let near = did_you_mean(&nearest(&word, ["mixamo", "unreal", "vrm", "blender"], 1));
-            let next = near.unwrap_or_else(|| "give mixamo, unreal, vrm, blender or a YAML file".into());
+            let near = did_you_mean(&nearest(&word, ["mixamo", "unity", "unreal", "vrm", "blender"], 1));
+            let next = near.unwrap_or_else(|| "give mixamo, unity, unreal, vrm, blender or a YAML file".into());
             Err(Error::usage(format!("no set of names is called {word:?}")).next(next))
         }
     }

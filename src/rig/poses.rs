@@ -193,6 +193,7 @@ impl<'a> SourcePoses<'a> {
         let shape = match source.avatar.rest {
             Rest::Bind => Shape::Bound,
             Rest::Nodes => Shape::Nodes,
+            Rest::Auto if scene.header.rests_in_t_pose => Shape::Nodes,
             Rest::Auto if bound.is_neutral() || is_bound && !is_a_frame() => Shape::Bound,
             Rest::Auto if is_bound && rest.is_neutral() => Shape::Nodes,
             Rest::Auto if is_bound => Shape::Posed,
@@ -208,6 +209,11 @@ impl<'a> SourcePoses<'a> {
         }
 
         Some(Self { source, drivers, bound, rest, moments, shape, followed, pivots })
+    }
+
+    /// Whether the file says that its default pose is the T-pose, on y = 0, and the avatar does not say otherwise.
+    pub fn rests_in_t_pose(&self) -> bool {
+        self.source.scene.header.rests_in_t_pose && self.source.avatar.rest == Rest::Auto
     }
 
     /// Whether the nodes' default pose is the one that the body was made in.

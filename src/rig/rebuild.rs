@@ -46,6 +46,7 @@ pub(crate) fn rebuild(
     {
         node_of[copy] = node_of[copy].or(node_of[original.0]);
     }
+    let holders = source.vrm.is_some().then(|| holders(&source, bind, survey, &node_of, &stored_from_node));
     let target = skin::SkinMerger {
         scene: &mut character.scene,
         helpers: &mut character.helpers,
@@ -64,8 +65,13 @@ pub(crate) fn rebuild(
         // The helpers of the first conversion came along as side bones.
         character.helpers.extend(adopt::stored_helpers(&character.scene, &character.joints));
     }
-    let Scene { materials, extras, scene_extras, asset, extensions, .. } = source;
-    character.scene = Scene { materials, extras, scene_extras, asset, extensions, ..character.scene };
+    if let Some((vrm, holders)) = source.vrm.as_mut().zip(holders) {
+        let of_part = |node: usize| part_nodes[node].filter(|&part| node_of[node] != Some(part));
+        vrm.move_nodes(|node| Some(of_part(node).map_or(holders[node], |part| (part, DAffine3::IDENTITY))));
+        vrm.move_world(&survey.placement.world_from_file);
+    }
+    let Scene { materials, extras, scene_extras, asset, extensions, vrm, .. } = source;
+    character.scene = Scene { materials, extras, scene_extras, asset, extensions, vrm, ..character.scene };
 
     if dropped_controls > 0 {
         let message = format!("left out {} that moved no vertex", count(dropped_controls, "control bone"));
@@ -82,6 +88,24 @@ pub(crate) fn rebuild(
     }
 
     Ok(character)
+}
+
+/// For each of the source's nodes, the joint that it is or lies under, and `joint_from_node`.
+fn holders(
+    source: &Scene,
+    bind: &Bind,
+    survey: &Survey,
+    node_of: &[Option<NodeId>],
+    stored_from_node: &[DAffine3],
+) -> Vec<(NodeId, DAffine3)> {
+    let mut holders: Vec<(NodeId, DAffine3)> = Vec::with_capacity(node_of.len());
+    for id in source.ids() {
+        let above = source.node(id).parent.map_or(Character::ROOT, |parent| holders[parent.0].0);
+        let joint = node_of[id.0].unwrap_or(above);
+        holders
+            .push((joint, stored_from_node[joint.0].inverse() * survey.stored_from_bind * bind.bind_from_node[id.0]));
+    }
+    holders
 }
 
 fn rigid_parts(scene: &Scene) -> Vec<bool> {

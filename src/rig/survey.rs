@@ -211,8 +211,10 @@ impl Standing {
         let floor = lowest(&|sole| at_rest(sole).0.y).or_else(legless).unwrap_or(-length / 2.0);
         let is_ankle = !has_soles && ankles.is_some_and(|ankle| ankle - floor < 0.01 * length);
         let clearance = if is_ankle { ANKLE_SHARE * length } else { 0.0 };
+        let hips_level = body.rest.at[Slot::Hips].map(|hips| (world_turn * hips).y);
+        let declared = hips_level.filter(|&level| body.rests_in_t_pose() && level > 0.1 * length);
         // Hips at or under the soles would leave nothing to scale a hips track by.
-        let floor = (floor - clearance).min(-0.02 * length);
+        let floor = declared.map_or(floor - clearance, |level| -level).min(-0.02 * length);
 
         let above_floor = |entry| Some(at_rest(entry)).map(|(at, slot)| (at.y - floor, slot));
         let head = rest.first(Slot::TRUNK.into_iter().rev()).unwrap_or_default().y - floor;
@@ -259,5 +261,8 @@ fn slot_rotations(body: &SourcePoses, bones: &Bones, bound: &SlotPose, world_tur
         }
         _ => vec![bound.clone()],
     };
+    if body.rests_in_t_pose() {
+        return PerSlot::from_fn(|slot| body.drivers[slot].map(|_| poses[0].rotation(slot).inverse()));
+    }
     bone_from_slot(body, &poses, &extents(body, bones))
 }

@@ -34,6 +34,13 @@ pub(crate) struct Image {
     pub extras: Option<Value>,
 }
 
+impl Image {
+    /// What a message calls the image that has this index.
+    pub fn label(&self, index: usize) -> String {
+        self.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("image {index}"))
+    }
+}
+
 impl Materials {
     /// The texture that a material's slot, such as its `normalTexture`, refers to.
     pub fn texture_of(&self, slot: &Value) -> Option<&Value> {
@@ -46,15 +53,20 @@ impl Materials {
         [texture].into_iter().chain(extensions).filter_map(|holder| as_index(&holder["source"]))
     }
 
+    /// Leaves the texture this image alone, or none.
+    pub fn set_image(texture: &mut Value, image: Option<usize>) {
+        if let Some(Value::Object(extensions)) = texture.get_mut("extensions") {
+            extensions.retain(|_, extension| extension.get("source").is_none());
+        }
+        texture["source"] = image.into();
+    }
+
     /// Leaves each texture its first image alone.
     #[cfg(feature = "textures")]
     pub fn drop_alternative_images(&mut self) {
         for texture in &mut self.textures {
             let Some(first) = Self::images_of(texture).next() else { continue };
-            if let Some(Value::Object(extensions)) = texture.get_mut("extensions") {
-                extensions.retain(|_, extension| extension.get("source").is_none());
-            }
-            texture["source"] = first.into();
+            Self::set_image(texture, Some(first));
         }
     }
 

@@ -7,6 +7,8 @@ mod bind;
 mod box_tree;
 mod clip;
 mod encoding;
+mod frame_rate;
+mod json;
 mod keys;
 mod materials;
 mod mesh;
@@ -17,11 +19,13 @@ mod prune;
 mod srgb;
 mod transform;
 mod validate;
+mod vrm;
 
 pub(crate) use bind::{Bind, joint_weights, mean_scale, visible};
 pub(crate) use box_tree::{BoxTree, Subtree};
 pub(crate) use clip::{Clip, Interpolate, MorphTrack, NodeTracks, STEP_SECONDS, Track};
 pub(crate) use encoding::{Encoding, Grid};
+pub(crate) use json::{Json, visit_objects};
 pub(crate) use keys::Keys;
 #[cfg(feature = "fbx")]
 pub(crate) use materials::Lighting;
@@ -33,18 +37,16 @@ pub(crate) use play::Pose;
 pub(crate) use probe::Probe;
 pub(crate) use srgb::*;
 pub(crate) use transform::{Axis, Isometry, Trs, arc, from_degrees, polar, rounded};
+pub(crate) use vrm::Vrm;
 
 use glam::{DAffine3, DQuat, DVec3};
 use std::sync::Arc;
-
-/// A JSON object, such as glTF's `extras`.
-pub(crate) type Json = serde_json::Map<String, serde_json::Value>;
 
 /// An index into [`Scene::nodes`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NodeId(pub usize);
 
-/// Nodes, meshes, materials and clips, ready to be written as glTF.
+/// Nodes, meshes, materials and clips, ready to be written.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     pub(crate) nodes: Vec<Node>,
@@ -61,6 +63,8 @@ pub struct Scene {
     pub(crate) asset: Json,
     /// Top-level glTF extensions to write as they are. Whoever renumbers nodes must see to any indices in them.
     pub(crate) extensions: Json,
+    /// What a VRM source has for a VRM output.
+    pub(crate) vrm: Option<Vrm>,
     pub(crate) header: Header,
     pub(crate) encoding: Encoding,
 }
@@ -127,6 +131,8 @@ pub(crate) struct Header {
     /// The author's own bone map (VRM, VRMA), by VRM 1's bone names, such as `leftUpperArm`. In a scene that has kept
     /// its skeleton it is the avatar's map, by the slots' names.
     pub humanoid: Vec<(String, NodeId)>,
+    /// The format says that the nodes' default pose is the T-pose, whatever it looks like (VRMA).
+    pub rests_in_t_pose: bool,
     /// The nodes that are hidden, themselves or by a node above them, and that no clip shows.
     pub hidden: Vec<NodeId>,
     /// For each thing that has levels of detail, the top node of each level, the finest first.
@@ -141,6 +147,7 @@ impl Default for Header {
             metres_per_unit: Some(1.0),
             upright_from_file: DQuat::IDENTITY,
             humanoid: Vec::new(),
+            rests_in_t_pose: false,
             hidden: Vec::new(),
             lod_groups: Vec::new(),
         }

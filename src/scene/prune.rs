@@ -1,6 +1,7 @@
-//! Taking parts out of a scene, with the materials and nodes that only they need.
+//! Taking parts out of a scene, with the materials and nodes that only they need, and renumbering the rest.
 
-use super::{Materials, Mesh, NodeId, Part, Primitive, Scene};
+use super::{Materials, Mesh, Node, NodeId, Part, Primitive, Scene, visit_objects};
+use glam::DAffine3;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
@@ -17,6 +18,7 @@ impl Scene {
             material.pointer_mut(LOWER_LEVELS).into_iter().for_each(|ids| renumber_all(ids, &new_materials));
         }
         if list.len() < new_materials.len() {
+            self.vrm.iter_mut().for_each(|vrm| vrm.renumber_materials(|material| new_materials[material]));
             self.change_meshes(|_, mesh| renumber_materials(mesh, &new_materials));
         }
         self.materials.remove_textures(&used_textures, FxHashSet::default());
@@ -28,6 +30,20 @@ impl Scene {
         for (index, node) in std::mem::take(&mut self.nodes).into_iter().enumerate() {
             new_ids.push((!is_removed(NodeId(index))).then(|| self.push(node)));
         }
+        self.renumber_nodes(&new_ids);
+    }
+
+    /// Puts a new first node above all the others.
+    pub(crate) fn add_root(&mut self, root: Node) {
+        let new_ids: Vec<_> = self.ids().map(|id| Some(NodeId(id.0 + 1))).collect();
+        self.renumber_nodes(&new_ids);
+        self.nodes.iter_mut().for_each(|node| _ = node.parent.get_or_insert(NodeId(0)));
+        self.nodes.insert(0, root);
+    }
+
+    /// Changes all that refers to a node, and removes what refers to one that has no new index.
+    fn renumber_nodes(&mut self, new_ids: &[Option<NodeId>]) {
+        self.vrm.iter_mut().for_each(|vrm| vrm.move_nodes(|node| Some((new_ids[node]?, DAffine3::IDENTITY))));
         let stays = |node: &mut NodeId| new_ids[node.0].map(|new| *node = new).is_some();
         self.nodes.iter_mut().for_each(|node| node.parent = node.parent.and_then(|parent| new_ids[parent.0]));
         self.parts.retain_mut(|part| stays(&mut part.node));
@@ -65,6 +81,16 @@ impl Materials {
         let kept = Usage::default().referred(&mut self.list, "index").kept;
         let textures = Usage { removed: (0..self.textures.len()).collect(), kept };
         self.remove_textures(&textures, (0..self.images.len()).collect());
+    }
+
+    /// Takes the textures that have no image out of every material, and removes them.
+    pub fn remove_blank_textures(&mut self) {
+        let is_blank: Vec<_> = self.textures.iter().map(|texture| Self::images_of(texture).next().is_none()).collect();
+        let is_blank_slot = |slot: &Value| as_index(&slot["index"]).is_some_and(|it| is_blank.get(it) == Some(&true));
+        for material in self.list.iter_mut().filter_map(Value::as_object_mut) {
+            visit_objects(material, &mut |object| object.retain(|key, slot| key == "extras" || !is_blank_slot(slot)));
+        }
+        self.remove_unused_textures();
     }
 
     /// Gives each texture the image that stands for its own, and removes the others.

@@ -4,7 +4,7 @@ pub(crate) fn linear_from_srgb(level: f64) -> f64 {
     if level <= 0.04045 { level / 12.92 } else { ((level + 0.055) / 1.055).powf(2.4) }
 }
 
-#[cfg(feature = "textures")]
+#[cfg(any(feature = "fbx", feature = "textures"))]
 pub(crate) fn srgb_from_linear(light: f32) -> f32 {
     if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
 }

@@ -10,7 +10,7 @@ import { chromium } from 'playwright-core';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
 export const WEB = fileURLToPath(new URL('..', import.meta.url));
-const RIGMAP = resolve(process.env.RIGMAP ?? join(WEB, '../target/debug/rigmap'));
+export const RIGMAP = resolve(process.env.RIGMAP ?? join(WEB, '../target/debug/rigmap'));
 const folder = mkdtempSync(join(tmpdir(), 'rigmap-web-'));
 process.on('exit', () => rmSync(folder, { recursive: true }));
 
@@ -37,11 +37,34 @@ export function launchChromium() {
   });
 }
 
+const IMPORTS = {
+  three: 'three/build/three.module.js',
+  'three/addons/': 'three/examples/jsm/',
+  '@babylonjs/': '@babylonjs/',
+  '@pixiv/three-vrm': '@pixiv/three-vrm/lib/three-vrm.module.js',
+  '@pixiv/three-vrm-animation': '@pixiv/three-vrm-animation/lib/three-vrm-animation.module.js',
+};
+
+/** A blank page that can import the engines, `/web/…` and `code` as `/game.js`, and fetch the files of a folder. */
+export async function openGame(browser, files, code = '') {
+  const page = await browser.newPage();
+  const imports = Object.fromEntries(Object.entries(IMPORTS).map(([name, to]) => [name, `/web/node_modules/${to}`]));
+  const html = `<script type="importmap">${JSON.stringify({ imports })}</script>`;
+  await page.route('http://game.test/**', (route) => {
+    const path = new URL(route.request().url()).pathname.slice(1);
+    if (!path) return route.fulfill({ contentType: 'text/html', body: html });
+    if (path === 'game.js') return route.fulfill({ contentType: 'text/javascript', body: code });
+    return route.fulfill({ path: path.startsWith('web/') ? join(WEB, '..', path) : join(files, path) });
+  });
+  await page.goto('http://game.test/');
+  return page;
+}
+
 /** Loads a GLB from the desk. Node decodes no images, so textures are left out. */
 export function load(name) {
   const loader = new GLTFLoader().register((parser) => {
     parser.loadTextureImage = async () => null;
     return { name: 'no-textures' };
   });
-  return loader.parseAsync(new Uint8Array(readFileSync(onDesk(name))).buffer, '');
+  return loader.parseAsync(new Uint8Array(readFileSync(resolve(folder, name))).buffer, '');
 }

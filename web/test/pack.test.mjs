@@ -5,15 +5,7 @@ import { readdirSync } from 'node:fs';
 import { test } from 'node:test';
 import { AnimationMixer, MathUtils, Vector3 } from 'three';
 import { load, rigmap, sample } from './desk.mjs';
-
-const LIMBS = ['Left', 'Right'].flatMap((side) =>
-  [
-    ['UpperArm', 'LowerArm'],
-    ['LowerArm', 'Hand'],
-    ['UpperLeg', 'LowerLeg'],
-    ['LowerLeg', 'Foot'],
-  ].map((ends) => ends.map((part) => side + part)),
-);
+import { LIMBS } from './recipes.mjs';
 
 /** Runs a command that writes glTF, and loads that. */
 function written(name, ...args) {

@@ -1,4 +1,4 @@
-// What `--web` writes, played and drawn by three.js in Chromium beside the plain files. Each request is answered here.
+// What `--web` writes, played and drawn by three.js in Chromium beside the plain files.
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
@@ -7,17 +7,12 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import validator from 'gltf-validator';
-import { WEB, launchChromium, onDesk, rigmap, sample } from './desk.mjs';
+import { WEB, launchChromium, onDesk, openGame, rigmap, sample } from './desk.mjs';
 
 for (const [name, flags] of [['plain', []], ['web', ['--web']]]) {
   rigmap(['convert', sample('scout.fbx'), ...flags, '-o', `${name}-hero.glb`]);
   rigmap(['pack', sample('moves.fbx'), ...flags, '-o', `${name}-pack.glb`]);
 }
-
-const PAGE = `<script type="importmap">{"imports": {
-  "three": "/web/node_modules/three/build/three.module.js",
-  "three/addons/": "/web/node_modules/three/examples/jsm/"
-}}</script>`;
 
 /** Runs in the page. For a moment of each clip: the picture, and where each limb points. */
 async function play(name) {
@@ -49,13 +44,7 @@ async function play(name) {
 test('a --web character plays a --web pack, and looks as the plain ones do', async (t) => {
   const browser = await launchChromium();
   t.after(() => browser.close());
-  const page = await browser.newPage();
-  await page.route('**', (route) => {
-    const path = new URL(route.request().url()).pathname.slice(1);
-    if (!path) return route.fulfill({ contentType: 'text/html', body: PAGE });
-    return route.fulfill({ path: path.startsWith('web/') ? join(WEB, '..', path) : onDesk(path) });
-  });
-  await page.goto('http://game.test/');
+  const page = await openGame(browser, onDesk(''));
   const [plain, web] = [await page.evaluate(play, 'plain'), await page.evaluate(play, 'web')];
   assert.equal(web.length, 6);
   const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);

@@ -2,8 +2,10 @@
 
 use crate::cli::Console;
 use crate::cli::console::{BOLD, Cell, DIM, PLAIN, YELLOW};
+use crate::cli::export::FormatArgs;
 use crate::cli::shared::{ReadArgs, untextured};
 use clap::ValueEnum;
+use rigmap::export::ExportOptions;
 use rigmap::motion::{ClipOptions, Mask, Penetration, Selection, Travel, Trim, gather};
 use rigmap::{Character, Names, Options};
 use std::path::PathBuf;
@@ -12,15 +14,21 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 pub struct SkeletonArgs {
     /// Write the joints under other names, the same as the characters'
-    #[arg(long, value_name = "mixamo|unreal|vrm|blender|FILE")]
+    #[arg(long, value_name = "mixamo|unity|unreal|vrm|blender|FILE")]
     names: Option<PathBuf>,
     #[command(flatten)]
     pub clips: ClipArgs,
+    #[command(flatten)]
+    format: FormatArgs,
     #[command(flatten)]
     pub read: ReadArgs,
 }
 
 impl SkeletonArgs {
+    pub fn export(&self) -> ExportOptions {
+        self.format.apply(ExportOptions::default())
+    }
+
     pub fn names(&self) -> rigmap::Result<Names> {
         self.names.as_ref().map_or_else(|| Ok(Names::default()), Names::open)
     }

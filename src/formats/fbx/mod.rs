@@ -1,4 +1,4 @@
-//! FBX, binary and ASCII, through ufbx.
+//! FBX. Binary and ASCII files are read through ufbx, and `write` makes binary ones.
 
 mod budget;
 mod clips;
@@ -16,6 +16,9 @@ mod tests;
 mod threads;
 mod visibility;
 mod weld;
+mod write;
+
+pub(crate) use write::{Conventions, write};
 
 use crate::formats::side_files::Resources;
 

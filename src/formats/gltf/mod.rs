@@ -10,9 +10,9 @@ mod write;
 
 pub(crate) use materials::{materials_of, texture_slots, uv_sets_needed};
 #[cfg(feature = "batch")]
-pub(crate) use read::is_from_another_tool;
+pub(super) use read::is_from_another_tool;
 pub(super) use read::read;
-pub(crate) use write::{Encoder, rounded_rotation};
+pub(crate) use write::{Encoder, rounded_rotation, too_large};
 
 #[cfg(target_endian = "big")]
 compile_error!("glTF's numbers are little-endian, and are copied as they lie in memory");

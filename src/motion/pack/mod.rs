@@ -166,16 +166,20 @@ pub(super) fn is_pack(character: &Character) -> bool {
         && clips.iter().all(|clip| clip.metadata.motion.is_some())
 }
 
-/// The 21 slots, and the extras that some clip turns.
+/// The 21 slots, the extras that some clip turns, and those above them: VRMA and Bevy need a finger from its first joint.
 fn skeleton(sources: &[Character]) -> Character {
     let (mut places, bodies) = (PerSlot::<Option<DVec3>>::default(), sources.iter().map(Body::of).collect::<Vec<_>>());
-    for slot in Slot::all().filter(|&slot| !slot.is_extra() || sources.iter().any(|source| rotates(source, slot))) {
-        let parent = slot.ancestors().find(|&above| places[above].is_some());
-        let offset =
-            |body: &Body| (body.rest(slot) - parent.map_or(DVec3::ZERO, |parent| body.rest(parent))) / body.stature();
-        let offsets: Vec<DVec3> = bodies.iter().filter(|body| body.joints[slot].is_some()).map(offset).collect();
-        let mean = offsets.iter().sum::<DVec3>() / offsets.len() as f64;
-        places[slot] = Some(places.first(parent).unwrap_or_default() + mean.map(|metres| rounded(metres, 4)));
+    let is_turned = PerSlot::from_fn(|slot| slot.is_extra() && sources.iter().any(|source| rotates(source, slot)));
+    for slot in Slot::all().filter(|&slot| !slot.is_extra() || slot.onward().chain([slot]).any(|it| is_turned[it])) {
+        let mean_offset = |to: Slot| {
+            let offset = |body: &Body| body.rest(to) - slot.parent().map_or(DVec3::ZERO, |parent| body.rest(parent));
+            let having = bodies.iter().filter(|body| body.joints[to].is_some());
+            let offsets: Vec<DVec3> = having.map(|body| offset(body) / body.stature()).collect();
+            (!offsets.is_empty()).then(|| offsets.iter().sum::<DVec3>() / offsets.len() as f64)
+        };
+        // A joint that no source has goes halfway to the next.
+        let mean = mean_offset(slot).or_else(|| Some(slot.onward().find_map(mean_offset)? / 2.0)).unwrap_or_default();
+        places[slot] = Some(places.first(slot.parent()).unwrap_or_default() + mean.map(|metres| rounded(metres, 4)));
     }
     // A source whose hips' joint is down at the soles leaves the mean below 1 m.
     places[Slot::Hips] = Some(DVec3::Y);

@@ -39,8 +39,7 @@ fn animation(body: &Body, clip: &Clip) -> Scene {
     clip.nodes.retain(|tracks| EYES.iter().all(|&eye| body.joints[eye] != Some(tracks.node)));
     let mut bones = serde_json::Map::new();
     for (slot, joint) in body.joints.set().filter(|(slot, _)| !EYES.contains(slot)) {
-        let (first, rest) = slot.name().split_at(1);
-        bones.insert(first.to_lowercase() + rest, json!({ "node": joint.0 }));
+        bones.insert(slot.vrm_name(), json!({ "node": joint.0 }));
     }
     let mut scene = Scene { nodes: body.scene.nodes.clone(), clips: vec![clip], ..Scene::default() };
     let extension = json!({ "specVersion": "1.0", "humanoid": { "humanBones": bones } });

@@ -38,10 +38,7 @@ pub(super) fn encode(pixels: &DynamicImage, format: TextureFormat, source: Sourc
     let (mut bytes, needs_png) = (Vec::new(), is_palette || pixels.color().has_alpha());
     let format = if format == TextureFormat::Jpeg && needs_png { TextureFormat::Png } else { format };
     match format {
-        TextureFormat::Png => {
-            let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::Adaptive);
-            pixels.write_with_encoder(encoder).ok()?;
-        }
+        TextureFormat::Png => bytes = png(pixels)?,
         TextureFormat::Jpeg => {
             pixels.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY)).ok()?
         }
@@ -55,6 +52,12 @@ pub(super) fn encode(pixels: &DynamicImage, format: TextureFormat, source: Sourc
         }
     }
     Some((format, bytes))
+}
+
+pub(super) fn png(pixels: &DynamicImage) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::Adaptive);
+    pixels.write_with_encoder(encoder).ok().map(|()| bytes)
 }
 
 fn webp(pixels: &DynamicImage, source: Source, is_lossless: bool) -> Option<Vec<u8>> {

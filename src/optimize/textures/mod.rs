@@ -36,7 +36,7 @@ pub(super) fn apply(materials: &mut Materials, options: &OptimizeOptions, warnin
     let changes: Vec<_> = images.map(|(image, usage)| change(image, usage, options)).collect();
     let (mut first_alike, mut stands_for, mut kept_as_png) = (FxHashMap::default(), Vec::new(), Vec::new());
     for (index, (image, changed)) in materials.images.iter_mut().zip(changes).enumerate() {
-        let name = image.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("image {index}"));
+        let name = image.label(index);
         let Changed { likeness, encoded } = match changed {
             Ok(changed) => changed,
             Err(fault) => {
@@ -59,6 +59,13 @@ pub(super) fn apply(materials: &mut Materials, options: &OptimizeOptions, warnin
         Warning::new(WarningKind::Ignored, name, message)
     }));
     materials.replace_images(&stands_for);
+}
+
+/// Says whether the image could be decoded. If not, it stays as it is.
+pub(crate) fn make_png(image: &mut Image) -> bool {
+    let Some(bytes) = decode(&image.bytes).ok().and_then(|(pixels, _)| encode::png(&pixels)) else { return false };
+    (image.mime_type, image.bytes) = (encode::media_type(TextureFormat::Png).into(), Arc::new(bytes));
+    true
 }
 
 /// The error is a clause with the next step.

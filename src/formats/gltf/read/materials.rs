@@ -14,7 +14,12 @@ use std::sync::Arc;
 /// The new index of each item of a list, if it is kept.
 type Renumbering = Vec<Option<usize>>;
 
-pub(super) fn read(data: &Data, resources: &mut Resources, warnings: &mut Vec<Warning>) -> Result<Materials> {
+/// With the new index of each image.
+pub(super) fn read(
+    data: &Data,
+    resources: &mut Resources,
+    warnings: &mut Vec<Warning>,
+) -> Result<(Materials, Renumbering)> {
     let document = data.document;
     for image in document.images.iter().filter(|image| image.buffer_view.0.is_some()) {
         data.spend(image.buffer_view.of(&document.buffer_views, "buffer view")?.byte_length, 1)?;
@@ -36,7 +41,7 @@ pub(super) fn read(data: &Data, resources: &mut Resources, warnings: &mut Vec<Wa
         let none: Renumbering = materials.textures.drain(..).map(|_| None).collect();
         materials.list.iter_mut().filter_map(Value::as_object_mut).try_for_each(|it| renumber_slots(it, &none))?;
     }
-    Ok(materials)
+    Ok((materials, new_images))
 }
 
 fn compact<T>(items: impl Iterator<Item = Result<Option<T>>>) -> Result<(Vec<T>, Renumbering)> {

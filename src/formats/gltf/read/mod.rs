@@ -25,16 +25,19 @@ use nodes::Tree;
 use serde_json::Value;
 
 pub(in crate::formats) fn read(bytes: &[u8], resources: &mut Resources, warnings: &mut Vec<Warning>) -> Result<Scene> {
-    let (document, binary) = container::open(bytes)?;
+    let (mut document, binary) = container::open(bytes)?;
+    vrm::upgrade_materials(&mut document);
     extensions::check_required(&document)?;
     let tree = Tree::new(&document, warnings)?;
     let data = Data::load(&document, binary, resources)?;
     let mut asset = document.asset.clone();
     asset.retain(|key, _| matches!(key.as_str(), "copyright" | "extras" | "extensions"));
     let generator = document.asset.get("generator").and_then(Value::as_str).unwrap_or_default().into();
+    let nodes = tree.nodes(&document, warnings);
+    let (materials, new_images) = materials::read(&data, resources, warnings)?;
     let mut scene = Scene {
-        nodes: tree.nodes(&document, warnings),
-        materials: materials::read(&data, resources, warnings)?,
+        nodes,
+        materials,
         extras: document.extras.clone(),
         scene_extras: tree.scene.and_then(|scene| document.scenes[scene].extras.clone()),
         asset,
@@ -46,7 +49,7 @@ pub(in crate::formats) fn read(bytes: &[u8], resources: &mut Resources, warnings
     scene.parts = mesh::read_parts(&data, &tree, &skin_indices, warnings)?;
     scene.clips = clips::read(&data, &tree, &scene, warnings)?;
     visibility::read(&document, &tree, &mut scene);
-    vrm::read(&document, &tree, &mut scene.header, warnings);
+    vrm::read(&data, &tree, &new_images, &mut scene, warnings)?;
     extensions::report_dropped(&document, warnings);
     Ok(scene)
 }

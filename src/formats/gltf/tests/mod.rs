@@ -11,7 +11,6 @@ mod vrm;
 mod writing;
 
 use super::schema::Component;
-use crate::files::write::{Existing, Guard};
 use crate::formats::Decoded;
 use crate::scene::{Primitive, Scene};
 use crate::testing::load;
@@ -190,7 +189,7 @@ fn written(scene: &Scene) -> Vec<u8> {
 
 fn written_as(scene: &Scene, name: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
-    Guard::default().write_scene(scene, &folder.path().join(name), Existing::Replace).unwrap();
+    scene.write(folder.path().join(name)).unwrap();
     std::fs::read(folder.path().join(name)).unwrap()
 }
 

@@ -12,8 +12,12 @@ use std::io::{self, Write};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Usage {
     Vertices,
-    Indices { of_triangles: bool },
-    Sparse { is_indices: bool },
+    Indices {
+        of_triangles: bool,
+    },
+    /// Godot wants a list of sparse indices to end its view, so each has its own, by its accessor.
+    SparseIndices(usize),
+    SparseValues,
     Binds,
     Keys,
     Image(usize),
@@ -107,10 +111,13 @@ impl<'a> Buffer<'a> {
     pub fn place(&mut self, usage: Usage, piece: Piece<'a>, count: usize) -> SparseList {
         let stride = piece.length / count;
         let kind = match usage {
+            // Godot reads no compressed file, and a view takes more room there.
+            Usage::SparseIndices(_) if self.is_compressed => {
+                Kind { usage: Usage::SparseIndices(0), stride, filter: Filter::None }
+            }
             _ if self.is_compressed => Kind { usage, stride, filter: piece.filter },
             Usage::Vertices => Kind { usage, stride, filter: Filter::None },
             Usage::Indices { .. } => Kind::plain(Usage::Indices { of_triangles: false }),
-            Usage::Sparse { .. } => Kind::plain(Usage::Sparse { is_indices: false }),
             _ => Kind::plain(usage),
         };
         let view = *self.section_of.entry(kind).or_insert_with(|| {
@@ -128,6 +135,11 @@ impl<'a> Buffer<'a> {
     pub fn add(&mut self, usage: Usage, accessor: Accessor, piece: Piece<'a>) -> usize {
         let SparseList { buffer_view, byte_offset, .. } = self.place(usage, piece, accessor.count);
         self.push(Accessor { buffer_view, byte_offset, ..accessor })
+    }
+
+    /// The index that the next accessor will have.
+    pub fn next_accessor(&self) -> usize {
+        self.accessors.len()
     }
 
     pub fn push(&mut self, accessor: Accessor) -> usize {
@@ -203,7 +215,7 @@ impl Section<'_> {
         let mode = match usage {
             Usage::Image(_) => return None,
             Usage::Indices { of_triangles: true } => Mode::Triangles,
-            Usage::Indices { .. } | Usage::Sparse { is_indices: true } => Mode::Indices,
+            Usage::Indices { .. } | Usage::SparseIndices(_) => Mode::Indices,
             _ => Mode::Attributes,
         };
         let mut bytes = Vec::with_capacity(self.length);

@@ -216,11 +216,11 @@ fn write_offsets<'a>(offsets: &'a [[f32; 3]], moved: Vec<u32>, count: usize, buf
         true => buffer.floats((0..count).flat_map(offset).collect::<Vec<_>>()),
         false => Piece::made(count, offset),
     };
-    let indices = buffer.place(Usage::Sparse { is_indices: true }, indices, count);
+    let indices = buffer.place(Usage::SparseIndices(buffer.next_accessor()), indices, count);
     let sparse = Sparse {
         count,
         indices: SparseList { component_type: component as u32, ..indices },
-        values: buffer.place(Usage::Sparse { is_indices: false }, values, count),
+        values: buffer.place(Usage::SparseValues, values, count),
     };
     buffer.push(Accessor { sparse: Some(sparse.into()), ..whole })
 }

@@ -42,8 +42,6 @@ impl Scene {
     /// The bytes of a `.glb` file.
     pub fn to_glb(&self) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        let too_large =
-            |_| Error::file("it is larger than the 4 GiB that a GLB holds").next("reduce its meshes or clips");
         Encoder::new(self)?.write_glb(&mut bytes).map_err(too_large)?;
         Ok(bytes)
     }
@@ -53,6 +51,11 @@ impl Scene {
         let Encoder { document, buffer } = Encoder::new(self)?;
         Ok(glb_length(serde_json::to_vec(&document).map_or(0, |json| json.len()), &buffer))
     }
+}
+
+/// The one way in which writing to memory fails.
+pub(crate) fn too_large<E>(_: E) -> Error {
+    Error::file("it is larger than the 4 GiB that the format holds").next("reduce its meshes or clips")
 }
 
 fn plan(scene: &Scene) -> (Document, Buffer<'_>) {

@@ -1,0 +1,158 @@
+"""A character in the scene: importing it, what it remembers of its source, and giving it clips."""
+
+import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import bpy
+
+from . import bones, program
+from .program import Answer, RigmapError
+
+# Custom properties of the character's top object.
+SOURCE = "rigmap_source"
+REPORT = "rigmap_report"
+IMPORTED_WITH = "rigmap_imported_with"
+# On every object that an import made, and on no other.
+MADE = "rigmap_made"
+
+FOR_BLENDER = ("--for", "blender", "--names", "blender", "--influences", "all")
+
+
+def selected(context: bpy.types.Context) -> bpy.types.Object | None:
+    """The character that the active object is, or is a part of."""
+    holder = context.active_object
+    while holder and SOURCE not in holder:
+        holder = holder.parent
+    return holder
+
+
+def report_of(character: bpy.types.Object) -> Answer:
+    report: Answer = json.loads(character[REPORT])
+    return report
+
+
+def source_of(character: bpy.types.Object) -> Path:
+    return Path(bpy.path.abspath(character[SOURCE]))
+
+
+def _map(report: Answer) -> str:
+    return json.dumps({slot: chip["bone"] for slot, chip in (report["slots"] | report["extras"]).items()})
+
+
+def is_stale(character: bpy.types.Object) -> bool:
+    """Whether a slot has got another bone since it was imported."""
+    return bool(character[IMPORTED_WITH] != _map(report_of(character)))
+
+
+def imported_bone(character: bpy.types.Object, slot: str | None) -> str | None:
+    """The source's bone that the slot's joint was made from."""
+    bone: str | None = json.loads(character[IMPORTED_WITH]).get(slot)
+    return bone
+
+
+def _import(path: Path) -> list[bpy.types.Object]:
+    """The new objects. The importer leaves them selected."""
+    if bpy.context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    before = set(bpy.data.objects)
+    bpy.ops.import_scene.gltf(filepath=str(path), disable_bone_shape=True)
+    return [each for each in bpy.data.objects if each not in before]
+
+
+def _armature_among(objects: list[bpy.types.Object]) -> bpy.types.Object | None:
+    return next((each for each in objects if each.type == "ARMATURE"), None)
+
+
+def load(source: Path) -> tuple[bpy.types.Object, list[Any]]:
+    """The character and its warnings. What is no humanoid keeps its bones, and a red map gives an empty."""
+    report = program.run("check", source)
+    is_red = any(chip["status"] not in ("ok", "unset") for chip in (report["slots"] | report["extras"]).values())
+    objects, warnings = [], report["warnings"]
+    if not is_red:
+        with TemporaryDirectory() as folder:
+            converted = Path(folder, "character.glb")
+            options = FOR_BLENDER if report["humanoid"] else ("--for", "blender", "--keep-skeleton")
+            warnings = program.run("convert", source, "-o", converted, *options)["warnings"]
+            objects = _import(converted)
+    character = _armature_among(objects) if report["humanoid"] else None
+    if character:
+        bpy.context.view_layer.objects.active = character
+        bones.aim_along_limbs(character)
+        bones.mirror_names(character)
+        character.show_in_front = True
+    else:
+        character = bpy.data.objects.new("", None)
+        bpy.context.collection.objects.link(character)
+        bpy.context.view_layer.objects.active = character
+        character.select_set(True)
+    for each in objects:
+        each[MADE] = True
+        if each != character and not each.parent:
+            each.parent = character
+    character.name = source.name.split(".")[0]
+    character[SOURCE], character[REPORT], character[IMPORTED_WITH] = str(source), json.dumps(report), _map(report)
+    return character, warnings
+
+
+def _remove(objects: list[bpy.types.Object]) -> None:
+    data = {each.data for each in objects if each.data}
+    bpy.data.batch_remove(objects)
+    bpy.data.batch_remove([each for each in data if not each.users])
+
+
+def load_again(old: bpy.types.Object) -> list[Any]:
+    """Replaces what the import made. The user's own objects under it, and its actions, stay in the file."""
+    new, warnings = load(source_of(old))
+    name, new.parent, new.matrix_world = old.name, old.parent, old.matrix_world
+    made = [old, *(each for each in old.children_recursive if MADE in each)]
+    for action in bones.actions_of(old):
+        action.use_fake_user = True
+    for own in (each for each in old.children_recursive if MADE not in each and each.parent in made):
+        place = own.matrix_world.copy()
+        own.parent = new
+        if new.type != "ARMATURE" or own.parent_bone not in new.data.bones:
+            own.parent_type = "OBJECT"
+        own.matrix_world = place
+    _remove(made)
+    new.name = name
+    return warnings
+
+
+def assign(character: bpy.types.Object, slot: str, bone: str) -> Answer:
+    """Writes the bone into the model's avatar file, and returns the slot's new chip."""
+    report = program.run("assign", source_of(character), f"{slot}={bone}")
+    character[REPORT] = json.dumps(report)
+    chip: Answer = report["slots"][slot]
+    return chip
+
+
+def add_clips(character: bpy.types.Object, clips: Path) -> tuple[list[bpy.types.Action], list[Any]]:
+    """Retargets a file's clips to the character. Each becomes an action on a muted track, and the first plays."""
+    character[REPORT] = json.dumps(program.run("check", source_of(character)))
+    if is_stale(character):
+        raise RigmapError("Its slots have changed since it was imported: press Import Again first")
+    with TemporaryDirectory() as folder:
+        baked = Path(folder, "clips.glb")
+        options = ("--to", source_of(character), "-o", baked, "--no-mesh", "--replace-clips", *FOR_BLENDER)
+        warnings = program.run("retarget", clips, *options)["warnings"]
+        objects = _import(baked)
+    carrier = _armature_among(objects)
+    bones.mirror_names(carrier)
+    actions, data = bones.actions_of(carrier), character.animation_data_create()
+    for action in actions:
+        bones.change_rests(action, bones.rests(carrier), bones.rests(character))
+        track = data.nla_tracks.new()
+        track.name, track.mute = action.name, True
+        strip = track.strips.new(action.name, 0, action)
+        if bpy.app.version >= (4, 4):
+            strip.action_slot = strip.action_suitable_slots[0]
+    _remove(objects)
+    # The importer lists the last clip first.
+    data.action = actions[-1]
+    if bpy.app.version >= (4, 4):
+        data.action_slot = data.action_suitable_slots[0]
+    character.select_set(True)
+    bpy.context.view_layer.objects.active = character
+    return actions, warnings

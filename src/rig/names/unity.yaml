@@ -1,0 +1,4 @@
+version: 1
+slots:
+  ThumbMetacarpal: "{side}ThumbProximal"
+  ThumbProximal: "{side}ThumbIntermediate"
