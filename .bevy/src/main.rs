@@ -47,7 +47,8 @@ fn main() -> Result {
             player.animation_mut(node).ok_or("no clip")?.pause().seek_to(time as f32);
             (0..3).for_each(|_| app.update());
             let mut joints = app.world_mut().query::<(&Name, &GlobalTransform)>();
-            let places = joints.iter(app.world()).map(|(name, at)| (name.to_string(), json!(at.translation().to_array())));
+            let places =
+                joints.iter(app.world()).map(|(name, at)| (name.to_string(), json!(at.translation().to_array())));
             frames.push(Value::Object(places.collect()));
         }
         played.insert(name.clone(), frames.into());

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { WEB } from '../../web/test/desk.mjs';
 import { HEROES, SNIPPETS, assertPlays, hipsHeight, playedIn, project, run } from '../../web/test/recipes.mjs';
-import { writeMorphingHero } from './morphing.mjs';
+import { writeMorphingHero } from '../../web/test/morphing.mjs';
 
 function play(folder) {
   assert.doesNotMatch(run(folder, process.env.BEVY_APP), /WARN|ERROR/);

@@ -20,7 +20,9 @@ class Layout:
 
         def call(*operator, **settings):
             assert all(name in parameters for name in settings)
-            assert settings.get("icon", "NONE") in parameters["icon"].enum_items if "icon" in settings else True
+            assert (
+                settings.get("icon", "NONE") in parameters["icon"].enum_items if "icon" in settings else True
+            )
             for group, name in (each.split(".") for each in operator):
                 getattr(getattr(bpy.ops, group), name).get_rna_type()
             self.rows.append(settings)
@@ -36,7 +38,11 @@ def drawn():
     context = SimpleNamespace(active_object=bpy.context.active_object, region=region, preferences=preferences)
     addon.panel.Slots.draw(SimpleNamespace(layout=layout), context)
     slots, rows = addon.character.report_of(bpy.context.active_object)["slots"], layout.rows
-    return {row["text"]: (row["icon"], rows[at + 1]["text"]) for at, row in enumerate(rows) if row.get("text") in slots}
+    return {
+        row["text"]: (row["icon"], rows[at + 1]["text"])
+        for at, row in enumerate(rows)
+        if row.get("text") in slots
+    }
 
 
 def fails(operator, **settings):
@@ -71,11 +77,19 @@ assert "missing.fbx" in fails(rigmap.import_character, filepath="missing.fbx")
 rigmap.import_character(filepath="hero.fbx")
 hero = bpy.context.active_object
 bones = hero.data.bones
-for start, end in [("upper_arm", "forearm"), ("forearm", "hand"), ("thigh", "shin"), ("shin", "foot"), ("foot", "toe")]:
+for start, end in [
+    ("upper_arm", "forearm"),
+    ("forearm", "hand"),
+    ("thigh", "shin"),
+    ("shin", "foot"),
+    ("foot", "toe"),
+]:
     left, right = (bones[f"{start}.{side}"] for side in "LR")
     assert (left.tail_local - bones[f"{end}.L"].head_local).length < 1e-5
     assert bpy.utils.flip_name(left.name) == right.name
-    assert furthest([left.matrix_local.col[2].xyz * Vector((-1, 1, 1))], [right.matrix_local.col[2].xyz]) < 0.1
+    assert (
+        furthest([left.matrix_local.col[2].xyz * Vector((-1, 1, 1))], [right.matrix_local.col[2].xyz]) < 0.1
+    )
 assert (bones["hips"].tail_local - bones["spine"].head_local).length < 1e-5
 
 objects = len(bpy.data.objects)

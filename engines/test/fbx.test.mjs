@@ -7,7 +7,7 @@ import { test } from 'node:test';
 import { WEB, load } from '../../web/test/desk.mjs';
 import { HEROES, TIMES, assertPlays, baked, placesIn, project, run, verticesIn } from '../../web/test/recipes.mjs';
 import { inBlender } from './blender.mjs';
-import { writeMorphingHero } from './morphing.mjs';
+import { writeMorphingHero } from '../../web/test/morphing.mjs';
 
 const FBX2GLTF = join(WEB, 'node_modules/fbx2gltf/bin/Linux/FBX2glTF');
 // The package does not mark it as a program.
@@ -30,7 +30,7 @@ async function throughSdk(folder, file, names) {
 }
 
 /** Readers join and split vertices as they like, so each of a sample is compared with its nearest. */
-function assertSameSurface(t, found, expected, millimetres) {
+function assertSameSurface(t, found, expected) {
   let furthest = 0;
   for (const [clip, wanted] of Object.entries(expected)) {
     for (const [x, y, z] of wanted.filter((_, index) => index % 23 === 0)) {
@@ -39,7 +39,7 @@ function assertSameSurface(t, found, expected, millimetres) {
     }
   }
   t.diagnostic(`vertices within ${furthest.toFixed(2)} mm`);
-  assert.ok(furthest < millimetres, `a vertex is ${furthest} mm off`);
+  assert.ok(furthest < 1, `a vertex is ${furthest} mm off`);
 }
 
 for (const hero of HEROES) {
@@ -52,7 +52,7 @@ for (const hero of HEROES) {
     const blender = files.map((args) => inBlender(folder, 'play_fbx.py', ...args));
     for (const played of [...inSdk, ...blender]) {
       assertPlays(t, played.clips, 1, places);
-      assertSameSurface(t, played.vertices, vertices, 3);
+      assertSameSurface(t, played.vertices, vertices);
     }
     assert.ok(blender[0].scale.every((factor) => Math.abs(factor - 1) < 1e-5));
     assert.equal(blender[0].images.filter(([width]) => width > 0).length, json.images?.length ?? 0);
@@ -63,7 +63,12 @@ for (const hero of HEROES) {
 
 test('a pack and morph targets arrive in both', async (t) => {
   const folder = project('Unity and Unreal', 'scout.fbx', 'pack');
-  assertPlays(t, (await throughSdk(folder, 'unity/moves.fbx')).clips, 1);
+  // The slide's keys lie between FBX2glTF's samples.
+  run(folder, 'rigmap', 'pack', 'moves.yaml', '--fps', '60', '-o', 'moves.glb');
+  run(folder, 'rigmap', 'pack', 'moves.yaml', '--fps', '60', '-o', 'moves.fbx');
+  const pack = await load(join(folder, 'moves.glb'));
+  const expected = Object.fromEntries(pack.animations.map((clip) => [clip.name, placesIn(pack.scene, clip, TIMES[clip.name])]));
+  assertPlays(t, (await throughSdk(folder, 'moves.fbx')).clips, 1, expected);
   assertPlays(t, inBlender(folder, 'play_fbx.py', 'new', 'unity/moves.fbx').clips, 1);
   run(folder, 'rigmap', 'convert', writeMorphingHero(folder), '-o', 'morphing.fbx');
   assert.deepEqual(inBlender(folder, 'play_fbx.py', 'new', 'morphing.fbx').morphs, ['frown', 'smile']);

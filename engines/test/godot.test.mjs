@@ -5,7 +5,7 @@ import { cpSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { HEROES, SNIPPETS, assertPlays, hipsHeight, playedIn, project, run } from '../../web/test/recipes.mjs';
-import { writeMorphingHero } from './morphing.mjs';
+import { writeMorphingHero } from '../../web/test/morphing.mjs';
 
 /** Imports the folder as a new project with every default, and runs the page's script. */
 function play(folder) {
@@ -34,6 +34,8 @@ for (const hero of HEROES) {
 test("a character's own clips keep their travel, and Godot's settings are kept", async (t) => {
   const folder = project('Godot', 'toddler.glb', 'own');
   const retarget = ['retarget', 'moves.yaml', '--to', 'characters/toddler.glb', '--mode', 'pose', '--for', 'godot'];
+  assert.match(run(folder, 'rigmap', ...retarget, '-o', 'hero.glb'), /is kept as it is, and lacks an FPS of 120/);
+  rmSync(join(folder, 'hero.glb.import'));
   run(folder, 'rigmap', ...retarget, '-o', 'hero.glb');
   assertPlays(t, play(folder).own, await hipsHeight('toddler.glb'));
   const settings = readFileSync(join(folder, 'hero.glb.import'), 'utf8');

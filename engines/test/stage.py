@@ -5,6 +5,7 @@ import math
 from pathlib import Path
 
 import bpy
+from mathutils import Matrix
 
 JOB = json.loads(Path("job.json").read_text())
 bpy.ops.wm.read_factory_settings(use_empty=True)
@@ -20,17 +21,20 @@ def y_up(at):
     return [at.x, at.z, -at.y]
 
 
-def use(armature, action):
-    """Puts the armature at rest, since a clip need not key every bone, and plays the action."""
+def use(armature, action, pose=None):
+    """Plays the action over the pose, or over the rest pose, since a clip need not key every bone."""
     for bone in armature.pose.bones:
-        bone.matrix_basis.identity()
+        bone.matrix_basis = pose[bone.name] if pose else Matrix()
     armature.animation_data.action = action
     if action and bpy.app.version >= (4, 4):
         armature.animation_data.action_slot = armature.animation_data.action_suitable_slots[0]
 
 
 def places(armature, times, first_frame=0):
-    bones = {bone.bone.get("rigmap_slot") or bone.get("rigmap_slot") or bone.name: bone for bone in armature.pose.bones}
+    bones = {
+        bone.bone.get("rigmap_slot") or bone.get("rigmap_slot") or bone.name: bone
+        for bone in armature.pose.bones
+    }
     frames = []
     for time in times:
         seek(time, first_frame)
@@ -41,7 +45,7 @@ def places(armature, times, first_frame=0):
 def vertices():
     graph = bpy.context.evaluated_depsgraph_get()
     meshes = (each.evaluated_get(graph) for each in bpy.context.scene.objects if each.type == "MESH")
-    return [y_up(mesh.matrix_world @ vertex.co) for mesh in meshes if mesh.visible_get() for vertex in mesh.data.vertices]
+    return [y_up(mesh.matrix_world @ vertex.co) for mesh in meshes for vertex in mesh.data.vertices]
 
 
 def finish(played):

@@ -1,7 +1,6 @@
 //! Bevy gives an `AnimationPlayer` to each top node that a clip keys, itself or below, and targets to the nodes under it.
 
 use crate::scene::{Clip, Node, NodeId, Scene};
-use crate::text::UniqueNames;
 use crate::{Warning, WarningKind};
 
 pub(super) fn adapt(scene: &mut Scene, warnings: &mut Vec<Warning>) {
@@ -9,9 +8,7 @@ pub(super) fn adapt(scene: &mut Scene, warnings: &mut Vec<Warning>) {
         // A track finds its bone by the names on the way there, so `Root` must stay on top for a pack to play.
         scene.nodes[1..].iter_mut().for_each(|node| _ = node.parent.get_or_insert(NodeId(0)));
     } else {
-        let mut names = UniqueNames::for_nodes();
-        scene.nodes.iter().for_each(|node| drop(names.claim(&node.name)));
-        scene.add_root(Node { name: names.claim("Model"), ..Node::default() });
+        scene.add_root(Node { name: scene.taken_names().claim("Model"), ..Node::default() });
     }
     if scene.clips.is_empty() {
         // The writer gives a clip with no track one that holds the top node still.

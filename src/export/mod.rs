@@ -15,6 +15,7 @@
 //! [`Character::export`] writes a file, with what belongs beside it.
 
 mod bevy;
+mod blender;
 pub(crate) mod godot;
 mod images;
 #[cfg(test)]
@@ -85,8 +86,10 @@ fn adapt<'a>(
             .check_with(&OptimizeOptions { meshopt: scene.encoding.is_compressed(), ..OptimizeOptions::default() })?;
         images::convert(&mut scene.to_mut().materials, options, warnings);
     }
-    if options.engine == Some(Engine::Bevy) {
-        bevy::adapt(scene.to_mut(), warnings);
+    match (options.engine, options.resolved_format()) {
+        (Some(Engine::Bevy), _) => bevy::adapt(scene.to_mut(), warnings),
+        (engine, Format::Fbx) if engine != Some(Engine::Unreal) => blender::free_the_hips(scene.to_mut()),
+        _ => {}
     }
     Ok(scene)
 }

@@ -39,6 +39,7 @@ pub(crate) use srgb::*;
 pub(crate) use transform::{Axis, Isometry, Trs, arc, from_degrees, polar, rounded};
 pub(crate) use vrm::Vrm;
 
+use crate::text::UniqueNames;
 use glam::{DAffine3, DQuat, DVec3};
 use std::sync::Arc;
 
@@ -181,6 +182,13 @@ impl Scene {
 
     pub(crate) fn find(&self, name: &str) -> Option<NodeId> {
         self.nodes.iter().position(|node| node.name == name).map(NodeId)
+    }
+
+    /// For naming new nodes.
+    pub(crate) fn taken_names(&self) -> UniqueNames {
+        let mut names = UniqueNames::for_nodes();
+        self.nodes.iter().for_each(|node| drop(names.claim(&node.name)));
+        names
     }
 
     /// The node's parent, its parent's parent and so on.

@@ -6,6 +6,7 @@ mod auto;
 mod avatar_lookup;
 mod batch;
 mod contact;
+mod export;
 mod inspect;
 mod motion;
 mod overwriting;

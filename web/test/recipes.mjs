@@ -28,7 +28,7 @@ for (const [, title, code] of page.matchAll(/^#+ (.+)$|^```\w+\n([^]*?)^```$/gm)
 export function run(folder, program, ...args) {
   const env = { ...process.env, PATH: dirname(RIGMAP) + delimiter + process.env.PATH, NO_COLOR: '1' };
   const done = spawnSync(program, args, { cwd: folder, encoding: 'utf8', env, timeout: 120_000, maxBuffer: 1 << 26 });
-  assert.equal(done.status, 0, `${program}: ${done.error ?? done.stdout + done.stderr}`);
+  assert.equal(done.status, 0, `${program}: ${done.error ?? (done.stdout + done.stderr).slice(-1500)}`);
   return done.stdout + done.stderr;
 }
 

@@ -23,7 +23,7 @@ def rests(armature: bpy.types.Object) -> Rests:
 
 
 def mirror_names(armature: bpy.types.Object) -> None:
-    """Renames the pairs that have their side in the middle of the name, where Blender does not look for it."""
+    """Renames the pairs that have their side in the middle of the name, where Blender misses it."""
     bones = armature.data.bones
     for left in [bone.name for bone in bones]:
         parts = re.fullmatch(r"(.+?)(Left|left)(.+)", left)
@@ -103,7 +103,7 @@ def _curves(action: bpy.types.Action) -> Iterable[bpy.types.FCurve]:
 
 
 def change_rests(action: bpy.types.Action, old: Rests, new: Rests) -> None:
-    """Makes an imported action mean the same on bones with other axes. A channel's curves share their key times."""
+    """Makes an action mean the same on bones with other axes. A channel's curves must share key times."""
     curves = {(curve.data_path, curve.array_index): curve for curve in _curves(action)}
     for name in old.keys() & new.keys():
         turn = (new[name].inverted() @ old[name]).to_matrix()

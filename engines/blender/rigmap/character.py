@@ -68,7 +68,9 @@ def _armature_among(objects: list[bpy.types.Object]) -> bpy.types.Object | None:
 def load(source: Path) -> tuple[bpy.types.Object, list[Any]]:
     """The character and its warnings. What is no humanoid keeps its bones, and a red map gives an empty."""
     report = program.run("check", source)
-    is_red = any(chip["status"] not in ("ok", "unset") for chip in (report["slots"] | report["extras"]).values())
+    is_red = any(
+        chip["status"] not in ("ok", "unset") for chip in (report["slots"] | report["extras"]).values()
+    )
     objects, warnings = [], report["warnings"]
     if not is_red:
         with TemporaryDirectory() as folder:
@@ -92,7 +94,11 @@ def load(source: Path) -> tuple[bpy.types.Object, list[Any]]:
         if each != character and not each.parent:
             each.parent = character
     character.name = source.name.split(".")[0]
-    character[SOURCE], character[REPORT], character[IMPORTED_WITH] = str(source), json.dumps(report), _map(report)
+    character[SOURCE], character[REPORT], character[IMPORTED_WITH] = (
+        str(source),
+        json.dumps(report),
+        _map(report),
+    )
     return character, warnings
 
 
@@ -129,7 +135,7 @@ def assign(character: bpy.types.Object, slot: str, bone: str) -> Answer:
 
 
 def add_clips(character: bpy.types.Object, clips: Path) -> tuple[list[bpy.types.Action], list[Any]]:
-    """Retargets a file's clips to the character. Each becomes an action on a muted track, and the first plays."""
+    """Retargets a file's clips. Each becomes an action on a muted track, and the first plays."""
     character[REPORT] = json.dumps(program.run("check", source_of(character)))
     if is_stale(character):
         raise RigmapError("Its slots have changed since it was imported: press Import Again first")

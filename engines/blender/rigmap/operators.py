@@ -97,7 +97,10 @@ def _bone_choices(_operator: bpy.types.Operator, context: bpy.types.Context) -> 
     chosen = character.selected(context or bpy.context)
     report = character.report_of(chosen) if chosen else {"bones": [], "slots": {}, "extras": {}}
     taken = {chip["bone"]: f"  ({slot})" for slot, chip in (report["slots"] | report["extras"]).items()}
-    _choices[:] = [(UNSET, "No bone", ""), *((bone, bone + taken.get(bone, ""), "") for bone in report["bones"])]
+    _choices[:] = [
+        (UNSET, "No bone", ""),
+        *((bone, bone + taken.get(bone, ""), "") for bone in report["bones"]),
+    ]
     return _choices
 
 
@@ -134,7 +137,9 @@ class UseActiveBone(Job):
 
     def work(self, context: bpy.types.Context) -> list[Any]:
         chosen, active = character.selected(context), context.active_bone
-        name = character.imported_bone(chosen, bones.slot_of(active)) or active.get("rigmap_name", active.name)
+        name = character.imported_bone(chosen, bones.slot_of(active)) or active.get(
+            "rigmap_name", active.name
+        )
         if name not in character.report_of(chosen)["bones"]:
             raise RigmapError(f'"{active.name}" is no bone of the source file: pick one from the list')
         return _assign(context, self.slot, name)

@@ -31,7 +31,9 @@ class Preferences(bpy.types.AddonPreferences):
 def _find() -> str:
     chosen = bpy.context.preferences.addons[__package__].preferences.program
     writer = Path(__file__).with_name("program.txt").read_text(encoding="utf-8")
-    found = shutil.which(bpy.path.abspath(chosen)) if chosen else shutil.which(writer) or shutil.which("rigmap")
+    found = (
+        shutil.which(bpy.path.abspath(chosen)) if chosen else shutil.which(writer) or shutil.which("rigmap")
+    )
     if not found:
         raise RigmapError("The rigmap program was not found: give its path in this add-on's preferences")
     return found
@@ -54,7 +56,9 @@ def run(*arguments: str | Path) -> Answer:
     try:
         answer: Answer = json.loads(done.stdout)
     except ValueError:
-        raise RigmapError(done.stderr.strip() or "That program is not rigmap: check the preferences") from None
+        raise RigmapError(
+            done.stderr.strip() or "That program is not rigmap: check the preferences"
+        ) from None
     if error_fields := answer.get("error"):
         words = (error_fields.get(key) for key in ("file", "message", "next_step"))
         raise RigmapError(": ".join(filter(None, words)))

@@ -2,7 +2,7 @@
 
 use crate::avatar::BoneMap;
 use crate::scene::{Json, Node, NodeId, Scene, Trs, visit_objects};
-use crate::text::{UniqueNames, count};
+use crate::text::count;
 use crate::{Character, Warning, WarningKind};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
@@ -71,8 +71,7 @@ pub(super) fn springs(mut all: Json, scene: &mut Scene, slots: &BoneMap, warning
     let groups = retain(&mut all, "colliderGroups", |group| {
         group.as_object_mut().is_some_and(|group| renumber(group, "colliders", &colliders))
     });
-    let mut names = UniqueNames::for_nodes();
-    scene.nodes.iter().for_each(|node| drop(names.claim(&node.name)));
+    let mut names = scene.taken_names();
     let springs = retain(&mut all, "springs", |spring| {
         let Some(spring) = spring.as_object_mut() else { return false };
         renumber(spring, "colliderGroups", &groups);

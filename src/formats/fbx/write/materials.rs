@@ -3,16 +3,14 @@
 
 use super::record::{ObjectId, Objects, double, number, properties, record, vector};
 use super::textures::{Map, TextureWriter};
-use crate::formats::gltf::texture_slots;
+use super::tiling::{or, placement, uv_placement, uv_set};
 use crate::scene::Materials;
 use crate::{Warning, WarningKind};
-use glam::{DAffine2, DVec2, DVec3, DVec4};
+use glam::{DVec3, DVec4};
 use rustc_hash::FxHashMap;
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
-const TRANSFORM: &str = "KHR_texture_transform";
 const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
 
 pub(super) struct MaterialWriter<'a> {
@@ -21,10 +19,6 @@ pub(super) struct MaterialWriter<'a> {
     written: FxHashMap<Option<usize>, ObjectId>,
     /// In words.
     lost: BTreeSet<String>,
-}
-
-fn or<T: DeserializeOwned>(value: &Value, default: T) -> T {
-    T::deserialize(value).unwrap_or(default)
 }
 
 impl<'a> MaterialWriter<'a> {
@@ -110,21 +104,4 @@ impl<'a> MaterialWriter<'a> {
 
 fn shininess(roughness: f64) -> f64 {
     (10.0 * (1.0 - roughness.clamp(0.0, 1.0))).powi(2)
-}
-
-fn uv_set(slot: &Value) -> usize {
-    or(&slot["extensions"][TRANSFORM]["texCoord"], or(&slot["texCoord"], 0_u8)).into()
-}
-
-fn placement(slot: &Value) -> DAffine2 {
-    let transform = &slot["extensions"][TRANSFORM];
-    let [scale, offset] = [("scale", 1.0), ("offset", 0.0)].map(|it| DVec2::from(or(&transform[it.0], [it.1; 2])));
-    // V runs downwards in glTF, so its angles turn the other way.
-    DAffine2::from_scale_angle_translation(scale, -or(&transform["rotation"], 0.0), offset)
-}
-
-/// How the material lays its textures on one set of UVs. The base colour decides, where they differ.
-pub(super) fn uv_placement(material: &Value, set: usize) -> DAffine2 {
-    let slots = texture_slots(material).into_iter().filter(|slot| uv_set(slot.1) == set);
-    slots.min_by_key(|slot| slot.0 != "baseColorTexture").map(|slot| placement(slot.1)).unwrap_or_default()
 }

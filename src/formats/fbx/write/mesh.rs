@@ -1,9 +1,9 @@
 //! Geometry: faces, their layers of normals, UVs, colours and materials, and morph targets.
 
-use super::materials::uv_placement;
 use super::points::Points;
 use super::record::{ObjectId, Objects, Record, number, properties, record};
 use super::space::Conventions;
+use super::tiling::{uv_placement, uv_set_name};
 use crate::scene::{Materials, Part, Primitive, Scene, Topology};
 use crate::text::some_of;
 use crate::{Warning, WarningKind};
@@ -117,11 +117,7 @@ fn normals(points: &Points, conventions: Conventions) -> Record {
     element("LayerElementNormal", 0, "", BY_CORNER, lists)
 }
 
-pub(super) fn uv_set_name(set: usize) -> String {
-    format!("map{}", set + 1)
-}
-
-/// Programs disagree on what a texture's tiling means in FBX, so it goes into the UVs. V runs upwards.
+/// With the textures' tiling applied. V runs upwards.
 fn uvs(points: &Points, set: usize, materials: &Materials) -> Record {
     let lists = by_corner(points, ["UV", "UVIndex"], |primitive| {
         let placement = primitive.material.map(|it| uv_placement(&materials.list[it], set)).unwrap_or_default();

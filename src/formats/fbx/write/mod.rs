@@ -13,6 +13,7 @@ mod takes;
 #[cfg(test)]
 mod tests;
 mod textures;
+mod tiling;
 
 pub(crate) use space::Conventions;
 

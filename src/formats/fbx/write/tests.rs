@@ -229,7 +229,10 @@ fn clips_alone_have_bones_a_bind_pose_and_their_extras() {
     let (file, warnings) = written(&scene, Conventions::Usual);
     let root = ufbx::find_node(&file, "Root").unwrap();
     assert_eq!((file.bones.count, file.poses[0].bone_poses.count), (scene.skins[0].joints.len(), file.bones.count));
-    assert!(ufbx::find_prop(&root.element.props, "hips_height").unwrap().value_vec4.x > 0.5 && root.local_transform.scale.x == 1.0);
+    assert!(
+        ufbx::find_prop(&root.element.props, "hips_height").unwrap().value_vec4.x > 0.5
+            && root.local_transform.scale.x == 1.0
+    );
     assert_eq!((&*file.anim_stacks[0].element.name, file.anim_stacks[0].time_end), ("Move", 1.0));
     assert!(said(&warnings, WarningKind::Dropped).contains("loops and events of \"Move\""));
     let bytes = write(&scene, Conventions::Usual, &mut Vec::new()).unwrap();

@@ -1,8 +1,8 @@
 //! Embedded textures. An FBX texture replaces its property's value and has one meaning, where glTF's is multiplied by a
 //! factor and may hold two maps. So some images are made anew.
 
-use super::mesh::uv_set_name;
 use super::record::{ObjectId, Objects, choice, properties, record, text};
+use super::tiling::uv_set_name;
 use crate::limits::TEXELS;
 use crate::scene::{Image, Materials, linear_from_srgb, srgb_from_linear};
 use crate::text::file_stem;

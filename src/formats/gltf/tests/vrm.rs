@@ -32,12 +32,13 @@ fn vrm_0_faces_backwards_and_its_thumbs_get_their_new_names() {
 }
 
 #[test]
-fn vrm_1_names_each_extension_that_is_not_carried_over() {
+fn vrm_1_says_what_only_a_vrm_keeps_and_what_nothing_does() {
     let map = json!({"hips": {"node": 1}, "leftThumbProximal": {"node": 2}, "head": {"node": 99}});
-    let loaded = load(json!({"VRMC_vrm": {"humanoid": {"humanBones": map}}, "VRMC_springBone": {}}));
+    let loaded = load(json!({"VRMC_vrm": {"humanoid": {"humanBones": map}}, "VRMC_springBone": {}, "VRMC_other": {}}));
     assert_eq!((&*loaded.scene.header.format, loaded.scene.header.forward()), ("VRM 1", Axis::PosZ));
     assert_eq!(bones(&loaded.scene), [("hips", "hips"), ("leftThumbProximal", "spine")]);
-    assert_warns(&loaded, WarningKind::Dropped, "VRMC_springBone, VRMC_vrm (licence terms, expressions");
+    assert_warns(&loaded, WarningKind::Dropped, "only a .vrm output keeps its licence terms, expressions");
+    assert_warns(&loaded, WarningKind::Dropped, "not carried over: VRMC_other");
     assert_warns(&loaded, WarningKind::Ignored, "\"head\" is node 99");
     assert!(!document(&loaded.scene).to_string().contains("VRMC"));
 }
@@ -53,4 +54,56 @@ fn a_vrm_animation_has_a_map_and_a_clip_and_no_mesh() {
         (&*scene.header.format, bones(&scene), scene.clips[0].duration),
         ("VRMA", vec![("hips", "pelvis")], 2.0)
     );
+}
+
+#[test]
+fn vrm_0_terms_never_become_looser() {
+    let terms = |meta: Value| Value::from(load(json!({"VRM": {"meta": meta}})).scene.vrm.unwrap().meta);
+    let switches = |meta: Value| {
+        let terms = terms(meta);
+        json!(["commercialUsage", "creditNotation", "allowRedistribution", "modification"].map(|key| &terms[key]))
+    };
+    let of = |licence: &str| switches(json!({"licenseName": licence, "commercialUssageName": "Allow"}));
+    assert_eq!(of("CC0"), json!(["personalProfit", "unnecessary", true, "allowModificationRedistribution"]));
+    assert_eq!(of("CC_BY_NC_ND"), json!(["personalNonProfit", "required", true, "prohibited"]));
+    for licence in ["CC_BY_SA", "Redistribution_Prohibited", "Other", ""] {
+        assert_eq!(of(licence), json!(["personalProfit", "required", false, "prohibited"]));
+    }
+    let restricted = json!({"licenseName": "CC_BY", "otherPermissionUrl": "https://example.com/terms"});
+    assert_eq!(switches(restricted.clone()), json!(["personalNonProfit", "required", false, "prohibited"]));
+    let restricted = terms(restricted);
+    assert_eq!(restricted["otherLicenseUrl"], "https://creativecommons.org/licenses/by/4.0/");
+    assert_eq!(restricted["thirdPartyLicenses"], "https://example.com/terms");
+    let unknown = terms(json!({"allowedUserName": 7, "violentUssageName": true}));
+    assert!(unknown["avatarPermission"] == "onlyAuthor" && unknown["allowExcessivelyViolentUsage"] == false);
+}
+
+#[test]
+fn any_value_in_any_place_of_a_vrm_is_read_without_a_panic() {
+    let old = json!({
+        "meta": {"texture": 0}, "materialProperties": [{"shader": "VRM/MToon", "textureProperties": {"_ShadeTexture": 0}}],
+        "firstPerson": {"meshAnnotations": [{"mesh": 0}], "firstPersonBoneOffset": {"x": 1}},
+        "blendShapeMaster": {"blendShapeGroups": [{"name": "a", "binds": [{"mesh": 0, "index": 0}], "materialValues": [{}]}]},
+        "secondaryAnimation": {
+            "colliderGroups": [{"node": 1, "colliders": [{"radius": 1}]}],
+            "boneGroups": [{"bones": [1, 2, 1], "center": 0, "colliderGroups": [0]}],
+        },
+    });
+    fn places(value: &Value, path: String, all: &mut Vec<String>) {
+        value.as_object().into_iter().flatten().for_each(|(key, inner)| places(inner, format!("{path}/{key}"), all));
+        value
+            .as_array()
+            .into_iter()
+            .flatten()
+            .zip(0..)
+            .for_each(|(inner, at)| places(inner, format!("{path}/{at}"), all));
+        all.push(path);
+    }
+    let mut all = Vec::new();
+    places(&old, String::new(), &mut all);
+    for (place, odd) in all.iter().flat_map(|it| [json!(-1), json!(99), json!("x"), json!([[]])].map(|odd| (it, odd))) {
+        let mut changed = old.clone();
+        *changed.pointer_mut(place).unwrap() = odd;
+        assert!(load(json!({"VRM": changed})).scene.vrm.is_some(), "{place}");
+    }
 }

@@ -5,7 +5,6 @@ use super::mesh;
 use crate::formats::gltf::materials::uv_sets_needed;
 use crate::formats::gltf::schema::{self, Component, Document, Index, Number, Shape};
 use crate::scene::{Node, NodeId, Scene, Skin};
-use crate::text::UniqueNames;
 use glam::DMat4;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -78,10 +77,8 @@ fn write_tops(scene: &Scene, nodes: &mut Vec<schema::Node>) -> Vec<usize> {
     let tops = (0..nodes.len()).filter(|&node| top_of[node] == node);
     let (children, mut tops): (Vec<_>, Vec<_>) = tops.partition(|&top| shares_a_skin[top]);
     if !children.is_empty() {
-        let mut names = UniqueNames::for_nodes();
-        nodes.iter().for_each(|node| drop(names.claim(&node.name)));
         tops.push(nodes.len());
-        nodes.push(schema::Node { name: names.claim("Armature"), children, ..schema::Node::default() });
+        nodes.push(schema::Node { name: scene.taken_names().claim("Armature"), children, ..schema::Node::default() });
     }
     tops
 }

@@ -1,6 +1,6 @@
 //! VRM 0's blend shape groups, look-at and first-person settings as VRM 1's.
 
-use super::{items, unity_vector, without_nulls};
+use super::values::{items, unity_vector, without_nulls};
 use crate::Result;
 use crate::formats::gltf::read::data::Data;
 use crate::formats::gltf::schema::Index;

@@ -4,6 +4,7 @@ mod face;
 mod springs;
 mod terms;
 mod toon;
+mod values;
 
 pub(super) use toon::upgrade_materials;
 
@@ -11,7 +12,7 @@ use super::data::Data;
 use super::extensions::{self, is_vrm};
 use super::nodes::Tree;
 use crate::formats::gltf::schema::Index;
-use crate::scene::{Json, Scene, Vrm};
+use crate::scene::{Scene, Vrm};
 use crate::{Result, Warning, WarningKind};
 use glam::{DAffine3, DQuat};
 use serde_json::Value;
@@ -101,22 +102,6 @@ fn version_0(json: &Value, data: &Data, tree: &Tree, scene: &Scene) -> Result<(V
     };
     let texture = Index::from_json(&json["meta"]["texture"]).0.and_then(|texture| data.document.textures.get(texture));
     Ok((vrm, texture.and_then(|texture| Index::from_json(&texture["source"]).0)))
-}
-
-fn items(list: &Value) -> impl DoubleEndedIterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
-fn without_nulls(object: Value) -> Json {
-    let Value::Object(mut members) = object else { return Json::new() };
-    members.retain(|_, member| !member.is_null());
-    members
-}
-
-/// VRM 0 leaves its own vectors in Unity's left-handed space.
-fn unity_vector(vector: &Value) -> Option<[f64; 3]> {
-    let [x, y, z] = ["x", "y", "z"].map(|axis| vector[axis].as_f64().unwrap_or(0.0));
-    vector.is_object().then_some([x, y, 0.0 - z])
 }
 
 /// Each bone's name in VRM 1, and its node. VRM 0 has a list of them and VRM 1 an object.

@@ -1,6 +1,6 @@
 //! VRM 0's spring bones as VRM 1's. VRM 0 names the top of a tree that swings, and VRM 1 each chain in it.
 
-use super::{items, unity_vector, without_nulls};
+use super::values::{items, unity_vector, without_nulls};
 use crate::Result;
 use crate::formats::gltf::read::data::Data;
 use crate::formats::gltf::read::nodes::Tree;

@@ -1,5 +1,6 @@
 //! VRM 0's author and licence terms as VRM 1's. Where the two do not say the same, the result is the stricter.
 
+use super::values::without_nulls;
 use crate::scene::Json;
 use serde_json::{Value, json};
 
@@ -39,7 +40,7 @@ pub(super) fn upgrade(meta: &Value) -> Json {
         "otherLicenseUrl": links.first(),
         "thirdPartyLicenses": links.get(1..).filter(|more| !more.is_empty()).map(|more| more.join("\n")),
     });
-    super::without_nulls(terms)
+    without_nulls(terms)
 }
 
 fn creative_commons_link(licence: &str) -> Option<String> {

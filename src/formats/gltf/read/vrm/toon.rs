@@ -1,6 +1,6 @@
 //! VRM 0's MToon settings, which lie beside the materials, as the material extension of VRM 1.
 
-use super::{items, without_nulls};
+use super::values::{items, without_nulls};
 use crate::formats::gltf::schema::Document;
 use crate::scene::linear_from_srgb;
 use serde_json::{Value, json};

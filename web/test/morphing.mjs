@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { run } from '../../web/test/recipes.mjs';
+import { run } from './recipes.mjs';
 
 /**
  * Writes the folder's hero with two morph targets that each lift one vertex of its first mesh by 0.1 m, and with one
