@@ -91,6 +91,7 @@ for start, end in [
         furthest([left.matrix_local.col[2].xyz * Vector((-1, 1, 1))], [right.matrix_local.col[2].xyz]) < 0.1
     )
 assert (bones["hips"].tail_local - bones["spine"].head_local).length < 1e-5
+assert abs(bones["root"].tail_local.z) < 1e-5
 
 objects = len(bpy.data.objects)
 rigmap.add_clips(filepath="moves.yaml")

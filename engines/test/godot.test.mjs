@@ -43,11 +43,11 @@ test("a character's own clips keep their travel, and Godot's settings are kept",
   assert.ok(settings.includes('uid://') && readFileSync(join(folder, 'hero.glb.import'), 'utf8') === settings);
 });
 
-test('sparse morph targets import with no error, and a character with no clip gets a player', async (t) => {
-  const folder = project('Godot', 'scout.fbx', 'morphs');
+test('sparse morph targets with no UVs import with no error, and a character with no clip gets a player', async (t) => {
+  const folder = project('Godot', 'knight.glb', 'morphs');
   run(folder, 'rigmap', 'convert', writeMorphingHero(folder), '--skip', '*', '--for', 'godot', '-o', 'hero.glb');
   rmSync(join(folder, 'morphing.gltf'));
   const { clips, morphs } = play(folder);
-  assertPlays(t, clips, await hipsHeight('scout.fbx'));
+  assertPlays(t, clips, await hipsHeight('knight.glb'));
   assert.equal(morphs, 2);
 });

@@ -19,6 +19,15 @@ pub(super) fn mark_loops(character: &Character, scene: &mut Scene) {
     }
 }
 
+/// Godot computes tangents for each morph target, and logs an error for each one of a mesh with no UVs.
+pub(super) fn give_morphs_uvs(scene: &mut Scene) {
+    scene.change_meshes(|_, mesh| {
+        for primitive in mesh.primitives.iter_mut().filter(|it| it.uv_sets.is_empty() && !it.targets.is_empty()) {
+            primitive.uv_sets.push(vec![[0.0; 2]; primitive.positions.len()]);
+        }
+    });
+}
+
 /// What the `.import` file of a scene must say.
 pub(crate) struct ImportSettings {
     frame_rate: u32,

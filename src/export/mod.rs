@@ -88,6 +88,7 @@ fn adapt<'a>(
     }
     match (options.engine, options.resolved_format()) {
         (Some(Engine::Bevy), _) => bevy::adapt(scene.to_mut(), warnings),
+        (Some(Engine::Godot), _) => godot::give_morphs_uvs(scene.to_mut()),
         (engine, Format::Fbx) if engine != Some(Engine::Unreal) => blender::free_the_hips(scene.to_mut()),
         _ => {}
     }

@@ -63,6 +63,9 @@ def aim_along_limbs(armature: bpy.types.Object) -> None:
     before = rests(armature)
     lengths = {bone.name: bone.length for bone in armature.data.bones}
     along = {bone.name: _along(bone) for bone in armature.data.bones if slot_of(bone)}
+    # Upright, the root would hide the legs. On the floor it also has the world's axes.
+    for root in (bone for bone in armature.data.bones if "hips_height" in bone):
+        along[root.name] = Vector((0, 0.3 * root["hips_height"], 0))
     bpy.ops.object.mode_set(mode="EDIT")
     for name, vector in along.items():
         bone = armature.data.edit_bones[name]
