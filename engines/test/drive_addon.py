@@ -41,7 +41,7 @@ def drawn():
     return {
         row["text"]: (row["icon"], rows[at + 1]["text"])
         for at, row in enumerate(rows)
-        if row.get("text") in slots
+        if "icon" in row and row.get("text") in slots
     }
 
 
@@ -118,11 +118,18 @@ assert drawn()["Neck"] == ("REMOVE", "unset") and avatar.read_text().endswith("#
 hat = bpy.data.objects.new("hat", None)
 bpy.context.collection.objects.link(hat)
 hat.parent, hat.parent_type, hat.parent_bone, hero.location = hero, "BONE", "head", (2, 0, 0)
+coat = next(each for each in hero.children if each.type == "MESH" and each.modifiers).copy()
+bpy.context.collection.objects.link(coat)
+hero.animation_data.action = own_action = bpy.data.actions.new("own")
+rigmap.import_character(filepath="armed.glb")
+rider, bpy.context.view_layer.objects.active = bpy.context.active_object, hero
+rider.parent, objects = hero, len(bpy.data.objects)
 bpy.context.view_layer.update()
 rigmap.import_again()
 hero = bpy.context.active_object
-assert (hero.name, hero.location.x, hat.parent, len(bpy.data.objects)) == ("hero", 2, hero, objects + 1)
-assert hero.data.bones["neck"]["filler"] and "walk" in bpy.data.actions
+assert (hero.name, hero.location.x, len(bpy.data.objects)) == ("hero", 2, objects)
+assert hat.parent == rider.parent == coat.modifiers[0].object == hero and rider.children
+assert hero.data.bones["neck"]["filler"] and bpy.data.actions["walk"].users and own_action.users
 
 # A red map comes in as an empty, from which it can be fixed.
 rigmap.pick_bone(slot="Head", bone=chips["Hips"][1])

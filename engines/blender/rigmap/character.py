@@ -14,7 +14,7 @@ from .program import Answer, RigmapError
 SOURCE = "rigmap_source"
 REPORT = "rigmap_report"
 IMPORTED_WITH = "rigmap_imported_with"
-# On every object that an import made, and on no other.
+# The objects that its import made. A mark on each would pass to the user's copies of them.
 MADE = "rigmap_made"
 
 FOR_BLENDER = ("--for", "blender", "--names", "blender", "--influences", "all")
@@ -58,7 +58,17 @@ def _import(path: Path) -> list[bpy.types.Object]:
         bpy.ops.object.mode_set(mode="OBJECT")
     before = set(bpy.data.objects)
     bpy.ops.import_scene.gltf(filepath=str(path), disable_bone_shape=True)
-    return [each for each in bpy.data.objects if each not in before]
+    objects = [each for each in bpy.data.objects if each not in before]
+    # Before 4.4, the importer adds the object's name to the clip's.
+    for armature in (each for each in objects if each.type == "ARMATURE" and each.animation_data):
+        for track in armature.animation_data.nla_tracks:
+            track.strips[0].action.name = track.name
+    return objects
+
+
+def _activate(character: bpy.types.Object) -> None:
+    character.select_set(True)
+    bpy.context.view_layer.objects.active = character
 
 
 def _armature_among(objects: list[bpy.types.Object]) -> bpy.types.Object | None:
@@ -87,11 +97,10 @@ def load(source: Path) -> tuple[bpy.types.Object, list[Any]]:
     else:
         character = bpy.data.objects.new("", None)
         bpy.context.collection.objects.link(character)
-        bpy.context.view_layer.objects.active = character
-        character.select_set(True)
-    for each in objects:
-        each[MADE] = True
-        if each != character and not each.parent:
+        _activate(character)
+    character[MADE] = made = [each for each in objects if each != character]
+    for each in made:
+        if not each.parent:
             each.parent = character
     character.name = source.name.split(".")[0]
     character[SOURCE], character[REPORT], character[IMPORTED_WITH] = (
@@ -112,16 +121,22 @@ def load_again(old: bpy.types.Object) -> list[Any]:
     """Replaces what the import made. The user's own objects under it, and its actions, stay in the file."""
     new, warnings = load(source_of(old))
     name, new.parent, new.matrix_world = old.name, old.parent, old.matrix_world
-    made = [old, *(each for each in old.children_recursive if MADE in each)]
-    for action in bones.actions_of(old):
-        action.use_fake_user = True
-    for own in (each for each in old.children_recursive if MADE not in each and each.parent in made):
+    imported, below = set(old[MADE]), old.children_recursive
+    made = [old, *(each for each in below if each in imported)]
+    for own in [each for each in below if each not in imported and each.parent in made]:
         place = own.matrix_world.copy()
         own.parent = new
         if new.type != "ARMATURE" or own.parent_bone not in new.data.bones:
             own.parent_type = "OBJECT"
         own.matrix_world = place
+    actions = [action for action in bpy.data.actions if action.users]
+    for collection in old.users_collection:
+        collection.objects.unlink(old)
+    # The user's modifiers, constraints and drivers follow.
+    old.user_remap(new)
     _remove(made)
+    for action in actions:
+        action.use_fake_user |= not action.users
     new.name = name
     return warnings
 
@@ -159,6 +174,5 @@ def add_clips(character: bpy.types.Object, clips: Path) -> tuple[list[bpy.types.
     data.action = actions[-1]
     if bpy.app.version >= (4, 4):
         data.action_slot = data.action_suitable_slots[0]
-    character.select_set(True)
-    bpy.context.view_layer.objects.active = character
+    _activate(character)
     return actions, warnings
