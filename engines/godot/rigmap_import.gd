@@ -16,17 +16,15 @@ func _post_import(scene: Node) -> Object:
 		player.name = "AnimationPlayer"
 		scene.add_child(player)
 		player.owner = scene
-	var clips: Array[Animation] = []
 	for source: Dictionary in document.get("animations", []):
 		var name := str(source.get("name")).validate_node_name()
 		name = name.replace(",", "_").replace("[", "_")
 		if player.has_animation(name):
-			clips.append(player.get_animation(name))
-			_apply_extras(clips[-1], source.get("extras", {}))
+			_apply_extras(player.get_animation(name), source.get("extras", {}))
 	var root_extras: Variant = document.nodes[0].get("extras")
 	if root_extras is Dictionary and root_extras.has("hips_height"):
 		for skeleton: Skeleton3D in scene.find_children("*", "Skeleton3D"):
-			_share_travel(skeleton, scene.get_path_to(skeleton), clips, root_extras.hips_height)
+			_share_travel(skeleton, scene.get_path_to(skeleton), player, root_extras.hips_height)
 	return scene
 
 
@@ -66,10 +64,11 @@ func _track_free_at(clip: Animation, tracks: Array[int], time: float) -> int:
 ## Godot multiplies every bone's position track by the skeleton's motion scale. With all tracks
 ## in hips heights, as a pack's are, any clip travels rightly on any character.
 func _share_travel(
-	skeleton: Skeleton3D, path: NodePath, clips: Array[Animation], hips_height: float
+	skeleton: Skeleton3D, path: NodePath, player: AnimationPlayer, hips_height: float
 ) -> void:
 	skeleton.motion_scale = hips_height
-	for clip in clips:
+	for name in player.get_animation_list():
+		var clip := player.get_animation(name)
 		for track in clip.get_track_count():
 			var target := clip.track_get_path(track)
 			var is_position := clip.track_get_type(track) == Animation.TYPE_POSITION_3D

@@ -11,8 +11,7 @@ use crate::export::Format;
 use crate::files::avatar_file::{model_of, read_avatar};
 use crate::files::names::{case_key, is_model, is_yaml, output_ending};
 use crate::files::paths::same_file;
-use crate::files::read::{read, unreadable};
-use crate::formats::is_from_another_tool;
+use crate::files::read::{is_artists_rig, is_foreign, unreadable};
 use crate::{Error, Result, Warning, WarningKind};
 use std::collections::HashSet;
 use std::fs;
@@ -31,11 +30,6 @@ pub(super) struct Listed {
 
 fn is_output(path: &Path) -> bool {
     Format::of_file(path).is_some_and(|format| case_key(path).ends_with(&output_ending(format)))
-}
-
-/// Whether another tool wrote it, whatever it is called.
-fn is_foreign(path: &Path) -> bool {
-    read(path).is_ok_and(|bytes| is_from_another_tool(&bytes))
 }
 
 /// Whether it is anything but an output of rigmap's.
@@ -90,7 +84,9 @@ impl Listed {
     /// The files among the inputs that no output may replace.
     pub fn files_to_spare(&self, cache: &Cache) -> Vec<PathBuf> {
         // A shell's `*.glb` names the outputs of the last run too.
-        let is_as_written = |file: &Path| cache.record(file).is_some_and(|record| record.output == written(file));
+        let is_as_written = |file: &Path| {
+            cache.record(&file.with_extension(Format::Glb.word())).is_some_and(|record| record.output == written(file))
+        };
         let is_input = |(file, is_named): &&(PathBuf, bool)| !is_as_written(file) && (*is_named || is_foreign(file));
         let like_outputs = self.like_outputs.iter().filter(is_input).map(|(file, _)| file);
         self.sources.iter().map(|source| &source.path).chain(like_outputs).cloned().collect()
@@ -138,7 +134,7 @@ impl Listed {
             let path = folder.join(name);
             if path.is_dir() {
                 self.walk(&path, &mirror.join(name));
-            } else if is_zip(&path) || is_model(&path) && !is_output(&path) {
+            } else if is_zip(&path) || is_model(&path) && (!is_output(&path) || is_artists_rig(&path)) {
                 self.add(Input::new(&path, mirror));
             } else if is_output(&path) {
                 self.like_outputs.push((path, false));

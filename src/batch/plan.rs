@@ -78,7 +78,8 @@ fn apply(target: &Target, jobs: &mut [Job], cache: &Cache) -> Result<()> {
         let job = &mut jobs[index];
         job.target = std::mem::take(&mut job.target).then(target);
         if let Some(name) = &target.name {
-            let bare = Format::of_file(name).and_then(|format| name.strip_suffix(&format!(".{}", format.word())));
+            let without = |format: Format| name.strip_suffix(&format!(".{}", format.word()));
+            let bare = without(job.format).or(without(Format::Glb));
             let stem = bare.map_or(&**name, |bare| bare.strip_suffix(".rig").unwrap_or(bare));
             (job.folder, job.stem) = (cache.folder.into(), stem.into());
         }

@@ -25,6 +25,7 @@ mod vrm;
 
 pub use crate::model::export_options::{Engine, ExportOptions, Format, Permission};
 
+use crate::avatar::BoneMap;
 use crate::formats::Encoder;
 use crate::optimize::OptimizeOptions;
 use crate::scene::Scene;
@@ -70,7 +71,11 @@ impl Scene {
         if options.resolved_format() == Format::Vrm {
             return Err(Error::usage("a VRM needs the shared skeleton's T-pose").next("leave out --keep-skeleton"));
         }
-        adapt(Cow::Borrowed(self), options, warnings)
+        let mut scene = Cow::Borrowed(self);
+        if options.engine == Some(Engine::Unreal) {
+            unreal::rename(scene.to_mut(), &BoneMap::default(), warnings);
+        }
+        adapt(scene, options, warnings)
     }
 }
 

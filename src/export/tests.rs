@@ -261,3 +261,10 @@ fn unity_and_unreal_get_their_own_names_unless_others_are_asked_for() {
     character.names = Names::built_in("blender").unwrap();
     assert_eq!(thumb(&character, Engine::Unity), ["thumb.01.L", "thumb.02.L"]);
 }
+
+#[test]
+fn for_unreal_a_kept_skeleton_has_no_two_names_that_differ_only_in_namespace() {
+    let scene = Rig::human().chain("Head", &["a:ear", "b:Ear"], &[1.9, 2.0, 2.1].map(|y| [0.0, y, 0.0])).scene();
+    let scene = scene.scene_for(&made_for(Engine::Unreal), &mut Vec::new()).unwrap();
+    assert!(scene.find("a:ear").is_some() && scene.find("b:Ear_1").is_some());
+}

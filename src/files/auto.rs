@@ -4,6 +4,7 @@ use super::avatar_file::{NewAvatar, is_source, named_source};
 use super::names::{AVATAR_ENDING, avatar_stem, is_model, is_yaml, named, output_ending, stems};
 use super::opener::Opener;
 use super::paths::{folder_of, same_file};
+use super::read::is_artists_rig;
 use super::write::Guard;
 use crate::optimize::OptimizeReport;
 use crate::{Character, Error, Model, Options, Report, Result, Warning, WarningKind, yaml};
@@ -55,6 +56,10 @@ fn finish(mut model: Model, path: &Path, folder: &Path) -> Result<Result<Auto, N
     if !report.needs_person() {
         let Options { optimize, export, .. } = model.options.clone();
         let output = named(folder, &stem, &output_ending(export.resolved_format()));
+        if is_artists_rig(&output) {
+            let error = Error::usage("the output would replace a model that another tool made");
+            return Err(error.next("move it, or choose another folder with -o").in_file(&output));
+        }
         let mut character = model.convert()?;
         optimized = character.optimize(&optimize)?;
         character.warnings.extend(optimized.iter_mut().flat_map(|done| done.warnings.drain(..)));

@@ -1,5 +1,7 @@
 //! Reading a file, within the limits.
 
+use super::names::has_extension;
+use crate::formats::is_from_another_tool;
 use crate::limits::{FILE_BYTES, YAML_BYTES};
 use crate::yaml::{self, Yaml};
 use crate::{Error, Result};
@@ -22,6 +24,16 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     open(path)?.read_to_end(&mut bytes).map_err(|error| unreadable(path, &error))?;
     Ok(bytes)
+}
+
+/// Whether another tool wrote it, whatever it is called.
+pub(crate) fn is_foreign(path: &Path) -> bool {
+    read(path).is_ok_and(|bytes| is_from_another_tool(&bytes))
+}
+
+/// For a file that is named as an output is. `.rig.glb` is rigmap's ending, but people do call a model `hero.rig.fbx`.
+pub(crate) fn is_artists_rig(path: &Path) -> bool {
+    !has_extension(path, &["glb"]) && is_foreign(path)
 }
 
 /// The start of a file.

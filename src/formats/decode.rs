@@ -39,7 +39,6 @@ pub(crate) fn decode(bytes: Cow<[u8]>, resources: &mut Resources) -> Result<Deco
 }
 
 /// Whether the bytes are glTF or FBX that rigmap did not write.
-#[cfg(feature = "batch")]
 pub(crate) fn is_from_another_tool(bytes: &[u8]) -> bool {
     /// Where the header of an FBX of rigmap's has ended, with `Creator` as its last record.
     const CREATOR_BYTES: usize = 512;

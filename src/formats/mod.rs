@@ -7,9 +7,7 @@ mod fbx;
 mod gltf;
 mod side_files;
 
-#[cfg(feature = "batch")]
-pub(crate) use decode::is_from_another_tool;
-pub(crate) use decode::{Decoded, HEAD_BYTES, decode, sniff};
+pub(crate) use decode::{Decoded, HEAD_BYTES, decode, is_from_another_tool, sniff};
 #[cfg(feature = "fbx")]
 pub(crate) use fbx::{Conventions, write as to_fbx};
 pub(crate) use gltf::{Encoder, materials_of, rounded_rotation, texture_slots, too_large, uv_sets_needed};

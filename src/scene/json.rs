@@ -5,6 +5,10 @@ use serde_json::Value;
 /// A JSON object, such as glTF's `extras`.
 pub(crate) type Json = serde_json::Map<String, Value>;
 
+pub(crate) fn as_index(value: &Value) -> Option<usize> {
+    value.as_u64()?.try_into().ok()
+}
+
 /// Calls `found` on an object and on each one inside it, leaving `extras` alone.
 pub(crate) fn visit_objects(object: &mut Json, found: &mut dyn FnMut(&mut Json)) {
     found(object);

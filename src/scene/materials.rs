@@ -2,7 +2,7 @@
 //!
 //! They are held as glTF's own JSON, so that extensions which rigmap does not know pass through.
 
-use super::prune::as_index;
+use super::as_index;
 use serde_json::Value;
 use std::sync::Arc;
 

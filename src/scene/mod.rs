@@ -13,6 +13,8 @@ mod keys;
 mod materials;
 mod mesh;
 mod metadata;
+#[cfg(any(feature = "fbx", feature = "textures"))]
+mod pixels;
 mod play;
 mod probe;
 mod prune;
@@ -25,7 +27,7 @@ pub(crate) use bind::{Bind, joint_weights, mean_scale, visible};
 pub(crate) use box_tree::{BoxTree, Subtree};
 pub(crate) use clip::{Clip, Interpolate, MorphTrack, NodeTracks, STEP_SECONDS, Track};
 pub(crate) use encoding::{Encoding, Grid};
-pub(crate) use json::{Json, visit_objects};
+pub(crate) use json::{Json, as_index, visit_objects};
 pub(crate) use keys::Keys;
 #[cfg(feature = "fbx")]
 pub(crate) use materials::Lighting;

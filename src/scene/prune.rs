@@ -1,6 +1,6 @@
 //! Taking parts out of a scene, with the materials and nodes that only they need, and renumbering the rest.
 
-use super::{Materials, Mesh, Node, NodeId, Part, Primitive, Scene, visit_objects};
+use super::{Materials, Mesh, Node, NodeId, Part, Primitive, Scene, as_index, visit_objects};
 use glam::DAffine3;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
@@ -172,10 +172,6 @@ fn renumber_materials(mesh: &mut Mesh, new_materials: &[Option<usize>]) {
         primitive.material = primitive.material.and_then(|material| new_materials[material]);
         primitive.extensions.values_mut().for_each(|extension| renumber(extension, "material", new_materials));
     }
-}
-
-pub(super) fn as_index(value: &Value) -> Option<usize> {
-    value.as_u64()?.try_into().ok()
 }
 
 fn renumber(value: &mut Value, key: &str, new_indices: &[Option<usize>]) {

@@ -3,9 +3,9 @@
 //! It is held as VRM 1's own JSON, whichever version it came from, so that what rigmap does not know passes through. An
 //! index of a node or a material that is gone is null, and whoever writes it leaves that item out.
 
-use super::prune::as_index;
-use super::{Image, Json, NodeId, visit_objects};
+use super::{Image, Json, NodeId, as_index, visit_objects};
 use glam::{DAffine3, DVec3};
+use serde_json::Value;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Vrm {
@@ -60,7 +60,10 @@ impl Vrm {
 
 fn transform(shape: &mut Json, new_from_old: &DAffine3) {
     let factor = super::mean_scale(new_from_old);
-    // An offset that is left out is 0, which need not be the new node's origin.
+    // A point that is left out is 0, which need not be the new node's origin. A shape is met before what is in it.
+    if let Some(Value::Object(capsule)) = shape.get_mut("capsule") {
+        capsule.entry("tail").or_insert([0.0; 3].into());
+    }
     if shape.contains_key("radius") || shape.contains_key("normal") {
         shape.entry("offset").or_insert([0.0; 3].into());
     }

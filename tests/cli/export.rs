@@ -93,6 +93,24 @@ fn a_batch_follows_its_format_and_never_takes_its_own_output_for_a_model() {
 }
 
 #[test]
+fn a_batch_replaces_its_own_fbx_when_a_shell_names_that_too() {
+    let desk = toddlers(&["ann.glb"]);
+    desk.run("batch ann.glb --format fbx -o .", 0);
+    let report = desk.json("batch ann.glb ann.rig.fbx --format fbx --height 2 -o .", 0);
+    assert_eq!(report["converted"], json!(["ann"]));
+}
+
+#[test]
+fn another_tools_file_called_rig_fbx_is_a_model_and_is_never_replaced() {
+    let desk = toddlers(&["in/ann.glb"]);
+    std::fs::copy(self::desk().path("moves.fbx"), desk.path("in/ann.rig.fbx")).unwrap();
+    let size = || desk.path("in/ann.rig.fbx").metadata().unwrap().len();
+    let before = size();
+    assert!(desk.run("auto in/ann.glb --for unity", 2).err.contains("another tool made") && size() == before);
+    assert_eq!(desk.json("batch in -o out", 0)["models"].as_array().unwrap().len(), 2);
+}
+
+#[test]
 fn for_godot_the_settings_are_written_once_and_a_persons_are_kept() {
     let desk = desk();
     desk.run("pack moves.fbx --for godot -o game/moves.glb", 0);
@@ -104,11 +122,8 @@ fn for_godot_the_settings_are_written_once_and_a_persons_are_kept() {
     assert_eq!([loops("Walk"), loops("Jump")], [true, false]);
     desk.write("game/moves.glb.import", "[params]\r\nanimation/fps=60\r\n");
     let printed = desk.run("pack moves.fbx --for godot -o game/moves.glb", 0);
-    assert!(
-        printed.err.contains("lacks the AnimationPlayer's optimizer turned off, the import script"),
-        "{}",
-        printed.err
-    );
+    let lacks = "lacks Import As set to Animation Library, name suffixes turned off, the AnimationPlayer's optimizer";
+    assert!(printed.err.contains(lacks) && printed.err.contains("the import script"), "{}", printed.err);
     assert_eq!(desk.text("game/moves.glb.import"), "[params]\r\nanimation/fps=60\r\n");
 }
 

@@ -1,15 +1,11 @@
 //! A VRM source's expressions, look-at and spring bones, less what refers to a node or a material that is gone.
 
 use crate::avatar::BoneMap;
-use crate::scene::{Json, Node, NodeId, Scene, Trs, visit_objects};
+use crate::scene::{Json, Node, NodeId, Scene, Trs, as_index, visit_objects};
 use crate::text::count;
 use crate::{Character, Warning, WarningKind};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
-
-fn index(value: &Value) -> Option<usize> {
-    value.as_u64()?.try_into().ok()
-}
 
 /// Keeps the items of the object's list that `stays` accepts, and returns each item's new index.
 fn retain(object: &mut Json, list: &str, mut stays: impl FnMut(&mut Value) -> bool) -> Vec<Option<usize>> {
@@ -26,7 +22,7 @@ fn retain(object: &mut Json, list: &str, mut stays: impl FnMut(&mut Value) -> bo
 /// Renumbers a list of indices, and says whether any is left.
 fn renumber(object: &mut Json, list: &str, new_indices: &[Option<usize>]) -> bool {
     let stays =
-        |item: &mut Value| index(item).and_then(|old| *new_indices.get(old)?).map(|it| *item = it.into()).is_some();
+        |item: &mut Value| as_index(item).and_then(|old| *new_indices.get(old)?).map(|it| *item = it.into()).is_some();
     retain(object, list, stays).iter().any(Option::is_some)
 }
 
@@ -46,11 +42,12 @@ fn report(lost: usize, what: &str, warnings: &mut Vec<Warning>) {
 
 pub(super) fn face(mut face: Json, scene: &Scene, warnings: &mut Vec<Warning>) -> Json {
     let targets: FxHashMap<_, _> = scene.parts.iter().map(|part| (part.node.0, part.mesh.morph_names.len())).collect();
-    let targets_at = |item: &Value| targets.get(&index(&item["node"])?).copied();
+    let targets_at = |item: &Value| targets.get(&as_index(&item["node"])?).copied();
     let mut lost = 0;
     visit_objects(&mut face, &mut |object| {
         retain(object, "meshAnnotations", |annotation| targets_at(annotation).is_some());
-        let is_there = |bind: &mut Value| index(&bind["index"]).zip(targets_at(bind)).is_some_and(|(it, all)| it < all);
+        let is_there =
+            |bind: &mut Value| as_index(&bind["index"]).zip(targets_at(bind)).is_some_and(|(it, all)| it < all);
         let mut binds = retain(object, "morphTargetBinds", is_there);
         for list in ["materialColorBinds", "textureTransformBinds"] {
             binds.extend(retain(object, list, |bind| bind["material"].is_u64()));
@@ -77,7 +74,7 @@ pub(super) fn springs(mut all: Json, scene: &mut Scene, slots: &BoneMap, warning
         renumber(spring, "colliderGroups", &groups);
         let mut last = None;
         let joints = retain(spring, "joints", |joint| {
-            let Some(node) = index(&joint["node"]).map(NodeId) else { return false };
+            let Some(node) = as_index(&joint["node"]).map(NodeId) else { return false };
             if let Ok(tail) = serde_json::from_value::<[f64; 3]>(joint["tail"].clone()) {
                 let end = || {
                     let name = names.claim(&format!("{}_end", scene.node(node).name));

@@ -9,9 +9,7 @@ mod tests;
 mod write;
 
 pub(crate) use materials::{materials_of, texture_slots, uv_sets_needed};
-#[cfg(feature = "batch")]
-pub(super) use read::is_from_another_tool;
-pub(super) use read::read;
+pub(super) use read::{is_from_another_tool, read};
 pub(crate) use write::{Encoder, rounded_rotation, too_large};
 
 #[cfg(target_endian = "big")]

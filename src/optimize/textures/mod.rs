@@ -4,14 +4,12 @@ mod encode;
 mod resample;
 mod usage;
 
-use crate::limits::TEXELS;
 use crate::model::optimize_options::{OptimizeOptions, TextureFormat};
 use crate::scene::{Image, Materials};
 use crate::{Warning, WarningKind};
-use image::{DynamicImage, ImageFormat, ImageReader};
+use image::{DynamicImage, ImageFormat};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use std::io::Cursor;
 use std::sync::Arc;
 use usage::Usage;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
@@ -63,14 +61,14 @@ pub(super) fn apply(materials: &mut Materials, options: &OptimizeOptions, warnin
 
 /// Says whether the image could be decoded. If not, it stays as it is.
 pub(crate) fn make_png(image: &mut Image) -> bool {
-    let Some(bytes) = decode(&image.bytes).ok().and_then(|(pixels, _)| encode::png(&pixels)) else { return false };
+    let Some(bytes) = decode(image).ok().and_then(|(pixels, _)| encode::png(&pixels)) else { return false };
     (image.mime_type, image.bytes) = (encode::media_type(TextureFormat::Png).into(), Arc::new(bytes));
     true
 }
 
 /// The error is a clause with the next step.
 fn change(image: &Image, usage: Usage, options: &OptimizeOptions) -> Result<Changed, String> {
-    let (mut pixels, own_format) = decode(&image.bytes)?;
+    let (mut pixels, own_format) = decode(image)?;
     let digest = xxh3_128_with_seed(pixels.as_bytes(), pixels.width().into());
     let size = options.texture_size.and_then(|most| resample::size_within(&pixels, most));
     if let Some(size) = size {
@@ -90,14 +88,8 @@ fn change(image: &Image, usage: Usage, options: &OptimizeOptions) -> Result<Chan
 }
 
 /// As 8-bit RGB, or RGBA if any texel is not solid.
-fn decode(bytes: &[u8]) -> Result<(DynamicImage, TextureFormat), String> {
-    let undecodable = |_| "it cannot be decoded: save it as PNG, JPEG or WebP".to_owned();
-    let format = image::guess_format(bytes).map_err(undecodable)?;
-    let reader = || ImageReader::with_format(Cursor::new(bytes), format);
-    let (width, height) = reader().into_dimensions().map_err(undecodable)?;
-    let too_large = |error: crate::Error| format!("{}: {}", error.cause(), error.next_step().unwrap_or_default());
-    TEXELS.check((width as usize).saturating_mul(height as usize)).map_err(too_large)?;
-    let mut pixels = reader().decode().map_err(undecodable)?;
+fn decode(image: &Image) -> Result<(DynamicImage, TextureFormat), String> {
+    let (mut pixels, format) = image.pixels()?;
     if pixels.color().has_alpha() {
         pixels = pixels.into_rgba8().into();
     }

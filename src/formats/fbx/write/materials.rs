@@ -59,7 +59,7 @@ impl<'a> MaterialWriter<'a> {
         for (property, slot, map) in wanted.into_iter().flatten().filter(|wanted| wanted.1.is_object()) {
             match self.textures.add(slot, uv_set(slot), map, objects) {
                 Some(texture) => textures.push((property, texture)),
-                None => _ = self.lost.insert("a texture that cannot be decoded".into()),
+                None => _ = self.lost.insert("a texture that is damaged or too large to decode".into()),
             }
             if !placement(slot).abs_diff_eq(uv_placement(material, uv_set(slot)), 1e-6) {
                 self.lost.insert("a second tiling of one set of UVs".into());

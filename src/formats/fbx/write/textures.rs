@@ -3,11 +3,10 @@
 
 use super::record::{ObjectId, Objects, choice, properties, record, text};
 use super::tiling::uv_set_name;
-use crate::limits::TEXELS;
 use crate::scene::{Image, Materials, linear_from_srgb, srgb_from_linear};
 use crate::text::file_stem;
 use glam::DVec4;
-use image::{DynamicImage, GrayImage, ImageFormat, ImageReader, Luma};
+use image::{DynamicImage, GrayImage, ImageFormat, Luma};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde_json::Value;
 use std::hash::BuildHasher;
@@ -67,7 +66,7 @@ impl<'a> TextureWriter<'a> {
 fn add_video(image: &Image, map: Map, objects: &mut Objects) -> Option<(ObjectId, String)> {
     let (bytes, ending) = match map {
         Map::Whole => (image.bytes.to_vec(), if image.mime_type == "image/jpeg" { "jpg" } else { "png" }),
-        _ => (derive(&image.bytes, map)?, "png"),
+        _ => (derive(image.pixels().ok()?.0, map)?, "png"),
     };
     let name = image.name.as_deref().filter(|name| !name.is_empty()).unwrap_or("texture");
     let stem = name.rsplit_once('.').map_or(name, |parts| parts.0);
@@ -86,11 +85,8 @@ fn add_video(image: &Image, map: Map, objects: &mut Objects) -> Option<(ObjectId
     Some((objects.add("Video", "Clip", &file, content), file))
 }
 
-fn derive(bytes: &[u8], map: Map) -> Option<Vec<u8>> {
-    let reader = || ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok();
-    let (width, height) = reader()?.into_dimensions().ok()?;
-    TEXELS.check((width as usize).saturating_mul(height as usize)).ok()?;
-    let source = reader()?.decode().ok()?;
+fn derive(source: DynamicImage, map: Map) -> Option<Vec<u8>> {
+    let (width, height) = (source.width(), source.height());
     let (has_alpha, mut pixels) = (source.color().has_alpha(), source.into_rgba8());
     let levels = |change: &dyn Fn(f64) -> f64| -> [u8; 256] {
         std::array::from_fn(|level| (change(level as f64 / 255.0) * 255.0).round() as u8)

@@ -55,7 +55,6 @@ pub(in crate::formats) fn read(bytes: &[u8], resources: &mut Resources, warnings
 }
 
 /// Whether the bytes are glTF that rigmap did not write.
-#[cfg(feature = "batch")]
 pub(crate) fn is_from_another_tool(bytes: &[u8]) -> bool {
     container::open(bytes).is_ok_and(|(document, _)| !document.is_generated_by_rigmap())
 }

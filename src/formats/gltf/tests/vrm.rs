@@ -72,10 +72,30 @@ fn vrm_0_terms_never_become_looser() {
     let restricted = json!({"licenseName": "CC_BY", "otherPermissionUrl": "https://example.com/terms"});
     assert_eq!(switches(restricted.clone()), json!(["personalNonProfit", "required", false, "prohibited"]));
     let restricted = terms(restricted);
-    assert_eq!(restricted["otherLicenseUrl"], "https://creativecommons.org/licenses/by/4.0/");
-    assert_eq!(restricted["thirdPartyLicenses"], "https://example.com/terms");
+    assert_eq!(restricted["otherLicenseUrl"], "https://example.com/terms");
+    assert_eq!(restricted["thirdPartyLicenses"], "https://creativecommons.org/licenses/by/4.0/");
     let unknown = terms(json!({"allowedUserName": 7, "violentUssageName": true}));
     assert!(unknown["avatarPermission"] == "onlyAuthor" && unknown["allowExcessivelyViolentUsage"] == false);
+}
+
+#[test]
+fn every_vrm_0_expression_gets_a_name_and_a_true_preset_comes_first() {
+    let groups = json!([
+        {"name": "happy"}, {"name": "Wink"}, {"name": "Wink"}, {"name": "Joy", "presetName": "joy", "isBinary": true},
+    ]);
+    let face = load(json!({"VRM": {"blendShapeMaster": {"blendShapeGroups": groups}}})).scene.vrm.unwrap().face;
+    assert_eq!(face["expressions"]["preset"]["happy"]["isBinary"], true);
+    assert!(face["expressions"]["custom"].as_object().unwrap().keys().eq(["happy_1", "Wink", "Wink_1"]));
+}
+
+#[test]
+fn a_toon_material_that_names_a_missing_texture_is_read_without_it() {
+    let mut gltf = Gltf::skinned();
+    gltf.add("materials", json!({}));
+    let toon = json!({"shader": "VRM/MToon", "textureProperties": {"_ShadeTexture": 7}});
+    gltf.json["extensions"] = json!({"VRM": {"materialProperties": [toon]}});
+    let toon = &gltf.load().scene.materials.list[0]["extensions"]["VRMC_materials_mtoon"];
+    assert!(toon.is_object() && toon["shadeMultiplyTexture"].is_null());
 }
 
 #[test]

@@ -5,6 +5,7 @@ use crate::Result;
 use crate::formats::gltf::read::data::Data;
 use crate::formats::gltf::schema::Index;
 use crate::scene::{Json, linear_from_srgb};
+use crate::text::UniqueNames;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
@@ -54,17 +55,20 @@ pub(super) fn upgrade(old: &Value, data: &Data) -> Result<Json> {
     let materials = named.filter_map(|(index, material)| Some((material["name"].as_str()?, index))).collect();
     let targets = Targets { data, nodes_of_mesh, materials };
     let (mut presets, mut custom) = (Json::new(), Json::new());
-    for group in items(&old["blendShapeMaster"]["blendShapeGroups"]) {
+    let preset_of = |group: &Value| PRESETS.iter().find(|preset| group["presetName"] == preset.0).map(|it| it.1);
+    let mut groups: Vec<_> = items(&old["blendShapeMaster"]["blendShapeGroups"]).collect();
+    groups.sort_by_key(|group| preset_of(group).is_none());
+    // VRM 1 forbids a custom expression a preset's name, and VRoid's "Surprised" has become a preset.
+    let preset_names = || PRESETS.iter().map(|it| it.1).chain(["surprised"]);
+    let mut names = UniqueNames::new(str::to_owned);
+    preset_names().for_each(|name| _ = names.claim(name));
+    for group in groups {
         let name = group["name"].as_str().unwrap_or_default();
-        let preset = PRESETS.iter().find(|preset| group["presetName"] == preset.0).map(|preset| preset.1);
-        // VRM 1 forbids a custom expression a preset's name, and VRoid's "Surprised" has become a preset.
-        let by_name = PRESETS.iter().map(|it| it.1).chain(["surprised"]).find(|it| it.eq_ignore_ascii_case(name));
         let expression = targets.expression(group)?;
-        match preset.or(by_name) {
+        match preset_of(group).or_else(|| preset_names().find(|it| it.eq_ignore_ascii_case(name))) {
             Some(preset) if !presets.contains_key(preset) => _ = presets.insert(preset.into(), expression),
-            Some(_) => _ = custom.insert(format!("{name}_{}", custom.len() + 1), expression),
-            None if name.is_empty() => {}
-            None => _ = custom.entry(name).or_insert(expression),
+            _ if name.is_empty() => {}
+            _ => _ = custom.insert(names.claim(name), expression),
         }
     }
     let first_person = &old["firstPerson"];

@@ -17,7 +17,8 @@ pub(super) fn upgrade(meta: &Value) -> Json {
     let may_change = is_one_of(&["CC0", "CC_BY", "CC_BY_NC"]);
     let may_share = may_change || is_one_of(&["CC_BY_ND", "CC_BY_NC_ND"]);
     let needs_no_credit = is_one_of(&["CC0"]);
-    links.splice(..0, creative_commons_link(licence));
+    // Viewers show the first as the terms, so the author's own come before the licence that they restrict.
+    links.extend(creative_commons_link(licence));
     let terms = json!({
         "name": text("title"),
         "version": text("version"),

@@ -2,7 +2,7 @@
 
 use super::values::{items, without_nulls};
 use crate::formats::gltf::schema::Document;
-use crate::scene::linear_from_srgb;
+use crate::scene::{as_index, linear_from_srgb};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
@@ -24,7 +24,7 @@ pub(in crate::formats::gltf::read) fn upgrade_materials(document: &mut Document)
             Some(false) => -(without_depth.range(queue..).skip(1).take(9).count() as i64),
             None => 0,
         };
-        let toon = convert(old, &material["pbrMetallicRoughness"]["baseColorTexture"], order);
+        let toon = convert(old, &material["pbrMetallicRoughness"]["baseColorTexture"], order, document.textures.len());
         let extensions = material.as_object_mut().map(|members| members.entry("extensions").or_insert(json!({})));
         if let Some(Value::Object(extensions)) = extensions {
             extensions.entry(EXTENSION).or_insert(toon);
@@ -37,13 +37,14 @@ fn blending(old: &Value) -> Option<bool> {
     (old["keywordMap"]["_ALPHABLEND_ON"] == true).then(|| old["floatProperties"]["_ZWrite"].as_f64() == Some(1.0))
 }
 
-fn convert(old: &Value, base_texture: &Value, order: i64) -> Value {
+fn convert(old: &Value, base_texture: &Value, order: i64, textures: usize) -> Value {
     let number = |key: &str, default: f64| old["floatProperties"][key].as_f64().unwrap_or(default);
     let color = |key: &str| {
         let [red, green, blue, _] = serde_json::from_value::<[f64; 4]>(old["vectorProperties"][key].clone()).ok()?;
         Some([red, green, blue].map(|level| linear_from_srgb(level.clamp(0.0, 1.0))))
     };
-    let image = |key: &str| old["textureProperties"][key].as_u64();
+    // A tool that removes a texture does not know of this index.
+    let image = |key: &str| as_index(&old["textureProperties"][key]).filter(|&index| index < textures);
     // Every map but the matcap is tiled as the colour is.
     let tiled = |key| Some(without_nulls(json!({ "index": image(key)?, "extensions": base_texture["extensions"] })));
     // VRM 0 gives where the shade starts and how soon it is full; VRM 1 gives the middle and the width of that band.
