@@ -19,6 +19,10 @@ class Layout:
         parameters = bpy.types.UILayout.bl_rna.functions[method].parameters
 
         def call(*operator, **settings):
+            if method == "prop":
+                holder, path = operator
+                assert holder.path_resolve(path)
+                return self
             assert all(name in parameters for name in settings)
             assert (
                 settings.get("icon", "NONE") in parameters["icon"].enum_items if "icon" in settings else True
@@ -115,28 +119,55 @@ assert drawn() == chips
 rigmap.pick_bone(slot="Neck", bone=addon.operators.UNSET)
 assert drawn()["Neck"] == ("REMOVE", "unset") and avatar.read_text().endswith("# mine\n")
 
-hat = bpy.data.objects.new("hat", None)
-bpy.context.collection.objects.link(hat)
-hat.parent, hat.parent_type, hat.parent_bone, hero.location = hero, "BONE", "head", (2, 0, 0)
-coat = next(each for each in hero.children if each.type == "MESH" and each.modifiers).copy()
-bpy.context.collection.objects.link(coat)
-hero.animation_data.action = own_action = bpy.data.actions.new("own")
-rigmap.import_character(filepath="armed.glb")
-rider, bpy.context.view_layer.objects.active = bpy.context.active_object, hero
-rider.parent, objects = hero, len(bpy.data.objects)
-bpy.context.view_layer.update()
-rigmap.import_again()
-hero = bpy.context.active_object
-assert (hero.name, hero.location.x, len(bpy.data.objects)) == ("hero", 2, objects)
-assert hat.parent == rider.parent == coat.modifiers[0].object == hero and rider.children
-assert hero.data.bones["neck"]["filler"] and bpy.data.actions["walk"].users and own_action.users
 
-# A red map comes in as an empty, from which it can be fixed.
-rigmap.pick_bone(slot="Head", bone=chips["Hips"][1])
+def placed(holder):
+    seek(0.4)
+    return holder.matrix_world.translation.copy()
+
+
+def inventory():
+    kinds = ("objects", "meshes", "armatures", "materials", "images", "actions")
+    return [sorted(getattr(bpy.data, kind).keys()) for kind in kinds]
+
+
+# Import Again leaves the user's work, and no second copy of anything.
+hat = bpy.data.objects.new("hat", None)
+body = next(each for each in hero.children if each.type == "MESH" and each.modifiers)
+coat = body.copy()
+coat.data = body.data.copy()
+for own in (hat, coat):
+    bpy.context.collection.objects.link(own)
+hat.parent, hat.parent_type, hat.parent_bone, hero.location = hero, "BONE", "forearm.R", (2, 0, 0)
+coat.modifiers.new("wrap", "SHRINKWRAP").target = body
+use(hero, bpy.data.actions["walk"])
+rigmap.import_character(filepath="armed.glb")
+rider = bpy.context.active_object
+rider.parent, before, hat_place = hero, inventory(), placed(hat)
+bpy.context.view_layer.objects.active = hero
 rigmap.import_again()
+assert bpy.context.active_object == hero and hero.data.bones["neck"]["filler"] and inventory() == before
+assert (placed(hat) - hat_place).length < 1e-4 and hero.animation_data.action.name == "walk"
+assert coat.modifiers["wrap"].target == body and body.modifiers[0].object == rider.parent == hero
+assert not addon.character.is_stale(hero)
+
+# So does a second time, and a character's own clip and props play as before.
+playing = vertices()
+for _ in range(2):
+    bpy.context.view_layer.objects.active = rider
+    rigmap.import_again()
+seek(0.4)
+assert inventory() == before and furthest(sorted(vertices())[::97], sorted(playing)[::97]) < 1e-4
+
+# A red map replaces nothing. It comes in as an empty, from which it can be fixed.
+bpy.context.view_layer.objects.active = hero
+rigmap.pick_bone(slot="Head", bone=chips["Hips"][1])
+assert "Head" in fails(rigmap.import_again) and inventory() == before
+rigmap.import_character(filepath="hero.fbx")
 assert bpy.context.active_object.type == "EMPTY"
+bpy.context.active_object.name, bpy.context.active_object.location.y = "second", 3
 rigmap.pick_bone(slot="Head", bone=chips["Head"][1])
 rigmap.import_again()
-assert bpy.context.active_object.type == "ARMATURE"
+second = bpy.context.active_object
+assert (second.type, second.name, second.location.y) == ("ARMATURE", "second", 3) and second.children
 bpy.ops.preferences.addon_disable(module=addon.__name__)
 finish(played)

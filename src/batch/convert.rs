@@ -10,7 +10,9 @@ use super::settings::Settings;
 use super::stamp::{self, Stamp};
 use super::workers::contained;
 use crate::avatar::{Avatar, BoneNames};
+use crate::export::Engine;
 use crate::files::avatar_file::{NewAvatar, read_avatar};
+use crate::files::export::godot_files;
 use crate::files::listings::Memo;
 use crate::files::lookup::{Choice, outranked};
 use crate::files::read::read;
@@ -58,8 +60,10 @@ impl<'a> Converter<'a> {
         let avatar = avatar.map(|avatar| self.out_of_its_zip(avatar, job)).transpose()?;
         // The stamps are taken first, so that a file that is saved meanwhile is converted again next time.
         let mut inputs = self.inputs(job, avatar.as_deref(), old.as_ref().map(|old| &old.inputs));
+        let is_for_godot = self.set.options.export.engine == Some(Engine::Godot);
+        let is_whole = !is_for_godot || godot_files(&output).iter().all(|file| file.exists());
         let is_current = |old: &Record| {
-            old.inputs == inputs && old.output.is_none_or(|written| stamp::written(&output) == Some(written))
+            old.inputs == inputs && old.output.is_none_or(|it| is_whole && stamp::written(&output) == Some(it))
         };
         let record = match old.filter(|old| !self.set.force && !self.set.options.remap && is_current(old)) {
             Some(old) => Record { inputs, row: self.in_todays_words(old.row, avatar), ..old },

@@ -58,8 +58,9 @@ impl ImportSettings {
         let rate = value("animation/fps").and_then(|rate| rate.parse::<f64>().ok()).unwrap_or(30.0);
         let has_script = value("import_script/path").is_some_and(|path| path != "\"\"");
         let is_library = value("importer") == Some("\"animation_library\"");
+        let kind = if self.is_clips_alone { "Animation Library" } else { "Scene" };
         let lacks = [
-            (self.is_clips_alone && !is_library).then(|| "Import As set to Animation Library".into()),
+            (self.is_clips_alone != is_library).then(|| format!("Import As set to {kind}")),
             (value("nodes/use_name_suffixes") != Some("false")).then(|| "name suffixes turned off".into()),
             (rate % f64::from(self.frame_rate) != 0.0).then(|| format!("an FPS of {}", self.frame_rate)),
             (!text.contains(OPTIMISER_OFF)).then(|| "the AnimationPlayer's optimizer turned off".into()),

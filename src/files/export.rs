@@ -37,10 +37,10 @@ impl Guard {
 
     /// Godot keeps the file's id and a person's settings in the `.import` file, so one that is there stays.
     fn write_for_godot(&self, scene: &Scene, path: &Path) -> Result<Option<Warning>> {
-        let (settings, place) = (godot::ImportSettings::of(scene), godot_settings(path));
+        let (settings, [script, place]) = (godot::ImportSettings::of(scene), godot_files(path));
         let write =
             |path: &Path, text: &str| self.write_with(path, Existing::Keep, |out| out.write_all(text.as_bytes()));
-        write(&path.with_file_name(godot::SCRIPT_NAME), godot::SCRIPT)?;
+        write(&script, godot::SCRIPT)?;
         if write(&place, &settings.to_text())? {
             return Ok(None);
         }
@@ -67,8 +67,10 @@ impl Guard {
     }
 }
 
-fn godot_settings(path: &Path) -> PathBuf {
-    std::ffi::OsString::from_iter([path.as_os_str(), ".import".as_ref()]).into()
+/// The script and the settings that lie beside an output for Godot.
+pub(crate) fn godot_files(output: &Path) -> [PathBuf; 2] {
+    let settings = std::ffi::OsString::from_iter([output.as_os_str(), ".import".as_ref()]);
+    [output.with_file_name(godot::SCRIPT_NAME), settings.into()]
 }
 
 impl Scene {

@@ -6,7 +6,7 @@
 pub(crate) mod assign;
 pub(crate) mod auto;
 pub(crate) mod avatar_file;
-mod export;
+pub(crate) mod export;
 pub(crate) mod extract;
 pub(crate) mod gather;
 pub(crate) mod inspect;

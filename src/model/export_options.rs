@@ -146,6 +146,9 @@ impl ExportOptions {
         } else if format != Format::Vrm && self.has_terms() {
             let error = Error::usage("only a VRM holds an author and licence terms");
             Err(error.next("write a .vrm file, or leave out --author, --allow and --license-url"))
+        } else if let Some(url) = self.license_url.as_ref().filter(|url| !url.contains("://")) {
+            let error = Error::usage(format!("the licence's address {url:?} is no URL"));
+            Err(error.next("give all of it, as in https://example.com/terms"))
         } else {
             Ok(())
         }

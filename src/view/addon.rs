@@ -10,11 +10,12 @@ macro_rules! files {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../engines/blender/rigmap/", $name)))),*] };
 }
 
-const FILES: [(&str, &str); 7] = files![
+const FILES: [(&str, &str); 8] = files![
     "blender_manifest.toml",
     "__init__.py",
     "bones.py",
     "character.py",
+    "imported.py",
     "operators.py",
     "panel.py",
     "program.py"

@@ -43,6 +43,7 @@ fn what_cannot_be_written_is_refused_and_leaves_nothing() {
         ("convert scout.fbx -o out/a.glb --for bevy --textures webp", "--textures jpeg or png"),
         ("convert scout.fbx -o out/a.glb --author Ann", "only a VRM"),
         ("convert scout.fbx -o out/a.vrm --author Ann --keep-skeleton", "leave out --keep-skeleton"),
+        ("convert scout.fbx -o out/a.vrm --author Ann --license-url nope", "is no URL"),
         ("convert moves.fbx -o out/a.vrm --author Ann", "pack --vrma"),
         ("auto scout.fbx -o out --format vrm", "--author"),
         ("pack moves.fbx -o out/a.vrm", "--vrma"),
@@ -108,6 +109,15 @@ fn another_tools_file_called_rig_fbx_is_a_model_and_is_never_replaced() {
     let before = size();
     assert!(desk.run("auto in/ann.glb --for unity", 2).err.contains("another tool made") && size() == before);
     assert_eq!(desk.json("batch in -o out", 0)["models"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_batch_for_godot_writes_deleted_settings_again() {
+    let desk = toddlers(&["ann.glb"]);
+    desk.run("batch ann.glb --for godot -o game", 0);
+    std::fs::remove_file(desk.path("game/ann.rig.glb.import")).unwrap();
+    desk.run("batch ann.glb --for godot -o game", 0);
+    assert!(desk.text("game/ann.rig.glb.import").contains("rigmap_import.gd"));
 }
 
 #[test]

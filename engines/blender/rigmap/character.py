@@ -7,15 +7,13 @@ from typing import Any
 
 import bpy
 
-from . import bones, program
+from . import bones, imported, program
 from .program import Answer, RigmapError
 
 # Custom properties of the character's top object.
 SOURCE = "rigmap_source"
 REPORT = "rigmap_report"
 IMPORTED_WITH = "rigmap_imported_with"
-# The objects that its import made. A mark on each would pass to the user's copies of them.
-MADE = "rigmap_made"
 
 FOR_BLENDER = ("--for", "blender", "--names", "blender", "--influences", "all")
 
@@ -75,14 +73,16 @@ def _armature_among(objects: list[bpy.types.Object]) -> bpy.types.Object | None:
     return next((each for each in objects if each.type == "ARMATURE"), None)
 
 
-def load(source: Path) -> tuple[bpy.types.Object, list[Any]]:
+def _red_slots(report: Answer) -> list[str]:
+    chips = report["slots"] | report["extras"]
+    return [slot for slot, chip in chips.items() if chip["status"] not in ("ok", "unset")]
+
+
+def load(source: Path, report: Answer | None = None) -> tuple[bpy.types.Object, list[Any]]:
     """The character and its warnings. What is no humanoid keeps its bones, and a red map gives an empty."""
-    report = program.run("check", source)
-    is_red = any(
-        chip["status"] not in ("ok", "unset") for chip in (report["slots"] | report["extras"]).values()
-    )
+    report, before = report or program.run("check", source), imported.everything()
     objects, warnings = [], report["warnings"]
-    if not is_red:
+    if not _red_slots(report):
         with TemporaryDirectory() as folder:
             converted = Path(folder, "character.glb")
             options = FOR_BLENDER if report["humanoid"] else ("--for", "blender", "--keep-skeleton")
@@ -98,46 +98,37 @@ def load(source: Path) -> tuple[bpy.types.Object, list[Any]]:
         character = bpy.data.objects.new("", None)
         bpy.context.collection.objects.link(character)
         _activate(character)
-    character[MADE] = made = [each for each in objects if each != character]
-    for each in made:
-        if not each.parent:
+    for each in objects:
+        if each != character and not each.parent:
             each.parent = character
+    imported.remember(character, imported.everything() - before)
     character.name = source.name.split(".")[0]
-    character[SOURCE], character[REPORT], character[IMPORTED_WITH] = (
-        str(source),
-        json.dumps(report),
-        _map(report),
-    )
+    character[REPORT], character[IMPORTED_WITH] = json.dumps(report), _map(report)
+    _set_source(character, str(source))
     return character, warnings
 
 
-def _remove(objects: list[bpy.types.Object]) -> None:
-    data = {each.data for each in objects if each.data}
-    bpy.data.batch_remove(objects)
-    bpy.data.batch_remove([each for each in data if not each.users])
+def _set_source(character: bpy.types.Object, path: str) -> None:
+    character[SOURCE] = path
+    character.id_properties_ui(SOURCE).update(subtype="FILE_PATH")
+
+
+def _check(character: bpy.types.Object) -> Answer:
+    """Its avatar file may have been edited."""
+    report = program.run("check", source_of(character))
+    character[REPORT] = json.dumps(report)
+    return report
 
 
 def load_again(old: bpy.types.Object) -> list[Any]:
-    """Replaces what the import made. The user's own objects under it, and its actions, stay in the file."""
-    new, warnings = load(source_of(old))
-    name, new.parent, new.matrix_world = old.name, old.parent, old.matrix_world
-    imported, below = set(old[MADE]), old.children_recursive
-    made = [old, *(each for each in below if each in imported)]
-    for own in [each for each in below if each not in imported and each.parent in made]:
-        place = own.matrix_world.copy()
-        own.parent = new
-        if new.type != "ARMATURE" or own.parent_bone not in new.data.bones:
-            own.parent_type = "OBJECT"
-        own.matrix_world = place
-    actions = [action for action in bpy.data.actions if action.users]
-    for collection in old.users_collection:
-        collection.objects.unlink(old)
-    # The user's modifiers, constraints and drivers follow.
-    old.user_remap(new)
-    _remove(made)
-    for action in actions:
-        action.use_fake_user |= not action.users
-    new.name = name
+    report, path = _check(old), old[SOURCE]
+    if red := _red_slots(report):
+        raise RigmapError(f"Its map is red at {', '.join(red)}: pick another bone there first")
+    new, warnings = load(source_of(old), report)
+    character = imported.replace(old, new)
+    character[IMPORTED_WITH] = _map(report)
+    _set_source(character, path)
+    _activate(character)
     return warnings
 
 
@@ -151,9 +142,10 @@ def assign(character: bpy.types.Object, slot: str, bone: str) -> Answer:
 
 def add_clips(character: bpy.types.Object, clips: Path) -> tuple[list[bpy.types.Action], list[Any]]:
     """Retargets a file's clips. Each becomes an action on a muted track, and the first plays."""
-    character[REPORT] = json.dumps(program.run("check", source_of(character)))
+    _check(character)
     if is_stale(character):
         raise RigmapError("Its slots have changed since it was imported: press Import Again first")
+    is_posing = character.mode == "POSE"
     with TemporaryDirectory() as folder:
         baked = Path(folder, "clips.glb")
         options = ("--to", source_of(character), "-o", baked, "--no-mesh", "--replace-clips", *FOR_BLENDER)
@@ -169,10 +161,12 @@ def add_clips(character: bpy.types.Object, clips: Path) -> tuple[list[bpy.types.
         strip = track.strips.new(action.name, 0, action)
         if bpy.app.version >= (4, 4):
             strip.action_slot = strip.action_suitable_slots[0]
-    _remove(objects)
+    imported.remove(objects)
     # The importer lists the last clip first.
     data.action = actions[-1]
     if bpy.app.version >= (4, 4):
         data.action_slot = data.action_suitable_slots[0]
     _activate(character)
+    if is_posing:
+        bpy.ops.object.mode_set(mode="POSE")
     return actions, warnings

@@ -53,13 +53,13 @@ class ImportCharacter(ImportHelper, Job):
 
 
 class ImportAgain(Job):
-    """Replace the character and its meshes with a new import, as its avatar file now maps it"""
+    """Read the source file again, as its avatar file now maps it"""
 
     bl_idname = "rigmap.import_again"
     bl_label = "Import Again"
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> Any:  # noqa: ANN401
-        message = "Your changes to its meshes and bones will be lost."
+        message = "Your changes to its own meshes, bones, materials and clips will be lost."
         return context.window_manager.invoke_confirm(self, event, message=message)
 
     def work(self, context: bpy.types.Context) -> list[Any]:

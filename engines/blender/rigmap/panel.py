@@ -37,6 +37,7 @@ class Slots(bpy.types.Panel):
         again.operator(operators.ImportAgain.bl_idname, icon="FILE_REFRESH")
         name, verdict = character.source_of(chosen).name, report["verdict"]
         layout.label(text=f"{name}: {verdict}", icon=VERDICT_ICONS[verdict], translate=False)
+        layout.prop(chosen, f'["{character.SOURCE}"]', text="")
         column = layout.column(align=True)
         letters = max(20, int(context.region.width / LETTER_PIXELS / context.preferences.system.ui_scale) - 4)
         for slot, chip in report["slots"].items():

@@ -12,6 +12,8 @@ use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
 const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
+/// A factor this near to 1 changes an 8-bit level by one at most.
+const NO_TINT: f64 = 0.004;
 
 pub(super) struct MaterialWriter<'a> {
     materials: &'a Materials,
@@ -45,11 +47,13 @@ impl<'a> MaterialWriter<'a> {
         let color = if is_clear { color } else { color.with_w(1.0) };
         let glow = DVec3::from(or(&material["emissiveFactor"], [0.0; 3]));
         let [metal, roughness] = ["metallicFactor", "roughnessFactor"].map(|factor| or(&surface[factor], 1.0));
-        let tinted = |tint: DVec4| if tint.abs_diff_eq(DVec4::ONE, 0.004) { Map::Whole } else { Map::Tinted(tint) };
+        let tinted = |tint: DVec4| if tint.abs_diff_eq(DVec4::ONE, NO_TINT) { Map::Whole } else { Map::Tinted(tint) };
         let (base, packed) = (&surface["baseColorTexture"], &surface["metallicRoughnessTexture"]);
+        // Readers take the colours of an alpha map that has no alpha, so dark hair would be clear.
+        let has_alpha_map = is_clear && (color.w < 1.0 - NO_TINT || self.textures.has_alpha(base));
         let wanted = [
             Some(("DiffuseColor", base, tinted(color))),
-            is_clear.then(|| ("TransparentColor", base, tinted(color))),
+            has_alpha_map.then(|| ("TransparentColor", base, tinted(color))),
             Some(("NormalMap", &material["normalTexture"], Map::Whole)),
             (glow != DVec3::ZERO).then(|| ("EmissiveColor", &material["emissiveTexture"], tinted(glow.extend(1.0)))),
             Some(("ShininessExponent", packed, Map::Channel(1, roughness, "roughness"))),

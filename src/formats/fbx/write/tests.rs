@@ -221,6 +221,26 @@ fn textures_are_embedded_with_their_factors_and_tiling_applied() {
 }
 
 #[test]
+fn a_blended_material_gets_an_alpha_map_only_if_that_has_alpha() {
+    let alpha_map = |color: image::ColorType, opacity: f64| {
+        let (mut scene, mut png) = (Scene::default(), std::io::Cursor::new(Vec::new()));
+        image::DynamicImage::new(2, 2, color).write_to(&mut png, image::ImageFormat::Png).unwrap();
+        let bytes = Arc::new(png.into_inner());
+        scene.materials.images.push(Image { name: None, mime_type: "image/png".into(), bytes, extras: None });
+        scene.materials.textures.push(json!({ "source": 0 }));
+        let surface = json!({ "baseColorTexture": { "index": 0 }, "baseColorFactor": [1, 1, 1, opacity] });
+        scene.materials.list.push(json!({ "pbrMetallicRoughness": surface, "alphaMode": "BLEND" }));
+        let textured = Primitive { material: Some(0), uv_sets: vec![vec![[0.0; 2]; 3]], ..triangle() };
+        add_part(&mut scene, Node { name: "Hair".into(), ..Node::default() }, vec![textured]);
+        let (file, _) = written(&scene, Conventions::Usual);
+        let texture = file.materials[0].fbx.transparency_color.texture.as_ref();
+        texture.map(|texture| image::load_from_memory(&texture.content).unwrap().color())
+    };
+    let (solid, clear) = (image::ColorType::Rgb8, image::ColorType::Rgba8);
+    assert_eq!([alpha_map(solid, 1.0), alpha_map(solid, 0.5), alpha_map(clear, 1.0)], [None, Some(clear), Some(clear)]);
+}
+
+#[test]
 fn clips_alone_have_bones_a_bind_pose_and_their_extras() {
     let mut scene = walker();
     scene.parts.clear();

@@ -6,7 +6,7 @@ use super::tiling::uv_set_name;
 use crate::scene::{Image, Materials, linear_from_srgb, srgb_from_linear};
 use crate::text::file_stem;
 use glam::DVec4;
-use image::{DynamicImage, GrayImage, ImageFormat, Luma};
+use image::{DynamicImage, GrayImage, ImageDecoder, ImageFormat, ImageReader, Luma};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde_json::Value;
 use std::hash::BuildHasher;
@@ -31,6 +31,14 @@ pub(super) struct TextureWriter<'a> {
 impl<'a> TextureWriter<'a> {
     pub fn new(materials: &'a Materials) -> Self {
         Self { materials, videos: FxHashMap::default() }
+    }
+
+    /// By the header of the slot's image.
+    pub fn has_alpha(&self, slot: &Value) -> bool {
+        let image = self.materials.texture_of(slot).and_then(|texture| Materials::images_of(texture).next());
+        let reader = |index: usize| ImageReader::new(Cursor::new(&**self.materials.images[index].bytes));
+        let header = image.and_then(|index| reader(index).with_guessed_format().ok()?.into_decoder().ok());
+        header.is_some_and(|header| header.color_type().has_alpha())
     }
 
     /// `None` if the slot has no image, or one that must be decoded and cannot be.
