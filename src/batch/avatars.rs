@@ -1,14 +1,15 @@
 //! What a batch adds to the avatar look-up: names that jobs have claimed, merged files, and models that have moved.
 
 use super::cache::Cache;
-use super::job::{Job, key};
+use super::job::Job;
 use super::report::Row;
 use super::stamp::{Stamp, content};
+use crate::export::Format;
 use crate::files::avatar_file::read_avatar;
 use crate::files::avatar_file::{model_of, named_source, source_text};
 use crate::files::listings::{Depth, Listings};
 use crate::files::lookup::{Choice, Lookup, OutputFolder, are_alike, not_used};
-use crate::files::names::{avatar_stem, case_key};
+use crate::files::names::{avatar_stem, case_key, named, output_ending};
 use crate::files::paths::folder_of;
 use crate::{Result, Warning, WarningKind, yaml};
 use std::collections::{HashMap, HashSet};
@@ -34,7 +35,7 @@ impl<'a> Avatars<'a> {
         orphans.retain(|file| !claimed.contains(&case_key(file)));
         let mut by_content = HashMap::<_, Vec<_>>::new();
         for file in &orphans {
-            let record = cache.record(&key(folder_of(file), avatar_stem(file)));
+            let record = cache.record(&named(folder_of(file), avatar_stem(file), &output_ending(Format::Glb)));
             let contents = record.into_iter().flat_map(|record| record.inputs.sources).filter_map(|it| it.content);
             contents.for_each(|content| by_content.entry(content).or_default().push(file.clone()));
         }

@@ -82,17 +82,22 @@ impl<'a> Cache<'a> {
     }
 
     pub fn record(&self, output: &Path) -> Option<Record> {
-        self.recall("model", output)
+        self.recall("model", &in_any_format(output))
     }
 
     pub fn keep_record(&self, output: &Path, record: &Record) -> Result<()> {
-        self.keep("model", output, record)
+        self.keep("model", &in_any_format(output), record)
     }
 
     /// Removes what a killed run was writing, even where this one will write nothing.
     pub fn remove_partial_files<'b>(&'b self, folders: impl Iterator<Item = &'b Path>) {
         folders.chain([self.folder, &self.own]).collect::<BTreeSet<_>>().into_iter().for_each(remove_abandoned);
     }
+}
+
+/// A model has one record, whatever its output's format is, so it keeps its name and its avatar when that changes.
+fn in_any_format(output: &Path) -> PathBuf {
+    output.with_extension("glb")
 }
 
 /// Leaves the file's date alone if it can, so that nothing that watches the folder wakes.

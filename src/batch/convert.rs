@@ -51,7 +51,8 @@ impl<'a> Converter<'a> {
 
     /// A failure is not remembered: its cause, such as a full disk, may be in no input.
     fn update(&self, job: &Job) -> Result<Row> {
-        let (output, old) = (job.output(), self.cache.record(&job.key()));
+        let output = job.output();
+        let old = self.cache.record(&output);
         let last = old.as_ref().and_then(|old| old.inputs.avatar.as_ref());
         let Choice { avatar, warnings } = match self.set.options.remap {
             true => Choice::default(),
@@ -74,7 +75,7 @@ impl<'a> Converter<'a> {
                 Record { inputs, output: row.is_new.then(|| stamp::written(&output)).flatten(), row }
             }
         };
-        self.cache.keep_record(&job.key(), &record)?;
+        self.cache.keep_record(&output, &record)?;
         let mut row = record.row;
         row.warnings.extend(warnings);
         Ok(row)

@@ -84,9 +84,7 @@ impl Listed {
     /// The files among the inputs that no output may replace.
     pub fn files_to_spare(&self, cache: &Cache) -> Vec<PathBuf> {
         // A shell's `*.glb` names the outputs of the last run too.
-        let is_as_written = |file: &Path| {
-            cache.record(&file.with_extension(Format::Glb.word())).is_some_and(|record| record.output == written(file))
-        };
+        let is_as_written = |file: &Path| cache.record(file).is_some_and(|record| record.output == written(file));
         let is_input = |(file, is_named): &&(PathBuf, bool)| !is_as_written(file) && (*is_named || is_foreign(file));
         let like_outputs = self.like_outputs.iter().filter(is_input).map(|(file, _)| file);
         self.sources.iter().map(|source| &source.path).chain(like_outputs).cloned().collect()

@@ -5,7 +5,7 @@ use super::set::Target;
 use crate::export::Format;
 use crate::files::names::{AVATAR_ENDING, named, output_ending};
 use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub(super) struct Job {
     /// One file, or those that are merged.
@@ -22,18 +22,13 @@ pub(super) struct Job {
     pub format: Format,
 }
 
-/// What the outputs of this name are remembered under, whatever their format is.
-pub(super) fn key(folder: &Path, stem: &OsStr) -> PathBuf {
-    named(folder, stem, &output_ending(Format::Glb))
-}
-
 impl Job {
     pub fn output(&self) -> PathBuf {
-        named(&self.folder, &self.stem, &output_ending(self.format))
+        self.output_named(&self.stem)
     }
 
-    pub fn key(&self) -> PathBuf {
-        key(&self.folder, &self.stem)
+    pub fn output_named(&self, stem: &OsStr) -> PathBuf {
+        named(&self.folder, stem, &output_ending(self.format))
     }
 
     pub fn avatar(&self) -> PathBuf {

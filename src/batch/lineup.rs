@@ -66,7 +66,8 @@ fn words(row: &Row) -> (Vec<String>, Option<String>) {
 }
 
 fn refuse_texture(path: &Path, jobs: &[Job], cache: &Cache) -> Result<()> {
-    let mut side_files = jobs.iter().filter_map(|job| cache.record(&job.key())).flat_map(|old| old.inputs.side_files);
+    let mut side_files =
+        jobs.iter().filter_map(|job| cache.record(&job.output())).flat_map(|old| old.inputs.side_files);
     if path.exists() && side_files.any(|file| same_file(&file.path.below(cache.folder), path)) {
         return Err(Error::usage("the sheet would replace a model's texture")
             .next("give -o another folder")

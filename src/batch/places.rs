@@ -1,7 +1,7 @@
 //! Giving each job a name of its own, which it keeps from run to run whatever joins the set.
 
 use super::cache::Cache;
-use super::job::{Job, key};
+use super::job::Job;
 use super::set::{Set, at_target};
 use super::stamp::RelativePath;
 use crate::files::avatar_file::{is_source, named_source};
@@ -25,7 +25,7 @@ pub(super) fn assign(jobs: &mut [Job], set: &Set, cache: &Cache) -> Result<()> {
     let (fixed, mut open): (Vec<_>, Vec<_>) = jobs.iter_mut().partition(|job| job.target.name.is_some());
     for job in fixed {
         let refuse = |cause: String, next: &str| Err(at_target(Error::usage(cause).next(next), &job.target, set));
-        if !taken.insert(case_key(job.key())) {
+        if !taken.insert(case_key(job.output())) {
             return refuse(format!("two models are named {:?}", job.stem), "give each its own name");
         } else if avatar_owner(job, &job.stem, cache) == Some(Owner::Another) {
             let cause = format!("{} is the avatar of another model", job.avatar().display());
@@ -34,7 +34,7 @@ pub(super) fn assign(jobs: &mut [Job], set: &Set, cache: &Cache) -> Result<()> {
     }
     for wanted in [Owner::ThisJob, Owner::Nobody] {
         open.retain_mut(|job| {
-            let output = |stem: &OsStr| case_key(key(&job.folder, stem));
+            let output = |stem: &OsStr| case_key(job.output_named(stem));
             let fits = |stem: &OsString| !taken.contains(&output(stem)) && owner(job, stem, cache) == wanted;
             let Some(stem) = candidates(job, cache).find(fits) else { return true };
             taken.insert(output(&stem));
@@ -88,7 +88,7 @@ fn owner(job: &Job, stem: &OsStr, cache: &Cache) -> Owner {
 
 /// By the sources that the output was last made from.
 fn last_owner(job: &Job, stem: &OsStr, cache: &Cache) -> Owner {
-    let record = cache.record(&key(&job.folder, stem));
+    let record = cache.record(&job.output_named(stem));
     let stamps = record.iter().flat_map(|record| &record.inputs.sources);
     let before: Vec<_> = stamps.map(|stamp| stamp.path.below(cache.folder)).filter(|path| path.exists()).collect();
     match before.iter().any(|path| job.sources.iter().any(|source| same_file(path, &source.path))) {
