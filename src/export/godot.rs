@@ -3,7 +3,7 @@
 use crate::Character;
 use crate::body::{Body, Playback};
 use crate::motion::motion_summary;
-use crate::scene::{MotionSummary, Scene};
+use crate::scene::{MotionSummary, Primitive, Scene};
 
 pub(crate) const SCRIPT_NAME: &str = "rigmap_import.gd";
 pub(crate) const SCRIPT: &str = include_str!("../../engines/godot/rigmap_import.gd");
@@ -21,8 +21,13 @@ pub(super) fn mark_loops(character: &Character, scene: &mut Scene) {
 
 /// Godot computes tangents for each morph target, and logs an error for each one of a mesh with no UVs.
 pub(super) fn give_morphs_uvs(scene: &mut Scene) {
+    let lacks_uvs = |primitive: &Primitive| primitive.uv_sets.is_empty() && !primitive.targets.is_empty();
+    // Changing the meshes copies them.
+    if !scene.parts.iter().flat_map(|part| &part.mesh.primitives).any(lacks_uvs) {
+        return;
+    }
     scene.change_meshes(|_, mesh| {
-        for primitive in mesh.primitives.iter_mut().filter(|it| it.uv_sets.is_empty() && !it.targets.is_empty()) {
+        for primitive in mesh.primitives.iter_mut().filter(|it| lacks_uvs(it)) {
             primitive.uv_sets.push(vec![[0.0; 2]; primitive.positions.len()]);
         }
     });
