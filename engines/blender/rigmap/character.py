@@ -36,7 +36,7 @@ def source_of(character: bpy.types.Object) -> Path:
 
 
 def _map(report: Answer) -> str:
-    return json.dumps({slot: chip["bone"] for slot, chip in (report["slots"] | report["extras"]).items()})
+    return json.dumps({slot: chip["bone"] for slot, chip in program.chips(report).items()})
 
 
 def is_stale(character: bpy.types.Object) -> bool:
@@ -74,8 +74,7 @@ def _armature_among(objects: list[bpy.types.Object]) -> bpy.types.Object | None:
 
 
 def _red_slots(report: Answer) -> list[str]:
-    chips = report["slots"] | report["extras"]
-    return [slot for slot, chip in chips.items() if chip["status"] not in ("ok", "unset")]
+    return [slot for slot, chip in program.chips(report).items() if program.is_red(chip)]
 
 
 def load(source: Path, report: Answer | None = None) -> tuple[bpy.types.Object, list[Any]]:

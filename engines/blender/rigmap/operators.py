@@ -7,7 +7,7 @@ import bpy
 from bpy_extras.io_utils import ImportHelper
 
 from . import bones, character
-from .program import RigmapError
+from .program import RigmapError, chips, is_red
 
 MODELS = "*.fbx;*.glb;*.gltf;*.vrm;*.vrma;*.bvh;*.yaml;*.yml"
 # No bone has this name, and Blender has no empty identifier.
@@ -86,7 +86,7 @@ class AddClips(ImportHelper, Job):
 
 def _assign(context: bpy.types.Context, slot: str, bone: str) -> list[Any]:
     chip = character.assign(character.selected(context), slot, bone)
-    return [] if chip["status"] in ("ok", "unset") else [{"message": f"{slot}: {chip['reason']}"}]
+    return [{"message": f"{slot}: {chip['reason']}"}] if is_red(chip) else []
 
 
 # Blender does not keep the strings of a dynamic list alive.
@@ -96,7 +96,7 @@ _choices: list[tuple[str, str, str]] = []
 def _bone_choices(_operator: bpy.types.Operator, context: bpy.types.Context) -> list[tuple[str, str, str]]:
     chosen = character.selected(context or bpy.context)
     report = character.report_of(chosen) if chosen else {"bones": [], "slots": {}, "extras": {}}
-    taken = {chip["bone"]: f"  ({slot})" for slot, chip in (report["slots"] | report["extras"]).items()}
+    taken = {chip["bone"]: f"  ({slot})" for slot, chip in chips(report).items()}
     _choices[:] = [
         (UNSET, "No bone", ""),
         *((bone, bone + taken.get(bone, ""), "") for bone in report["bones"]),

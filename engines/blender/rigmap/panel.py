@@ -5,7 +5,7 @@ import textwrap
 import bpy
 
 from . import character, operators
-from .program import Answer
+from .program import Answer, is_red
 
 VERDICT_ICONS = {"green": "CHECKMARK", "weak": "QUESTION", "red": "CANCEL"}
 # About how wide a letter is, in pixels at a scale of 1.
@@ -13,7 +13,7 @@ LETTER_PIXELS = 7
 
 
 def _verdict(chip: Answer) -> str:
-    if chip["status"] not in ("ok", "unset"):
+    if is_red(chip):
         return "red"
     return "weak" if chip["weak"] else "green"
 

@@ -11,6 +11,16 @@ import bpy
 Answer = dict[str, Any]
 
 
+def chips(report: Answer) -> Answer:
+    """By slot, the optional ones too."""
+    every: Answer = report["slots"] | report["extras"]
+    return every
+
+
+def is_red(chip: Answer) -> bool:
+    return chip["status"] not in ("ok", "unset")
+
+
 class RigmapError(Exception):
     """A message for the user, with the cause and the next step."""
 
