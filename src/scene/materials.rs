@@ -47,6 +47,12 @@ impl Materials {
         self.textures.get(as_index(&slot["index"])?)
     }
 
+    /// Null if the texture has none.
+    #[cfg(any(feature = "fbx", feature = "pictures", feature = "textures"))]
+    pub fn sampler_of(&self, texture: &Value) -> &Value {
+        as_index(&texture["sampler"]).and_then(|sampler| self.samplers.get(sampler)).unwrap_or(&Value::Null)
+    }
+
     /// A texture's own image, and then the same picture in the formats of its extensions.
     pub fn images_of(texture: &Value) -> impl Iterator<Item = usize> {
         let extensions = texture["extensions"].as_object().into_iter().flat_map(|members| members.values());

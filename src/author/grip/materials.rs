@@ -1,6 +1,6 @@
 //! Adding a prop's materials to a character's. They are glTF's JSON, so every index in them must be renumbered.
 
-use crate::scene::{Materials, Part, Scene};
+use crate::scene::{Materials, Part, Scene, as_index};
 use serde_json::Value;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -68,7 +68,7 @@ fn renumbered(value: &Value, new_index: &impl Fn(&str, usize) -> Option<usize>) 
             // XMP packets are listed at the top of the prop's file, which is not copied.
             let kept = members.iter().filter(|member| !member.0.starts_with("KHR_xmp"));
             let copy = |(key, member): (&String, &Value)| {
-                let index = member.as_u64().and_then(|index| new_index(key, index.try_into().ok()?));
+                let index = as_index(member).and_then(|index| new_index(key, index));
                 let unchanged = || if key == "extras" { member.clone() } else { renumbered(member, new_index) };
                 (key.clone(), index.map_or_else(unchanged, Value::from))
             };

@@ -38,12 +38,11 @@ pub(super) fn of_images(materials: &Materials) -> Vec<Usage> {
                 }
                 () => Content::Data,
             };
-            let sampler = texture["sampler"].as_u64().and_then(|sampler| materials.samplers.get(sampler as usize));
             for image in Materials::images_of(texture) {
                 let Some(usage) = all.get_mut(image) else { continue };
                 usage.content = usage.content.max(content);
                 usage.is_see_through |= has_opacity && has(&["basecolor", "diffusetexture"]);
-                usage.is_pixelated |= sampler.is_some_and(|sampler| sampler["magFilter"] == NEAREST);
+                usage.is_pixelated |= materials.sampler_of(texture)["magFilter"] == NEAREST;
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::Subject;
 use super::texture::{Texture, Wrap};
-use crate::scene::{Materials, Primitive};
+use crate::scene::{Materials, Primitive, as_index};
 use crate::{Warning, WarningKind};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
@@ -108,11 +108,8 @@ impl Material {
 impl Map {
     fn read(slot: &Value, materials: &Materials) -> Option<Self> {
         const NEAREST: u64 = 9728;
-        let texture = materials.textures.get(index(&slot["index"])?)?;
-        let mut others = texture["extensions"].as_object().into_iter().flat_map(|extensions| extensions.values());
-        let image = index(&texture["source"]).or_else(|| others.find_map(|other| index(&other["source"])))?;
-        let sampler =
-            index(&texture["sampler"]).and_then(|sampler| materials.samplers.get(sampler)).unwrap_or(&Value::Null);
+        let texture = materials.texture_of(slot)?;
+        let (image, sampler) = (Materials::images_of(texture).next()?, materials.sampler_of(texture));
         let wrap = |key| match sampler[key].as_u64() {
             Some(33071) => Wrap::Clamp,
             Some(33648) => Wrap::Mirror,
@@ -125,7 +122,7 @@ impl Map {
                 .images
                 .iter()
                 .position(|twin| Some(&twin.bytes) == materials.images.get(image).map(|it| &it.bytes))?,
-            uv_set: index(&moved["texCoord"]).or(index(&slot["texCoord"])).unwrap_or(0),
+            uv_set: as_index(&moved["texCoord"]).or(as_index(&slot["texCoord"])).unwrap_or(0),
             image_from_uv: Affine2::from_scale_angle_translation(
                 Vec2::from(numbers(&moved["scale"], [1.0; 2])),
                 -moved["rotation"].as_f64().unwrap_or(0.0) as f32,
@@ -135,10 +132,6 @@ impl Map {
             is_smooth: sampler["magFilter"] != NEAREST,
         })
     }
-}
-
-fn index(json: &Value) -> Option<usize> {
-    json.as_u64()?.try_into().ok()
 }
 
 fn numbers<const N: usize>(json: &Value, default: [f32; N]) -> [f32; N] {

@@ -48,8 +48,7 @@ impl<'a> TextureWriter<'a> {
         let index = Materials::images_of(texture).next()?;
         let embed = || add_video(&self.materials.images[index], map, objects);
         let (video, file) = self.videos.entry((index, format!("{map:?}"))).or_insert_with(embed).clone()?;
-        let sampler = texture["sampler"].as_u64().and_then(|sampler| self.materials.samplers.get(sampler as usize));
-        let clamps = |axis: &str| sampler.is_some_and(|sampler| sampler[axis] == CLAMP_TO_EDGE);
+        let clamps = |axis: &str| self.materials.sampler_of(texture)[axis] == CLAMP_TO_EDGE;
         let settings = [
             text("UVSet", &uv_set_name(uv_set)),
             choice("WrapModeU", clamps("wrapS").into()),
