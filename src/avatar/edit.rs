@@ -1,12 +1,12 @@
-//! Changing a slot or a joint in the text of an avatar file, and no other line.
+//! Changing what an avatar file says, and no line that is not concerned.
 
-use super::{Avatar, Slot};
-use crate::yaml::{self, quote};
+use super::file::KEYS;
+use super::{Avatar, Rest, Size, Slot};
+use crate::scene::Axis;
+use crate::yaml::{Document, Span, quote};
 use crate::{Error, Result};
 use glam::DVec3;
-
-/// How the comments start that `auto` writes about a slot's old value.
-const OWN_NOTES: [&str; 4] = ["# weak guess", "# perhaps", "# unset", "# moved by"];
+use std::path::Path;
 
 /// A line to write under `joints`.
 pub(crate) struct JointLine {
@@ -20,103 +20,159 @@ pub(crate) struct JointLine {
 impl JointLine {
     pub(super) const HEADING: &str = "joints:                 # x, y, z in the model's own units and axes";
 
-    fn place(&self) -> String {
-        format!("[{}, {}, {}]", self.at.x, self.at.y, self.at.z)
-    }
-
     pub(super) fn value(&self) -> String {
-        if self.is_placed { format!(" {}", self.place()) } else { String::new() }
+        if self.is_placed { format!(" {}", numbers(self.at)) } else { String::new() }
     }
 
     pub(super) fn comment(&self) -> Option<String> {
-        if self.is_placed { self.note.clone() } else { Some(format!("perhaps {}", self.place())) }
+        if self.is_placed { self.note.clone() } else { Some(format!("perhaps {}", numbers(self.at))) }
     }
+}
+
+const OFFSETS_HEADING: &str = "offsets:                # x, y, z degrees that each clip gets on top";
+
+fn numbers(vector: DVec3) -> String {
+    format!("[{}, {}, {}]", vector.x, vector.y, vector.z)
 }
 
 /// The text with these joints, which must be empty or absent in it.
 pub(crate) fn with_joints(text: &str, joints: &[JointLine]) -> Result<String> {
-    let (mut wanted, mut lines) = (Avatar::from_text(text)?, text.lines().map(String::from).collect::<Vec<_>>());
-    let heading = yaml::parse(text)?.entry("joints").map(|entry| entry.line).unwrap_or_else(|| {
-        lines.push(JointLine::HEADING.into());
-        lines.len()
-    });
-    let last = wanted.joints.iter().filter_map(|(_, entry)| entry.line).max();
-    let (indent, mut added) = (last.map_or("  ".into(), |last| indent_of(&lines[last - 1])), Vec::new());
+    let (mut wanted, mut document) = (Avatar::from_text(text)?, Document::new(text, KEYS));
     for joint in joints {
-        let comment = joint.comment().map(|comment| format!(" # {comment}")).unwrap_or_default();
-        match wanted.joints[joint.slot].line {
-            Some(line) => lines[line - 1] = with_value(&lines[line - 1], &(joint.value() + &comment)),
-            None => added.push(format!("{indent}{}:{}{comment}", joint.slot, joint.value())),
-        }
+        set_slot(&mut document, JointLine::HEADING, joint.slot, joint.value().trim_start(), joint.comment())?;
         wanted.joints[joint.slot].at = Some(joint.at).filter(|_| joint.is_placed);
     }
-    if last.is_none() && lines[heading - 1].contains("{}") {
-        lines[heading - 1] = with_value(&lines[heading - 1], "");
-    }
-    let end = last.unwrap_or(heading);
-    lines.splice(end..end, added);
-    checked(lines, &wanted, "`joints`")
+    checked(&document, &wanted)
 }
 
-fn indent_of(line: &str) -> String {
-    line.chars().take_while(|c| c.is_whitespace()).collect()
-}
-
-/// The lines as text, if that means what is `wanted`.
-fn checked(lines: Vec<String>, wanted: &Avatar, what: &str) -> Result<String> {
-    let edited = lines.join("\n") + "\n";
-    let refusal = || {
-        let error = Error::usage(format!("{what} cannot be changed without touching other entries"));
-        error.next("give each slot a line of its own, or edit the file by hand")
-    };
-    Avatar::from_text(&edited).is_ok_and(|new| new.gives_the_same_as(wanted)).then_some(edited).ok_or_else(refusal)
-}
-
-/// The text with this bone in the slot, or with none. A person's comment on the line stays.
+/// The text with this bone in the slot, or with none.
 pub(crate) fn with_bone(text: &str, slot: Slot, bone: Option<&str>) -> Result<String> {
     let mut wanted = Avatar::from_text(text)?;
-    let mut lines: Vec<_> = text.lines().map(String::from).collect();
-    let value = bone.map(|bone| format!(" {}", quote(bone))).unwrap_or_default();
-    match (wanted.slots[slot].line, wanted.slots.iter().filter_map(|(_, entry)| entry.line).max()) {
-        (Some(line), _) => lines[line - 1] = with_value(&lines[line - 1], &value),
-        (None, Some(last)) => lines.insert(last, format!("{}{slot}:{value}", indent_of(&lines[last - 1]))),
-        (None, None) if wanted.lists_joints() => {
+    wanted.slots[slot].bone = bone.map(Into::into);
+    rewritten(text, &wanted)
+}
+
+/// The text, changed so that it means what is `wanted`. Its `source`, `rig` and `reference` stay.
+pub(crate) fn rewritten(text: &str, wanted: &Avatar) -> Result<String> {
+    let (old, mut document) = (Avatar::from_text(text)?, Document::new(text, KEYS));
+    if old.gives_the_same_as(wanted) {
+        return Ok(text.into());
+    }
+    for (_, (key, value)) in old.settings().into_iter().zip(wanted.settings()).filter(|(was, now)| was != now) {
+        match (document.find(key)?, value) {
+            (Some(span), Some(value)) => set(&mut document, span, &value, None),
+            (Some(span), None) => document.remove(span),
+            (None, Some(value)) => document.add(key, &format!("{key}: {value}"))?,
+            (None, None) => {}
+        }
+    }
+    for (key, was, now) in [("exclude", &old.exclude, &wanted.exclude), ("include", &old.include, &wanted.include)] {
+        (was != now).then(|| document.set_list(key, now)).transpose()?;
+    }
+    for slot in Slot::all().filter(|&slot| old.slots[slot].bone != wanted.slots[slot].bone) {
+        if document.find("slots")?.is_none() && old.lists_joints() {
             return Err(Error::usage("this is the avatar of a bare mesh, which has no bones").next("edit its `joints`"));
         }
-        (None, None) => {}
+        // Either section may hold any slot.
+        let heading = match [find_slot(&mut document, "slots", slot)?, find_slot(&mut document, "extras", slot)?] {
+            [None, Some(_)] => "extras:",
+            [None, None] if slot.is_extra() && document.find("extras")?.is_some() => "extras:",
+            _ => "slots:",
+        };
+        let bone = wanted.slots[slot].bone.as_deref().map(quote).unwrap_or_default();
+        set_slot(&mut document, heading, slot, &bone, None)?;
     }
-    wanted.slots[slot].bone = bone.map(Into::into);
-    checked(lines, &wanted, slot.name())
+    let vectors = [
+        (OFFSETS_HEADING, old.offsets.clone(), wanted.offsets.clone()),
+        (JointLine::HEADING, old.given_joints(), wanted.given_joints()),
+    ];
+    for (heading, was, now) in vectors {
+        for slot in Slot::all().filter(|&slot| was[slot] != now[slot]) {
+            match now[slot] {
+                Some(vector) => set_slot(&mut document, heading, slot, &numbers(vector), None)?,
+                None => remove_slot(&mut document, heading, slot)?,
+            }
+        }
+    }
+    checked(&document, wanted)
 }
 
-fn with_value(line: &str, value: &str) -> String {
-    let key = line.split(':').next().unwrap_or(line);
-    // A `#` inside quotes leaves them open.
-    let mut comments = line.match_indices(" #").map(|(at, _)| at).filter(|&at| yaml::parse(&line[..at]).is_ok());
-    match comments.next().map(|at| &line[at + 1..]).filter(|it| !OWN_NOTES.iter().any(|note| it.starts_with(note))) {
-        Some(comment) => format!("{key}:{value} {comment}"),
-        None => format!("{key}:{value}"),
+impl Avatar {
+    /// The keys that have one word or number. One with none needs no line.
+    fn settings(&self) -> [(&'static str, Option<String>); 7] {
+        let axis = |axis: Option<Axis>| Some(axis.map_or("auto".into(), |axis| axis.to_string()));
+        let (scale, height) = match self.size {
+            Size::Auto => ("auto".into(), None),
+            Size::MetresPerUnit(metres) => (metres.to_string(), None),
+            Size::HeightMetres(metres) => ("auto".into(), Some(metres.to_string())),
+        };
+        let word = |word: Option<&str>| word.map(String::from);
+        [
+            ("scale", Some(scale)),
+            ("height", height),
+            ("up", axis(self.up)),
+            ("forward", axis(self.forward)),
+            ("rest", word((self.rest != Rest::Auto).then_some(if self.rest == Rest::Bind { "bind" } else { "nodes" }))),
+            ("legs", word(self.has_bent_legs.map(|is_bent| if is_bent { "bent" } else { "straight" }))),
+            ("reviewed", word(self.is_reviewed.then_some("true"))),
+        ]
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+fn section_of(heading: &str) -> &str {
+    heading.split(':').next().unwrap_or(heading)
+}
 
-    const TEXT: &str = "# mine\nslots:\n    hips: 'a #1' # checked\n    Head:   # weak guess: small\nrig: x\n";
+fn find_slot(document: &mut Document, section: &str, slot: Slot) -> Result<Option<Span>> {
+    document.find_in(section, |key| Slot::from_name(key) == Some(slot))
+}
 
-    #[test]
-    fn one_line_changes_and_a_persons_comment_stays() {
-        let edit = |slot, bone| with_bone(TEXT, slot, bone).unwrap();
-        assert_eq!(edit(Slot::Hips, Some("b: c")), TEXT.replace("'a #1'", "\"b: c\""));
-        assert_eq!(edit(Slot::Hips, None), TEXT.replace(" 'a #1'", ""));
-        assert_eq!(edit(Slot::Head, Some("skull")), TEXT.replace("  # weak guess: small", "skull"));
-        assert_eq!(edit(Slot::Jaw, Some("chin")), TEXT.replace("rig:", "    Jaw: chin\nrig:"));
+/// `heading` is the line that starts the section, if that is new.
+fn set_slot(document: &mut Document, heading: &str, slot: Slot, value: &str, note: Option<String>) -> Result<()> {
+    let section = section_of(heading);
+    if document.find(section)?.is_none() {
+        document.add(section, heading)?;
     }
-
-    #[test]
-    fn slots_that_share_a_line_are_left_alone() {
-        let error = with_bone("slots: {Hips: a, Head: b}", Slot::Head, Some("c")).unwrap_err();
-        assert!(error.next_step().unwrap().contains("a line of its own"));
+    if find_slot(document, section, slot)?.is_none() {
+        document.add_in(section, &format!("{slot}:"))?;
     }
+    find_slot(document, section, slot)?.into_iter().for_each(|span| set(document, span, value, note.as_deref()));
+    Ok(())
+}
+
+/// A line with a person's comment is left empty. A heading that rigmap wrote goes with its last line.
+fn remove_slot(document: &mut Document, heading: &str, slot: Slot) -> Result<()> {
+    let section = section_of(heading);
+    let Some(span) = find_slot(document, section, slot)? else { return Ok(()) };
+    set(document, span.clone(), "", None);
+    if document.comment(&span).is_empty() {
+        document.remove(span.start..span.start + 1);
+    }
+    // An avatar with no `slots` needs its `joints`.
+    let is_needless = document.is_empty(section)? && document.find("slots")?.is_some();
+    let is_ours = |span: &Span| heading.find('#').is_some_and(|at| document.comment(span) == &heading[at..]);
+    if let Some(span) = document.find(section)?.filter(|span| is_needless && is_ours(span)) {
+        document.set(span.clone(), "", "");
+        document.remove(span);
+    }
+    Ok(())
+}
+
+/// What `auto` noted about the old value goes, and what a person wrote stays.
+fn set(document: &mut Document, span: Span, value: &str, note: Option<&str>) {
+    let old = document.comment(&span);
+    let (first, rest) = old.split_at(old.find(" #").unwrap_or(old.len()));
+    let is_ours = first.trim_end() == "# unset"
+        || first.starts_with("# weak guess: ")
+        || first.starts_with("# moved by ") && first.ends_with(" cm")
+        || first.strip_prefix("# perhaps ").is_some_and(|offer| offer == value || offer.starts_with('['));
+    let kept = if is_ours { rest.trim_start() } else { old };
+    let comment = note.map_or(kept.into(), |note| format!("# {note} {kept}"));
+    document.set(span, value, &comment);
+}
+
+/// The text, if it means what is `wanted`.
+fn checked(document: &Document, wanted: &Avatar) -> Result<String> {
+    let new = Avatar::from_yaml(&document.top()?, Path::new(""))?;
+    if new.gives_the_same_as(wanted) { Ok(document.text()) } else { Err(Document::refusal()) }
 }

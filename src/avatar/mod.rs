@@ -17,6 +17,8 @@ mod words;
 pub(crate) use bones::Bones;
 pub(crate) use check::{BoneNames, check, check_front};
 pub use check::{Chip, Status};
+#[cfg(any(test, feature = "editor"))]
+pub(crate) use edit::rewritten;
 pub(crate) use edit::{JointLine, with_bone, with_joints};
 pub(crate) use file::{Avatar, Entry, Found, Rest, Size};
 pub(crate) use guess::{Guess, guesses};

@@ -2,11 +2,13 @@
 //!
 //! So a bone named `007` or `no` is a name, and every complaint can point at a line.
 
+mod edit;
 mod parse;
 mod quote;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use edit::{Document, Span};
 pub(crate) use parse::parse;
 pub(crate) use quote::{list_entry, quote};
 
@@ -17,7 +19,7 @@ use std::collections::HashSet;
 
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Yaml {
     pub line: usize,
     /// The key that this value stands under, for messages.
@@ -25,7 +27,7 @@ pub(crate) struct Yaml {
     value: Value,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 enum Value {
     Null,
     Text(String),

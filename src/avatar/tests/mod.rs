@@ -2,6 +2,7 @@
 
 mod bodies;
 mod chips;
+mod edits;
 mod families;
 mod guesses;
 mod limbs;
