@@ -35,7 +35,8 @@
 //! | `pictures` | The module `view`: contact sheets and the audition page. |
 //! | `textures` | Resizing and encoding textures, in [`optimize`]. It needs a C compiler. |
 //! | `batch` | The module `batch`. |
-//! | `cli` | The `rigmap` command, with `pictures`, `textures` and `batch`. |
+//! | `editor` | `view::Editor`, with `pictures` and `batch`. |
+//! | `cli` | The `rigmap` command, with `editor` and `textures`. |
 
 mod autorig;
 mod avatar;

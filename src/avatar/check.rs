@@ -199,7 +199,7 @@ fn used_twice(bones: &Bones, map: &BoneMap) -> Vec<Fault> {
     map.set().filter_map(fault).collect()
 }
 
-fn wrong_sides(bones: &Bones, map: &BoneMap) -> Vec<Fault> {
+pub(super) fn wrong_sides(bones: &Bones, map: &BoneMap) -> Vec<Fault> {
     let at = |bone: NodeId| bones.at[bone.0];
     let across = |slot: Slot| (at(map[slot]?) - at(map[slot.mirrored()]?)).try_normalize();
     let limb_pairs =

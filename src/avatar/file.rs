@@ -127,6 +127,19 @@ impl Avatar {
             && (&self.exclude, &self.include) == (&other.exclude, &other.include)
     }
 
+    /// Without the fingers, eyes and jaw that a model lacks. The error is a bone of the 21 that it lacks.
+    #[cfg(feature = "batch")]
+    pub fn fitted_to(&self, scene: &crate::Scene) -> Result<Self, String> {
+        let (names, mut fitted) = (super::BoneNames::new(scene), self.clone());
+        for slot in Slot::all() {
+            let absent = fitted.slots[slot].bone.take_if(|bone| names.find(bone).is_empty());
+            if let Some(bone) = absent.filter(|_| !slot.is_extra()) {
+                return Err(bone);
+            }
+        }
+        Ok(fitted)
+    }
+
     /// For text that is being edited or written, whose paths stay as they are typed.
     pub fn from_text(text: &str) -> Result<Self> {
         Self::from_yaml(&crate::yaml::parse(text)?, Path::new(""))

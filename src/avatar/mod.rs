@@ -2,6 +2,8 @@
 
 mod bones;
 mod check;
+#[cfg(feature = "pictures")]
+mod choices;
 mod edit;
 mod file;
 mod front;
@@ -17,6 +19,8 @@ mod words;
 pub(crate) use bones::Bones;
 pub(crate) use check::{BoneNames, check, check_front};
 pub use check::{Chip, Status};
+#[cfg(feature = "pictures")]
+pub(crate) use choices::Choosing;
 #[cfg(any(test, feature = "editor"))]
 pub(crate) use edit::rewritten;
 pub(crate) use edit::{JointLine, with_bone, with_joints};

@@ -248,6 +248,20 @@ impl<T: Default> Default for PerSlot<T> {
     }
 }
 
+/// As a map of the slots that have a value.
+impl<T: serde::Serialize> serde::Serialize for PerSlot<Option<T>> {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(self.iter().filter_map(|(slot, value)| Some((slot, value.as_ref()?))))
+    }
+}
+
+impl<'de, T: serde::Deserialize<'de>> serde::Deserialize<'de> for PerSlot<Option<T>> {
+    fn deserialize<D: serde::Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        let mut values = std::collections::BTreeMap::<Slot, T>::deserialize(source)?;
+        Ok(Self::from_fn(|slot| values.remove(&slot)))
+    }
+}
+
 impl<T> Index<Slot> for PerSlot<T> {
     type Output = T;
 

@@ -9,7 +9,7 @@ use super::set::Set;
 use super::settings::Settings;
 use super::stamp::{self, Stamp};
 use super::workers::contained;
-use crate::avatar::{Avatar, BoneNames};
+use crate::avatar::Avatar;
 use crate::export::Engine;
 use crate::files::avatar_file::{NewAvatar, read_avatar};
 use crate::files::export::godot_files;
@@ -21,8 +21,7 @@ use crate::files::paths::folder_of;
 use crate::files::write::Guard;
 
 use crate::model::Companions;
-use crate::scene::Scene;
-use crate::{ErrorKind, Model, Options, Result, Slot, Warning, WarningKind, motion};
+use crate::{ErrorKind, Model, Options, Result, Warning, WarningKind, motion};
 use std::path::{Path, PathBuf};
 
 pub(super) struct Converter<'a> {
@@ -53,11 +52,8 @@ impl<'a> Converter<'a> {
     fn update(&self, job: &Job) -> Result<Row> {
         let output = job.output();
         let old = self.cache.record(&output);
-        let last = old.as_ref().and_then(|old| old.inputs.avatar.as_ref());
-        let Choice { avatar, warnings } = match self.set.options.remap {
-            true => Choice::default(),
-            false => self.avatars.find(job, last, |avatars| self.edited(avatars, job))?,
-        };
+        let Choice { avatar, warnings } =
+            if self.set.options.remap { Choice::default() } else { self.own_avatar(job, old.as_ref())? };
         let avatar = avatar.map(|avatar| self.out_of_its_zip(avatar, job)).transpose()?;
         // The stamps are taken first, so that a file that is saved meanwhile is converted again next time.
         let mut inputs = self.inputs(job, avatar.as_deref(), old.as_ref().map(|old| &old.inputs));
@@ -79,6 +75,20 @@ impl<'a> Converter<'a> {
         let mut row = record.row;
         row.warnings.extend(warnings);
         Ok(row)
+    }
+
+    fn own_avatar(&self, job: &Job, old: Option<&Record>) -> Result<Choice> {
+        self.avatars.find(job, old.and_then(|old| old.inputs.avatar.as_ref()), |avatars| self.edited(avatars, job))
+    }
+
+    /// The avatar that the last run used or would have written, and whether that is the one that the set shares.
+    #[cfg(feature = "editor")]
+    pub fn avatar_in_use(&self, job: &Job) -> (PathBuf, bool) {
+        let old = self.cache.record(&job.output());
+        let shared =
+            self.set.options.avatar.clone().filter(|_| old.as_ref().is_some_and(|old| !refuses_shared(&old.row)));
+        let own = || self.own_avatar(job, old.as_ref()).ok()?.avatar;
+        shared.map_or_else(|| (own().unwrap_or_else(|| job.avatar()), false), |shared| (shared, true))
     }
 
     /// An avatar that came in a zip is copied to the output folder, since an edit to the unpacked one would not last.
@@ -123,8 +133,7 @@ impl<'a> Converter<'a> {
 
     /// A remembered row has its avatar's path as it was typed then, perhaps from another folder.
     fn in_todays_words(&self, mut row: Row, own: Option<PathBuf>) -> Row {
-        let is_refused = row.warnings.iter().any(|warning| warning.subject == SHARED_AVATAR);
-        let now = self.set.options.avatar.clone().filter(|_| !is_refused).or(own);
+        let now = self.set.options.avatar.clone().filter(|_| !refuses_shared(&row)).or(own);
         for problem in row.problems.iter_mut().filter(|problem| problem.file.is_some() && problem.file == row.avatar) {
             problem.file.clone_from(&now);
         }
@@ -132,7 +141,7 @@ impl<'a> Converter<'a> {
     }
 
     /// The set's options, with what it asks of this model.
-    fn options(&self, Job { target, .. }: &Job) -> Options {
+    pub fn options(&self, Job { target, .. }: &Job) -> Options {
         let mut options = Options { is_for_a_set: true, ..self.set.options.clone() };
         options.height = target.height.or(options.height);
         options.exclude.extend_from_slice(&target.exclude);
@@ -200,7 +209,7 @@ impl<'a> Converter<'a> {
         let loaded = merge::load(&job.sources, &opener)?;
         let mut companions = Companions::of(&job.sources[0].path);
         if let Some((path, shared)) = &self.settings.avatar {
-            match fitted(shared, &loaded.decoded.scene) {
+            match shared.fitted_to(&loaded.decoded.scene) {
                 Ok(avatar) => {
                     let other =
                         own.iter().filter(|own| !read_avatar(own).is_ok_and(|own| own.gives_the_same_as(shared)));
@@ -234,14 +243,6 @@ impl<'a> Converter<'a> {
 /// The subject of the warning that the shared avatar does not fit a model.
 const SHARED_AVATAR: &str = "--avatar";
 
-/// The avatar without the fingers, eyes and jaw that the model lacks. The error is a bone of the 21 that it lacks.
-fn fitted(avatar: &Avatar, scene: &Scene) -> Result<Avatar, String> {
-    let (names, mut fitted) = (BoneNames::new(scene), avatar.clone());
-    for slot in Slot::all() {
-        let absent = fitted.slots[slot].bone.take_if(|bone| names.find(bone).is_empty());
-        if let Some(bone) = absent.filter(|_| !slot.is_extra()) {
-            return Err(bone);
-        }
-    }
-    Ok(fitted)
+fn refuses_shared(row: &Row) -> bool {
+    row.warnings.iter().any(|warning| warning.subject == SHARED_AVATAR)
 }

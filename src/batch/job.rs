@@ -5,7 +5,7 @@ use super::set::Target;
 use crate::export::Format;
 use crate::files::names::{AVATAR_ENDING, named, output_ending};
 use std::ffi::{OsStr, OsString};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub(super) struct Job {
     /// One file, or those that are merged.
@@ -23,6 +23,12 @@ pub(super) struct Job {
 }
 
 impl Job {
+    /// Its outputs' path below the batch's `folder`, with no ending.
+    pub fn name(&self, folder: &Path) -> String {
+        let name = self.folder.strip_prefix(folder).unwrap_or(&self.folder).join(&self.stem);
+        name.iter().map(|step| step.to_string_lossy()).collect::<Vec<_>>().join("/")
+    }
+
     pub fn output(&self) -> PathBuf {
         self.output_named(&self.stem)
     }

@@ -19,7 +19,8 @@ mod avatars;
 mod cache;
 mod convert;
 mod find;
-
+#[cfg(feature = "editor")]
+mod finished;
 mod input;
 mod job;
 #[cfg(feature = "pictures")]
@@ -32,11 +33,16 @@ mod set;
 mod set_file;
 mod settings;
 mod stamp;
+mod stored;
 mod workers;
 
+#[cfg(feature = "editor")]
+pub(crate) use finished::{Finished, read_report};
 pub use report::{BatchReport, Chips, Problem, Row, Verdict};
 pub use set::{Set, Target};
 pub use workers::Progress;
+#[cfg(feature = "editor")]
+pub(crate) use workers::contained;
 
 use crate::files::names::REPORT_FILE;
 use crate::files::paths::reachable;
@@ -74,6 +80,7 @@ pub fn run(set: &Set, progress: impl Fn(Progress) + Sync) -> Result<BatchReport>
     }
     let jobs = plan::jobs(sources, models.is_empty(), set, &settings.opener, &cache, &workers)?;
     cache.remove_partial_files(jobs.iter().map(|job| job.folder.as_path()));
+    stored::keep(set, &jobs, &cache)?;
     let avatars = Avatars::new(&cache, &settings.opener.listings, &jobs);
     let shared_reference = settings.avatar.as_ref().and_then(|(_, avatar)| avatar.reference.clone());
     let references: BTreeSet<_> =

@@ -207,8 +207,7 @@ impl Row {
 
     /// Adds what can change with no new conversion: the paths as they are typed now, and the set's ranges.
     pub(super) fn placed(mut self, job: &Job, folder: &Path, is_strict: bool) -> Self {
-        let name = job.folder.strip_prefix(folder).unwrap_or(&job.folder).join(&job.stem);
-        self.name = name.iter().map(|step| step.to_string_lossy()).collect::<Vec<_>>().join("/");
+        self.name = job.name(folder);
         self.source.clone_from(&job.sources[0].label);
         self.merged = job.sources[1..].iter().map(|source| source.label.clone()).collect();
         for problem in &mut self.problems {

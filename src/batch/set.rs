@@ -36,7 +36,7 @@ pub struct Set {
 }
 
 /// What is asked of one model, or of many.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Target {
     /// A model's name, the end of its path, or a folder or zip that holds it, in any case. Empty means every model.
@@ -62,6 +62,7 @@ pub struct Target {
     /// Who made it, for a VRM. They take the place of the set's authors.
     pub authors: Vec<String>,
     /// Its line in the set file.
+    #[serde(skip)]
     pub(super) line: Option<usize>,
 }
 

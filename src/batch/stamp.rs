@@ -21,9 +21,15 @@ pub(super) enum RelativePath {
     NotUtf8(OsString),
 }
 
+impl From<PathBuf> for RelativePath {
+    fn from(path: PathBuf) -> Self {
+        path.into_os_string().into_string().map_or_else(Self::NotUtf8, Self::Text)
+    }
+}
+
 impl RelativePath {
     pub fn new(folder: &Path, file: &Path) -> Self {
-        relative_to(folder, file).into_os_string().into_string().map_or_else(Self::NotUtf8, Self::Text)
+        relative_to(folder, file).into()
     }
 
     pub fn below(&self, folder: &Path) -> PathBuf {

@@ -70,7 +70,7 @@ impl<'a> Workers<'a> {
 }
 
 /// Turns a panic into an error, so that a bug that one file meets does not stop the others.
-pub(super) fn contained<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+pub(crate) fn contained<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work))
         .unwrap_or_else(|_| Err(Error::file("rigmap has a bug that this file meets").next("report it, with the file")))
 }

@@ -10,6 +10,7 @@ mod chips;
 mod completions;
 mod console;
 mod convert;
+mod edit;
 mod export;
 mod extract;
 mod figure;
@@ -31,7 +32,7 @@ use std::process::ExitCode;
 const EXAMPLES: &str = "\
 Examples:
   rigmap auto hero.fbx                                  Writes hero.avatar.yaml and hero.rig.glb
-  rigmap check hero.avatar.yaml --watch                 Follows your edits to the avatar
+  rigmap edit hero.fbx                                  Fixes red slots in the browser
   rigmap retarget walk.fbx --to hero.fbx -o walker.glb  Plays a clip on the hero
 
 Exit codes: 0 done, 1 the rig needs a person, 2 wrong usage or a file that cannot be read or written.";
@@ -53,6 +54,8 @@ enum Command {
     Auto(auto::Args),
     /// Show the 21 slots of an avatar, and why each has its bone
     Check(check::Args),
+    /// Fix an avatar in the browser, by pointing at the body
+    Edit(edit::Args),
     /// Put bones in the slots of an avatar
     Assign(assign::Args),
     /// Write one model as .glb, .gltf, .fbx or .vrm
@@ -108,6 +111,7 @@ pub fn run() -> ExitCode {
     let outcome = match command {
         Command::Auto(args) => auto::run(args, &mut console),
         Command::Check(args) => check::run(args, &mut console),
+        Command::Edit(args) => edit::run(args, &mut console),
         Command::Assign(args) => assign::run(args, &mut console),
         Command::Convert(args) => convert::run(args, &mut console),
         Command::Inspect(args) => inspect::run(args, &mut console),

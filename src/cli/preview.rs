@@ -26,12 +26,8 @@ pub struct Args {
     /// The page to write
     #[arg(short, long, value_name = "OUT.html", value_parser = super::shared::path_ending_in(&[".html", ".htm"]))]
     output: PathBuf,
-    /// Put the three.js of this folder in the page [default: that of a node_modules nearby, else a CDN's]
-    #[arg(long, value_name = "DIR")]
-    three: Option<PathBuf>,
-    /// Load three.js from a CDN even if it is nearby, for a page that is 3 MB smaller
-    #[arg(long, conflicts_with = "three")]
-    cdn: bool,
+    #[command(flatten)]
+    three: ThreeArgs,
     #[command(flatten)]
     rates: RateArgs,
     #[command(flatten)]
@@ -40,15 +36,33 @@ pub struct Args {
     read: ReadArgs,
 }
 
+/// For the commands that make a page.
+#[derive(clap::Args)]
+pub struct ThreeArgs {
+    /// Put the three.js of this folder in the page [default: that of a node_modules nearby, else a CDN's]
+    #[arg(long, value_name = "DIR")]
+    three: Option<PathBuf>,
+    /// Load three.js from a CDN even if it is nearby, for a page that is 3 MB smaller
+    #[arg(long, conflicts_with = "three")]
+    cdn: bool,
+}
+
+impl ThreeArgs {
+    /// With no flag, it is looked for in and above this file's folder and the current one.
+    pub fn near(&self, file: &Path) -> Three {
+        match &self.three {
+            Some(folder) => Three::Folder(folder.clone()),
+            None if self.cdn => Three::Cdn,
+            None => Three::Near(vec![file.parent().unwrap_or(Path::new(".")).into(), ".".into()]),
+        }
+    }
+}
+
 impl Args {
     fn preview_options(&self) -> Result<PreviewOptions> {
         let mut options = PreviewOptions::default();
         options.rates = self.rates.rates()?;
-        options.three = match &self.three {
-            Some(folder) => Three::Folder(folder.clone()),
-            None if self.cdn => Three::Cdn,
-            None => Three::Near(vec![self.output.parent().unwrap_or(Path::new(".")).into(), ".".into()]),
-        };
+        options.three = self.three.near(&self.output);
         Ok(options)
     }
 }

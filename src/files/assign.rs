@@ -20,7 +20,7 @@ pub fn assign(path: impl AsRef<Path>, bones: &[(Slot, Option<String>)], options:
         Some(place) => (place.clone(), read_at_most(&place, YAML_BYTES.most)?, Existing::Replace),
         None => {
             let folder = options.output_folder.as_deref().or(source.parent()).unwrap_or(Path::new(""));
-            let (_, place) = free_stem(folder, &model.report)?;
+            let (_, place) = free_stem(folder, &source, None)?;
             let guess = model.avatar_text(&place, &source_text(&place, &source), None);
             (place, guess.into_bytes(), Existing::Keep)
         }

@@ -49,7 +49,7 @@ pub fn auto(path: impl AsRef<Path>, options: &Options) -> Result<Auto> {
 fn finish(mut model: Model, path: &Path, folder: &Path) -> Result<Result<Auto, NewAvatar>> {
     let (stem, place) = match is_yaml(path) {
         true => (avatar_stem(path).to_owned(), path.to_owned()),
-        false => free_stem(folder, &model.report)?,
+        false => free_stem(folder, &model.report.source, model.report.avatar.as_deref())?,
     };
     let (guard, height) = (Guard::new(&model.inputs), model.options.height);
     // Joints that were fitted to other parts than the avatar's would be wrong on the next run.
@@ -106,13 +106,13 @@ fn store_parts(model: &mut Model) -> bool {
     true
 }
 
-/// The first stem whose avatar, and so whose output, is not another model's.
-pub(super) fn free_stem(folder: &Path, report: &Report) -> Result<(std::ffi::OsString, PathBuf)> {
-    let stems = stems(&report.source).map(|stem| (stem.to_owned(), named(folder, stem, AVATAR_ENDING)));
+/// The first stem whose avatar, and so whose output, is not another model's. `used` is the model's avatar.
+pub(super) fn free_stem(folder: &Path, model: &Path, used: Option<&Path>) -> Result<(std::ffi::OsString, PathBuf)> {
+    let stems = stems(model).map(|stem| (stem.to_owned(), named(folder, stem, AVATAR_ENDING)));
     let is_its_own = |place: &Path| match named_source(place) {
-        _ if report.avatar.as_ref().is_some_and(|used| same_file(used, place)) => true,
-        Some(source) => is_source(&source, &report.source),
-        None => place.exists() && !has_namesake(&report.source),
+        _ if used.is_some_and(|used| same_file(used, place)) => true,
+        Some(source) => is_source(&source, model),
+        None => place.exists() && !has_namesake(model),
     };
     let found = stems.iter().find(|stem| is_its_own(&stem.1)).or_else(|| stems.iter().find(|stem| !stem.1.exists()));
     let taken =

@@ -20,7 +20,7 @@ pub(crate) fn read_avatar(path: &Path) -> Result<Avatar> {
     Ok(Avatar { source: avatar.source.map(unescaped), ..avatar })
 }
 
-fn read_text(path: &Path) -> Option<String> {
+pub(crate) fn read_text(path: &Path) -> Option<String> {
     text::decode(&read_at_most(path, YAML_BYTES.most).ok()?).ok()
 }
 

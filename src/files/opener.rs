@@ -26,6 +26,7 @@ pub struct Opener {
 }
 
 /// A model's file, decoded.
+#[derive(Clone)]
 pub(crate) struct Loaded {
     pub decoded: Decoded,
     /// Every place where a side file was found or looked for.
@@ -70,7 +71,7 @@ impl Opener {
         Err(Error::file("there is no such folder").next("check the path after --assets").in_file(folder))
     }
 
-    fn find_avatar(&self, model: &Path) -> Result<Choice> {
+    pub(super) fn find_avatar(&self, model: &Path) -> Result<Choice> {
         let mut lookup = Lookup::new(&self.listings, &|_| false);
         let output = self.options.output_folder.as_deref();
         lookup.search(model, output.map(|path| OutputFolder { path, depth: self.depth, own: path }));

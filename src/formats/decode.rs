@@ -11,6 +11,7 @@ use std::borrow::Cow;
 pub(crate) const HEAD_BYTES: usize = 4096;
 
 /// A model in its own units and axes.
+#[derive(Clone)]
 pub(crate) struct Decoded {
     pub scene: Scene,
     pub warnings: Vec<Warning>,

@@ -5,7 +5,7 @@ use crate::{Error, Result};
 use std::path::Path;
 
 /// What kind of file is written. The default is a plain `.glb`.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct ExportOptions {
     /// By default it is the one that the file's name ends in, or else the engine's, or else [`Format::Glb`].
@@ -23,7 +23,7 @@ pub struct ExportOptions {
 macro_rules! choices {
     ($(#[$about:meta])* $kind:ident { $($(#[$doc:meta])* $variant:ident = $word:literal,)* }) => {
         $(#[$about])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
         #[non_exhaustive]
         pub enum $kind { $($(#[$doc])* $variant),* }
 

@@ -9,6 +9,8 @@ mod options;
 pub(crate) mod parts;
 pub(crate) mod report;
 pub(crate) mod selection;
+#[cfg(feature = "pictures")]
+mod standing;
 mod trial;
 
 pub use options::Options;

@@ -59,7 +59,7 @@ pub(crate) use takes::tidy_takes;
 pub(crate) use weights::{bind_at_rest, cap_influences};
 
 /// The pose in which a converted mesh is stored.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum BindPose {
     /// The pose that it was bound in, so that no vertex moves in any clip.

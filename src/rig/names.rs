@@ -18,7 +18,7 @@ const BUILT_IN: [(&str, &str); 4] = [
 pub(super) const SLOT_MARK: &str = "rigmap_slot";
 
 /// What the joints are called in a written file. The default is the slots' own names.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Names {
     root: Option<String>,
     slots: PerSlot<Option<String>>,

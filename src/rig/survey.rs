@@ -111,6 +111,12 @@ impl Survey {
         )
     }
 
+    /// To metres, with the body upright and its soles on the floor; `None` for what is no humanoid.
+    #[cfg(feature = "pictures")]
+    pub fn upright_from_bind(&self) -> Option<DAffine3> {
+        self.joints.set().next().map(|_| self.stored_from_bind)
+    }
+
     /// Where the clips hold a bone that is bound far from there, in bind space.
     pub(super) fn held_at(&self, bone: NodeId) -> Option<DAffine3> {
         self.held.binary_search_by_key(&bone, |held| held.0).ok().map(|at| self.held[at].1)

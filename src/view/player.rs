@@ -1,6 +1,6 @@
 //! The three.js player's files, for a game to use.
 
-use super::preview::PLAYER;
+use super::web::PLAYER;
 use crate::files::read::read;
 use crate::files::write::{Guard, require_folder};
 use crate::{Error, Result};

@@ -37,7 +37,8 @@ impl Document {
     fn span(&self, top: &Yaml, siblings: &[Yaml], entry: &Yaml) -> Span {
         let others = siblings.iter().chain(top.entries().unwrap_or_default());
         let next = others.map(|it| it.line - 1).filter(|&line| line >= entry.line).min().unwrap_or(self.lines.len());
-        let is_filler = |line: &str| line.is_empty() || ["#", "...", "---", "```"].iter().any(|it| line.starts_with(it));
+        let is_filler =
+            |line: &str| line.is_empty() || ["#", "...", "---", "```"].iter().any(|it| line.starts_with(it));
         let last = (entry.line..next).rfind(|&line| !is_filler(self.lines[line].trim()));
         entry.line - 1..last.map_or(entry.line, |last| last + 1)
     }
@@ -88,6 +89,11 @@ impl Document {
         self.lines.splice(span, lines);
     }
 
+    fn set_value(&mut self, span: Span, value: &str) {
+        let comment = self.comment(&span).to_owned();
+        self.set(span, value, &comment);
+    }
+
     /// Its comments stay.
     pub fn remove(&mut self, span: Span) {
         let comments = self.comments(span.clone());
@@ -111,8 +117,7 @@ impl Document {
         let Some(heading) = top.entry(section) else { return Ok(()) };
         let indent = self.inner_indent(&top, section);
         if heading.is_null() {
-            let span = self.span(&top, &[], heading);
-            self.set(span.clone(), "", &self.comment(&span).to_owned());
+            self.set_value(self.span(&top, &[], heading), "");
         }
         let end = self.find(section)?.map_or(heading.line, |span| span.end);
         self.lines.insert(end, indent + line);
@@ -134,7 +139,7 @@ impl Document {
         if content.split_once(':').is_some_and(|(_, value)| value.trim_start().starts_with('{')) {
             let indent = self.inner_indent(&top, section);
             let line = |entry: &Yaml| format!("{indent}{}: {}", entry.key, entry.on_one_line()).trim_end().to_owned();
-            self.set(span.clone(), "", &self.comment(&span).to_owned());
+            self.set_value(span.clone(), "");
             self.lines.splice(span.start + 1..span.start + 1, entries(&top, section).iter().map(line));
         }
         Ok(())
@@ -152,7 +157,7 @@ impl Document {
         let dash = items.first().map(|first| &self.lines[first.line - 1]).filter(|it| it.trim_start().starts_with('-'));
         match dash.map(|line| indent_of(line) + "- ") {
             _ if texts.is_empty() => self.remove(span),
-            None => self.set(span.clone(), &whole[key.len() + 2..], &self.comment(&span).to_owned()),
+            None => self.set_value(span, &whole[key.len() + 2..]),
             Some(dash) => {
                 let new = texts.iter().filter(|&text| items.iter().all(|item| item.as_text() != Some(text)));
                 self.lines.splice(span.end..span.end, new.map(|text| dash.clone() + &quote(text)));

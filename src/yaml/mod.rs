@@ -8,6 +8,8 @@ mod quote;
 #[cfg(test)]
 mod tests;
 
+#[cfg(feature = "pictures")]
+pub(crate) use edit::indent_of;
 pub(crate) use edit::{Document, Span};
 pub(crate) use parse::parse;
 pub(crate) use quote::{list_entry, quote};

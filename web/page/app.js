@@ -1,22 +1,19 @@
-/** The part of the page that needs three.js: loads the characters, and runs the clock. */
+/** The part of the page that needs three.js: loads the characters, and joins the modes, the stage and the panel. */
 
-/** @import { SlotPanel } from './slots.js' */
-/** @import { Show } from './stage.js' */
+/** @import { Cell, Look, Show } from '../stage/stage.js' */
+/** @import { BoneLine } from './bone_line.js' */
 
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { clipsOf } from '../player.js';
-import { Actor } from './actor.js';
+import { Actor } from '../stage/actor.js';
+import { box, button, input, press, takeFile } from '../stage/dom.js';
+import { Stage } from '../stage/stage.js';
+import { Transport } from '../stage/transport.js';
 import { ClipShow } from './clips.js';
-import { data, takeFile } from './data.js';
-import { box, element, input, press, select } from './dom.js';
+import { data } from './data.js';
 import { GameShow } from './game.js';
-import { Stage } from './stage.js';
 
-const FRAME_SECONDS = 1 / 30;
-/** After a longer wait, as in a hidden tab, time goes on from where it was. */
-const LONGEST_STEP = 0.1;
-
-/** @param {SlotPanel} panel */
+/** @param {BoneLine} panel */
 export async function start(panel) {
   const pack = await load('pack');
   const actors = [];
@@ -24,9 +21,7 @@ export async function start(panel) {
     const gltf = await load(`character-${i}`);
     if (gltf) actors.push(new Actor(character, gltf, await gltf.parser.getDependencies('node'), pack));
   }
-  const app = new App(actors, pack && actors.some(({ player }) => player) ? clipsOf(pack) : [], panel);
-  document.body.dataset.state = 'ready';
-  app.run();
+  new App(actors, pack && actors.some(({ player }) => player) ? clipsOf(pack) : [], panel);
 }
 
 /** @param {string} id */
@@ -36,54 +31,31 @@ async function load(id) {
 }
 
 class App {
-  #isPaused = false;
-  /** @type {Show} */
-  #show;
+  /** @type {Stage} */
   #stage;
+  #panel;
 
   /**
    * @param {Actor[]} actors
    * @param {import('../moves.js').Clip[]} clips
-   * @param {SlotPanel} panel
+   * @param {BoneLine} panel
    */
   constructor(actors, clips, panel) {
     const clipShow = new ClipShow(actors, clips, () => this.#stage.put(clipShow));
     const gameShow = clips.length ? new GameShow(actors, clips, panel) : null;
-    this.#show = clipShow;
-    this.#stage = new Stage(actors, panel, clipShow);
+    this.#panel = panel;
+    this.#stage = new Stage(clipShow, this.#dress.bind(this), this.#pick.bind(this));
     box('mode-clips').addEventListener('click', () => this.#enter('clips', clipShow, -35));
     box('mode-game').addEventListener('click', () => gameShow && this.#enter('game', gameShow, -70));
-    element('mode-game', HTMLButtonElement).disabled = !gameShow;
+    button('mode-game').disabled = !gameShow;
     input('skeleton').checked = data.characters.some(({ converted }) => !converted);
     panel.onChange = () => {
-      input('skeleton').checked ||= panel.bone !== undefined;
+      input('skeleton').checked ||= Boolean(panel.bone ?? panel.toFill);
       gameShow?.showBands();
       this.#stage.isStale = true;
     };
-    box('play').addEventListener('click', () => this.#pause(!this.#isPaused));
-    input('scrub').addEventListener('input', () => this.#seek(input('scrub').valueAsNumber));
-    document.addEventListener('keydown', (event) => this.#onKey(event));
-    this.#pause(matchMedia('(prefers-reduced-motion: reduce)').matches);
-  }
-
-  run() {
-    let before = performance.now();
-    const tick = (/** @type {number} */ now) => {
-      const seconds = Math.max(0, Math.min((now - before) / 1000, LONGEST_STEP));
-      const plays = !this.#isPaused && this.#show.length > 0;
-      before = now;
-      if (plays) this.#show.advance(seconds * Number(select('pace').value));
-      if (plays || this.#stage.isStale) this.#draw();
-      requestAnimationFrame(tick);
-    };
-    requestAnimationFrame(tick);
-  }
-
-  #draw() {
-    const { time, length } = this.#show;
-    this.#stage.draw();
-    Object.assign(input('scrub'), { max: length, value: time, disabled: length === 0 });
-    box('clock').textContent = `${time.toFixed(2)} / ${length.toFixed(2)} s`;
+    this.#enter('clips', clipShow, -35);
+    new Transport(this.#stage).run();
   }
 
   /**
@@ -94,33 +66,27 @@ class App {
   #enter(mode, show, yaw) {
     document.body.dataset.mode = mode;
     press([box('mode-clips'), box('mode-game')], box(`mode-${mode}`));
-    this.#show = show;
     this.#stage.put(show);
     this.#stage.orbit.turnTo(yaw);
   }
 
-  /** @param {boolean} isPaused */
-  #pause(isPaused) {
-    this.#isPaused = isPaused;
-    document.body.dataset.paused = String(isPaused);
-    box('play').textContent = isPaused ? 'Play' : 'Pause';
+  /** @param {Cell} cell */
+  #dress({ actor }) {
+    const { character, bone, objections } = this.#panel;
+    const marks = actor.character === character ? { picked: bone?.id, barred: objections } : {};
+    actor.showSkeleton(input('skeleton').checked, { ...marks, zoom: this.#stage.orbit.zoom });
   }
 
-  /** @param {number} time */
-  #seek(time) {
-    this.#pause(true);
-    this.#show.seek(Math.max(0, Math.min(time, this.#show.length)));
-    this.#stage.isStale = true;
-  }
-
-  /** Keys that the control in focus has a use for are left to it. @param {KeyboardEvent} event */
-  #onKey(event) {
-    const focus = event.target instanceof Element ? event.target : document.body;
-    if (event.ctrlKey || event.metaKey || event.altKey || focus.matches('select, input:not([type=range])')) return;
-    const frames = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (event.key === ' ' && !focus.matches('summary')) this.#pause(!this.#isPaused);
-    else if (frames && !focus.matches('input:not(#scrub)')) this.#seek(this.#show.time + frames * FRAME_SECONDS);
-    else return;
-    event.preventDefault();
+  /**
+   * @param {Look} look
+   * @param {PointerEvent} event
+   */
+  #pick({ cell, camera, place }, event) {
+    const { character, skeleton } = cell.actor;
+    const bones = skeleton.under(event, camera, place);
+    // Clicking again on bones that share a place goes on to the next.
+    const next = bones.findIndex((bone) => bone === this.#panel.bone) + 1;
+    if (bones.length) this.#panel.pick(character, bones[next % bones.length]);
+    else if (character !== this.#panel.character) this.#panel.show(character);
   }
 }

@@ -1,11 +1,16 @@
 /** The mode that shows clips as they are: one, or all that match the filter, on every character. */
 
 /** @import { Clip } from '../moves.js' */
-/** @import { Actor } from './actor.js' */
-/** @import { Cell, Show } from './stage.js' */
+/** @import { Actor } from '../stage/actor.js' */
+/** @import { Cell, Show } from '../stage/stage.js' */
 
-import { box, input, make, mark, press } from './dom.js';
-import { makeFrame } from './stage.js';
+import { box, input, make, mark, press } from '../stage/dom.js';
+import { union } from '../stage/framing.js';
+import { makeFrame } from '../stage/stage.js';
+import { extentOf, lapTime, playOnTheSpot, speedOf } from '../stage/treadmill.js';
+
+/** With more pictures than this, the page opens on one clip. */
+const MOST_AT_FIRST = matchMedia('(width < 900px)').matches ? 6 : 60;
 
 /** @implements {Show} */
 export class ClipShow {
@@ -47,9 +52,11 @@ export class ClipShow {
       all.children[1].textContent = String(clips.filter(matches).length);
       all.click();
     });
-    const allPlay = clips.length > 0 && actors.every(({ player }) => player);
-    press(box('clip-list').children, allPlay ? all : rest);
-    if (allPlay) this.#shown = clips;
+    const walk = clips.findIndex(({ motion }) => motion.locomotion);
+    const [plays, isFew] = [actors.every(({ player }) => player), clips.length * actors.length <= MOST_AT_FIRST];
+    const [first, shown] = isFew ? [all, clips] : [rows.at(Math.max(0, walk)), [clips[Math.max(0, walk)]]];
+    press(box('clip-list').children, clips.length && plays ? first : rest);
+    if (clips.length && plays) this.#shown = shown;
   }
 
   get length() {
@@ -70,72 +77,50 @@ export class ClipShow {
     this.#clock = time;
   }
 
-  /** Leaves room for a raised arm. @param {number} height */
-  room(height) {
-    return this.#shown.some((clip) => clip?.motion.jump) ? 1.25 * height : 1.1 * height;
-  }
-
   cells() {
-    const stuck = this.#actors.filter(({ player }) => !player).map((actor) => this.#cell(actor, null));
+    if (!this.#shown.length) return [make('p', 'cell empty', 'No clip has that in its name.')];
     const players = this.#actors.filter(({ player }) => player);
-    return [...stuck, ...this.#shown.flatMap((clip) => players.map((actor) => this.#cell(actor, clip)))];
+    const others = this.#actors.filter(({ player }) => !player);
+    const converted = others.filter(({ character }) => character.converted);
+    const still = others.map((actor) =>
+      converted.includes(actor) ? this.#cell(actor, null, converted) : stuck(actor),
+    );
+    return [...still, ...this.#shown.flatMap((clip) => players.map((actor) => this.#cell(actor, clip, players)))];
   }
 
   /**
    * @param {Actor} actor
    * @param {Clip | null} clip
+   * @param {Actor[]} cast Those that it is to scale with.
    * @returns {Cell}
    */
-  #cell(actor, clip) {
-    const { frame, note } = makeFrame(actor, clip?.name ?? 'Rest pose');
+  #cell(actor, clip, cast) {
+    const { frame, note } = makeFrame(clip?.name ?? 'Rest pose', actor.character.name);
     const now = mark('now', 0);
-    const speed = actor.player?.clips.find(({ name }) => name === clip?.name)?.speed ?? 0;
-    if (clip && actor.player) {
-      note.textContent = describe(clip, speed);
+    if (clip) {
+      note.textContent = describe(clip, speedOf(actor, clip));
       frame.append(make('div', 'strip', ...marks(clip), now));
     }
     const pose = () => {
-      const time = lapTime(this.#clock, clip?.duration ?? 0);
-      actor.player?.layer(null, { fade: 0 });
-      actor.player?.play(clip?.name ?? null, { time, fade: 0, loop: false, inPlace: !isWinding(clip) });
-      actor.player?.update(0);
-      if (clip) keepUp(actor, clip, speed * this.#clock);
-      now.style.left = `${(100 * time) / (clip?.duration || 1)}%`;
+      playOnTheSpot(actor, clip, this.#clock);
+      now.style.left = `${(100 * lapTime(this.#clock, clip?.duration ?? 0)) / (clip?.duration || 1)}%`;
     };
-    return { actor, frame, pose };
+    const extent = () => union((input('true-scale').checked ? cast : [actor]).map((one) => extentOf(one, clip)));
+    return { actor, frame, pose, extent };
   }
 }
 
 /**
- * The time within a lap. The very end of the first lap is its end, so that the scrubber can reach the last frame.
- * @param {number} clock
- * @param {number} length
- */
-function lapTime(clock, length) {
-  return clock <= length || length === 0 ? Math.min(clock, length) : clock % length;
-}
-
-/** @param {Clip | null} clip */
-function isWinding(clip) {
-  return Boolean(clip?.motion.ground_speed) && clip?.motion.direction === undefined;
-}
-
-/**
- * Moves the floor under a clip, so that a foot that slides is seen to.
+ * The cell of a character that is not converted. It has its own scale, since its unit may be wrong.
  * @param {Actor} actor
- * @param {Clip} clip
- * @param {number} gone Metres, if the clip keeps to one line.
+ * @returns {Cell}
  */
-function keepUp(actor, clip, gone) {
-  const hips = actor.body.getObjectByName('Hips');
-  if (hips && isWinding(clip)) {
-    const { x, z } = hips.getWorldPosition(hips.position.clone());
-    actor.body.position.set(-x, 0, -z);
-    actor.moveFloor(x, z);
-    return;
-  }
-  const heading = ((clip.motion.direction ?? 0) * Math.PI) / 180;
-  actor.moveFloor(gone * Math.sin(heading), gone * Math.cos(heading));
+export function stuck(actor) {
+  const { name, humanoid } = actor.character;
+  const { frame, note } = makeFrame('Rest pose', name);
+  note.classList.add('warn');
+  note.textContent = `${humanoid ? 'A slot is red' : 'Not a humanoid'}, so it plays nothing`;
+  return { actor, frame, pose() {}, extent: () => extentOf(actor, null) };
 }
 
 /**

@@ -20,6 +20,21 @@
 const RUN_SECONDS = 1.5;
 /** Any slower, and an obstacle could not be cleared. */
 const SLOWEST_APPROACH = 0.3;
+/** The top of the hurdle, as a share of the jump's height, and the underside of the barrier, of the body's. */
+const CLEARANCE = { hurdle: 0.6, barrier: 0.66 };
+
+/**
+ * Each bar's size, in metres.
+ * @param {Rules} rules
+ * @param {number} tall The body's height.
+ */
+export function gatesOf({ jumpHeight }, tall) {
+  const [over, under] = [CLEARANCE.hurdle * jumpHeight, CLEARANCE.barrier * tall];
+  return {
+    hurdle: { bottom: Math.max(over / 2, over - 0.06 * tall), top: over, width: 0.7 * tall },
+    barrier: { bottom: under, top: under + 0.2 * tall, width: 0.9 * tall },
+  };
+}
 
 /** @param {Rules} rules */
 export function lapSeconds({ airTime, slideTime }) {

@@ -1,14 +1,16 @@
 /** The mode that plays clips at a game's timing, and its controls. */
 
 /** @import { Clip } from '../moves.js' */
-/** @import { Actor } from './actor.js' */
+/** @import { Actor } from '../stage/actor.js' */
 /** @import { Rules } from './course.js' */
-/** @import { SlotPanel } from './slots.js' */
-/** @import { Show } from './stage.js' */
+/** @import { BoneLine } from './bone_line.js' */
+/** @import { Show } from '../stage/stage.js' */
 
+import { box, input, make, mark, select } from '../stage/dom.js';
+import { union } from '../stage/framing.js';
+import { stuck } from './clips.js';
 import { lapSeconds } from './course.js';
 import { data } from './data.js';
-import { box, input, make, mark, select } from './dom.js';
 import { Runner } from './runner.js';
 
 /** A lap is played again in steps of this many seconds. */
@@ -21,16 +23,20 @@ export class GameShow {
   #distance = 0;
   #lapStartDistance = 0;
   #runners;
+  #others;
   #panel;
 
   /**
    * @param {Actor[]} actors At least one of which has a player.
    * @param {Clip[]} clips
-   * @param {SlotPanel} panel
+   * @param {BoneLine} panel
    */
   constructor(actors, clips, panel) {
     this.#panel = panel;
-    this.#runners = actors.flatMap((actor) => (actor.player ? [new Runner(actor, actor.player)] : []));
+    this.#runners = actors.flatMap((actor) =>
+      actor.player && actor.pack ? [new Runner(actor, actor.player, actor.pack)] : [],
+    );
+    this.#others = actors.filter(({ player }) => !player);
     const { gaits, jumps, slides } = this.#runners[0].moves;
     offerTricks('jump', 'jumping', clips, jumps);
     offerTricks('slide', 'sliding', clips, slides);
@@ -61,15 +67,15 @@ export class GameShow {
     return lapSeconds(this.#rules);
   }
 
-  /** @param {number} height */
-  room(height) {
-    return 1.15 * height + this.#rules.jumpHeight;
-  }
-
   cells() {
     this.seek(this.time);
     const now = () => ({ rules: this.#rules, time: this.time, distance: this.#distance });
-    return this.#runners.map((runner) => runner.cell(now));
+    const extent = (/** @type {Runner} */ own) => () =>
+      union(
+        (input('true-scale').checked ? this.#runners : [own]).map((runner) => runner.rehearsal(this.#rules).extent),
+      );
+    const cells = this.#runners.map((runner) => ({ ...runner.cell(now), extent: extent(runner) }));
+    return [...cells, ...this.#others.map(stuck)];
   }
 
   /** @param {number} seconds */

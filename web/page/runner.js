@@ -1,30 +1,36 @@
 /** One character on the course, driven as a game would drive it: through `nextCue` and the player. */
 
+/** @import { GLTF } from 'three/addons/loaders/GLTFLoader.js' */
 /** @import { Choices, Cue } from '../moves.js' */
-/** @import { Player } from '../player.js' */
-/** @import { Actor } from './actor.js' */
+/** @import { Actor } from '../stage/actor.js' */
 /** @import { Rules } from './course.js' */
-/** @import { Cell } from './stage.js' */
+/** @import { Cell } from '../stage/stage.js' */
 
-import { START, moveSet, nextCue } from '../player.js';
-import { momentOf } from './course.js';
-import { makeFrame } from './stage.js';
-
-/** The top of the hurdle, as a share of the jump's height, and the underside of the barrier, of the body's. */
-const CLEARANCE = { hurdle: 0.6, barrier: 0.66 };
+import { Player, START, moveSet, nextCue } from '../player.js';
+import { makeFrame } from '../stage/stage.js';
+import { gatesOf, momentOf } from './course.js';
+import { rehearse } from './rehearsal.js';
 
 export class Runner {
   /** @type {Readonly<Cue>} */
   cue = START;
   /** The cue with which this lap began, to play it again from. */
   #lapStart = START;
+  /** @type {string | null} */
+  #upper = null;
+  /** The last ones, by what they depend on. @type {Map<string, ReturnType<typeof rehearse>>} */
+  #rehearsals = new Map();
   #player;
+  /** It plays a lap ahead of time, and leaves the crossfades of `#player` as they are. */
+  #understudy;
 
   /**
    * @param {Actor} actor
    * @param {Player} player
+   * @param {GLTF} pack
    */
-  constructor(actor, player) {
+  constructor(actor, player, pack) {
+    this.#understudy = new Player(actor.body, pack);
     this.actor = actor;
     this.#player = player;
     this.moves = moveSet(player.clips);
@@ -33,6 +39,7 @@ export class Runner {
   /** @param {Choices} choices */
   choose(choices) {
     this.moves = moveSet(this.#player.clips, choices);
+    this.#rehearsals.clear();
   }
 
   startLap() {
@@ -41,7 +48,7 @@ export class Runner {
 
   /** Goes back to the start of the lap. @param {string | null} upper The clip on the upper body. */
   rewind(upper) {
-    this.cue = this.#lapStart;
+    [this.cue, this.#upper] = [this.#lapStart, upper];
     this.#player.play(null, { fade: 0 });
     this.#player.layer(upper, { fade: 0, loop: true });
   }
@@ -52,32 +59,65 @@ export class Runner {
    * @param {number} seconds
    */
   step(rules, time, seconds) {
+    this.cue = this.#drive(this.#player, this.cue, rules, time, seconds);
+  }
+
+  /** @type {(player: Player, last: Cue, rules: Rules, time: number, seconds: number) => Cue} */
+  #drive(player, last, rules, time, seconds) {
     const { hasLaunched, airborne, sliding, height } = momentOf(rules, time);
-    this.cue = nextCue(this.moves, this.cue, { ...rules, airborne, sliding, launches: Number(hasLaunched) }, seconds);
-    this.#player.follow(this.cue, time > 0 ? undefined : 0);
-    this.#player.altitude = height;
-    this.#player.update(seconds);
+    const cue = nextCue(this.moves, last, { ...rules, airborne, sliding, launches: Number(hasLaunched) }, seconds);
+    player.follow(cue, time > 0 ? undefined : 0);
+    player.altitude = height;
+    player.update(seconds);
+    return cue;
+  }
+
+  /** The room that this lap takes, and what the body runs into. Jumps and slides take turns. @param {Rules} rules */
+  rehearsal(rules) {
+    const [{ jumps, slides }, player] = [this.#lapStart, this.#understudy];
+    const key = JSON.stringify([
+      rules,
+      this.#upper,
+      jumps % this.moves.jumps.length,
+      slides % this.moves.slides.length,
+    ]);
+    const known = this.#rehearsals.get(key);
+    if (known) return known;
+    let cue = { ...START, jumps, slides };
+    player.play(null, { fade: 0 });
+    player.layer(this.#upper, { fade: 0, loop: true });
+    const found = rehearse(
+      this.actor,
+      rules,
+      (time, seconds) => (cue = this.#drive(player, cue, rules, time, seconds)),
+    );
+    this.#rehearsals.set(key, found);
+    return found;
   }
 
   /**
    * @param {() => {rules: Rules, time: number, distance: number}} now
-   * @returns {Cell}
+   * @returns {Omit<Cell, 'extent'>}
    */
   cell(now) {
     const { actor } = this;
-    const { frame, title, note } = makeFrame(actor, '');
+    const { frame, title, note } = makeFrame('', actor.character.name);
     const pose = () => {
-      const [{ rules, time, distance }, { height: tall }] = [now(), actor.character];
-      const { height, hurdle, barrier } = momentOf(rules, time);
-      const [over, under] = [CLEARANCE.hurdle * rules.jumpHeight, CLEARANCE.barrier * tall];
-      actor.body.position.y = height;
+      const { rules, time, distance } = now();
+      const [moment, gates] = [momentOf(rules, time), gatesOf(rules, actor.character.height)];
+      const hits = this.rehearsal(rules).hits.map(
+        ({ gate, metres }) => `${Math.round(100 * metres)} cm into the ${gate}`,
+      );
+      const troubles = [this.#trouble(rules.speed), hits.length && `goes ${hits.join(' and ')}`].filter(Boolean);
+      // A rehearsal may have posed the body since the last step.
+      this.#player.update(0);
+      actor.body.position.y = moment.height;
       actor.moveFloor(0, distance);
-      actor.hurdle.place(hurdle, Math.max(over / 2, over - 0.06 * tall), over, 0.7 * tall);
-      actor.barrier.place(barrier, under, under + 0.2 * tall, 0.9 * tall);
-      const trouble = this.#trouble(rules.speed);
+      actor.hurdle.place(moment.hurdle, gates.hurdle);
+      actor.barrier.place(moment.barrier, gates.barrier);
       title.textContent = this.cue.clip ?? 'Rest pose';
-      note.textContent = `${this.cue.rate.toFixed(2)}×${trouble && ` · ${trouble}`}`;
-      note.classList.toggle('warn', trouble !== '');
+      note.textContent = [`${this.cue.rate.toFixed(2)}×`, ...troubles].join(' · ');
+      note.classList.toggle('warn', troubles.length > 0);
     };
     return { actor, frame, pose };
   }

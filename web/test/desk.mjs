@@ -24,7 +24,7 @@ export function rigmap(args, code = 0) {
   return JSON.parse(done.stdout);
 }
 
-/** It draws with no graphics card, and finds no host. */
+/** It draws with no graphics card, and finds no host but this machine. */
 export function launchChromium() {
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
@@ -32,7 +32,7 @@ export function launchChromium() {
       '--use-angle=swiftshader',
       '--enable-unsafe-swiftshader',
       '--disable-quic',
-      '--host-resolver-rules=MAP * ~NOTFOUND',
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
     ],
   });
 }

@@ -57,8 +57,7 @@ pub(crate) fn guesses<'a>(
     }
     let (naming, tree) = (Naming::new(bones, users_profiles), Tree::new(bones));
     let pairs = pairs::find(bones, &tree, &naming.names);
-    let fit = |slot, bone| (naming.worth(slot, bone) / scores::bone::WORD).min(1.0);
-    let mut layouts = layout::find(bones, &tree, &naming.names, &pairs, fit).into_iter();
+    let mut layouts = layouts(bones, &naming, &tree, &pairs).into_iter();
     let rig = naming.profile.as_ref().map_or("unknown", |profile| &profile.name);
     let blank = Guess {
         controls: bones.scene.ids().map(|id| naming.is_control(id)).collect(),
@@ -68,6 +67,20 @@ pub(crate) fn guesses<'a>(
     let guess =
         move |layout: Option<Layout>| blank.clone().filled(&Evidence::gather(bones, &naming, &tree, layout), &pairs);
     (guess(layouts.next()), Box::new(layouts.map(Some).map(guess)))
+}
+
+/// The bones that the guess weighs for a slot, the best first. Its left may be the body's right, so both sides are there.
+#[cfg(feature = "editor")]
+pub(super) fn candidates(bones: &Bones, users_profiles: &[Profile], slot: Slot) -> Vec<NodeId> {
+    let (naming, tree) = (Naming::new(bones, users_profiles), Tree::new(bones));
+    let layout = layouts(bones, &naming, &tree, &pairs::find(bones, &tree, &naming.names)).into_iter().next();
+    let Evidence { candidates, .. } = Evidence::gather(bones, &naming, &tree, layout);
+    [slot, slot.mirrored()].iter().flat_map(|&slot| &candidates[slot]).filter(|it| it.1 > 0.0).map(|it| it.0).collect()
+}
+
+fn layouts(bones: &Bones, naming: &Naming, tree: &Tree, pairs: &[Pair]) -> Vec<Layout> {
+    let fit = |slot, bone| (naming.worth(slot, bone) / scores::bone::WORD).min(1.0);
+    layout::find(bones, tree, &naming.names, pairs, fit)
 }
 
 /// What holds for every guess.

@@ -1,5 +1,7 @@
 //! Leaving parts out: those that are not meant to be drawn, and those that the user excludes.
 
+#[cfg(feature = "editor")]
+pub(crate) mod choice;
 mod conventions;
 mod patterns;
 #[cfg(test)]
@@ -64,12 +66,8 @@ pub(super) fn leave_out(
     let names = std::cell::LazyCell::new(|| PartNames::new(scene));
     let lists = avatar.map(|avatar| (&avatar.exclude, &avatar.include));
     for (exclude, include) in lists.into_iter().chain([(&options.exclude, &options.include)]) {
-        for (key, patterns, reason) in [("exclude", exclude, Some(Omission::Excluded)), ("include", include, None)] {
-            for pattern in patterns {
-                let named = names.find(pattern);
-                warnings.extend(named.is_empty().then(|| names.unmatched(key, pattern)));
-                named.into_iter().for_each(|node| reasons[node.0] = reason);
-            }
+        if !exclude.is_empty() || !include.is_empty() {
+            warnings.extend(overrule(&mut reasons, &names, [exclude, include]));
         }
     }
     let describe = |part: &Part| {
@@ -92,6 +90,19 @@ pub(super) fn leave_out(
     forget_faults(&left_out, scene, warnings);
     warnings.extend(summary(&left_out, scene));
     Ok(left_out)
+}
+
+/// Applies `exclude` and then `include` to each node's reason. A pattern that matches nothing gives a warning.
+fn overrule(reasons: &mut [Option<Omission>], names: &PartNames, [exclude, include]: [&[String]; 2]) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    for (key, patterns, reason) in [("exclude", exclude, Some(Omission::Excluded)), ("include", include, None)] {
+        for pattern in patterns {
+            let named = names.find(pattern);
+            warnings.extend(named.is_empty().then(|| names.unmatched(key, pattern)));
+            named.into_iter().for_each(|node| reasons[node.0] = reason);
+        }
+    }
+    warnings
 }
 
 /// For each node, whether it is there only for parts that are left out. Bones stay, and so does every node that an

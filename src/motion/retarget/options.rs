@@ -1,7 +1,7 @@
 //! How clips are retargeted.
 
 /// How a clip is carried to another body.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Mode {
     /// Each bone gets the rotation keys of the source's bone in its slot, as they are. For rigs that are the same.
@@ -18,7 +18,7 @@ pub enum Mode {
 }
 
 /// How [`crate::motion::retarget()`] works.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct RetargetOptions {
     /// How each clip is carried over.

@@ -1,16 +1,10 @@
 //! The audition page: one HTML file that holds the characters, a pack of the clips, and the scripts of `web/`.
 
 mod cast;
-mod html;
-mod modules;
-mod three;
 
-pub(super) use modules::PLAYER;
-pub use three::Three;
-
+use super::web::{AUDITION, Page, Three, glb};
 use super::{SheetOptions, SheetRows, Subject, sheet};
 use crate::files::write::Guard;
-
 use crate::motion::{self, Mode, PackOptions, Rates, RetargetOptions};
 use crate::{Character, Error, Model, Result, Warning};
 use cast::Member;
@@ -84,17 +78,23 @@ pub fn preview(models: Vec<Model>, clips: &[Character], options: &PreviewOptions
     let own: Vec<_> = cast.iter().filter_map(|member| member.character.clone()).collect();
     let sources = if clips.is_empty() { &own } else { clips };
     let pack = pack(sources, !clips.is_empty(), &mut warnings)?;
-    let page = html::Page {
-        cast: &cast,
-        pack: pack.as_ref().map(|pack| html::glb(&pack.scene)).transpose()?,
-        sheet: contact_sheet(&cast, pack.as_ref())?,
+    let packed = pack.as_ref().map(|pack| glb(&pack.scene)).transpose()?;
+    let names: Vec<_> = cast.iter().map(|member| member.shown.name.clone()).collect();
+    let bodies = cast.iter().enumerate().map(|(i, member)| (format!("character-{i}"), &*member.glb));
+    let page = Page {
+        template: include_str!("../../../web/page/page.html"),
+        style: include_str!("../../../web/page/page.css"),
+        modules: AUDITION,
         three: three.as_ref(),
-        rates: options.rates,
+        title: &(names[..names.len().min(3)].join(", ") + if names.len() > 3 { ", …" } else { "" }),
+        data: serde_json::json!({ "characters": cast, "rates": options.rates }),
+        files: bodies.chain(packed.as_deref().map(|pack| ("pack".into(), pack))).collect(),
+        sheet: &contact_sheet(&cast, pack.as_ref())?,
     };
     let inputs = cast.iter().flat_map(|member| &member.inputs).chain(clips.iter().flat_map(Character::inputs));
     Ok(Preview {
         html: page.html(),
-        characters: cast.iter().map(|member| member.name.clone()).collect(),
+        characters: names,
         clips: pack.iter().flat_map(|pack| &pack.scene.clips).map(|clip| clip.name.clone()).collect(),
         three: three.map(|package| package.folder),
         warnings,

@@ -142,7 +142,7 @@ fn pack_influences(
 }
 
 fn pack_joints<'a>(all: &Influences, count: usize, joints: impl Fn(usize) -> [u16; 4] + 'a) -> (Accessor, Piece<'a>) {
-    if all.joints.iter().fold(0, |bits, joint| bits | joint) <= u8::MAX.into() {
+    if all.joints.iter().fold(0, |bits, joint| bits | joint) <= u16::from(u8::MAX) {
         (accessor(Component::U8, Shape::Vec4, count), Piece::made(count, move |i| joints(i).map(|joint| joint as u8)))
     } else {
         (accessor(Component::U16, Shape::Vec4, count), Piece::made(count, joints))

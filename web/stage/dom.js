@@ -52,3 +52,29 @@ export function mark(className, from, to = from) {
 export function press(buttons, pressed) {
   for (const button of buttons) button.setAttribute('aria-pressed', String(button === pressed));
 }
+
+/** @param {string} id */
+export const button = (id) => element(id, HTMLButtonElement);
+
+/** Whether a key goes into a field. @param {KeyboardEvent} event */
+export function isTyping({ target }) {
+  return target instanceof HTMLInputElement && !['checkbox', 'range'].includes(target.type);
+}
+
+/** What rigmap wrote into the page. */
+export const readData = () => JSON.parse(element('data', HTMLScriptElement).text);
+
+/**
+ * Takes an embedded file out of the page.
+ * @param {string} id
+ * @returns {ArrayBuffer | null}
+ */
+export function takeFile(id) {
+  const holder = document.getElementById(id);
+  if (!holder) return null;
+  const text = atob(holder.textContent ?? '');
+  holder.remove();
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes.buffer;
+}

@@ -77,11 +77,9 @@ export class Gate extends Group {
 
   /**
    * @param {number | null} ahead Metres in front of the character; `null` hides it.
-   * @param {number} bottom The height of the bar's underside.
-   * @param {number} top
-   * @param {number} width
+   * @param {{bottom: number, top: number, width: number}} size Of the bar.
    */
-  place(ahead, bottom, top, width) {
+  place(ahead, { bottom, top, width }) {
     const [bar, ...posts] = this.children;
     const thickness = width / 36;
     this.visible = ahead !== null;

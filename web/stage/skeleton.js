@@ -1,19 +1,29 @@
 /** A character's bones, drawn over it in their chips' colours, and found under the pointer. */
 
 /** @import { Camera, Object3D } from 'three' */
-/** @import { Bone, Character } from './data.js' */
+/** @import { Bone, Character } from './types.js' */
 
 import { Color, ConeGeometry, Group, InstancedMesh, Line3, Matrix4, MeshBasicMaterial } from 'three';
 import { Quaternion, SphereGeometry, Vector3 } from 'three';
 
 const COLOURS = { ok: '#4cd07d', unset: '#f0c445', missing: '#ff6b66', invalid: '#ff6b66' };
 const PLAIN = '#f2f4f8';
-const PICKED = '#2f9bff';
+const MARKED = { picked: new Color('#2f9bff'), hovered: new Color('#ffe9a8'), barred: new Color('#5d6575') };
 /** How near, in pixels, a click must be to a joint, and to a bone's shaft. */
 const REACH = { joint: 7, shaft: 14 };
+/** The chips of fingers, eyes and the jaw come after these. */
+const CORE_SLOTS = 21;
 const UP = new Vector3(0, 1, 0);
 
 /** @typedef {{bone: Bone, node: Object3D, at: Vector3, colour: Color, radius: number, parent?: Joint}} Joint */
+
+/**
+ * @typedef {object} Marks Bones that stand out, by their `id`.
+ * @property {number} [picked]
+ * @property {number} [hovered]
+ * @property {Record<number, string>} [barred] Those that would be red in the slot that is being filled.
+ * @property {number} [zoom] Bones are drawn thinner when it is over 1, so that fingers can be told apart.
+ */
 
 export class Skeleton extends Group {
   /** @type {Joint[]} */
@@ -29,8 +39,9 @@ export class Skeleton extends Group {
     super();
     this.#joints = bones.map((bone) => {
       const chip = chips.find(({ slot }) => slot === bone.slot);
-      const colour = new Color(chip ? COLOURS[chip.status] : bone.slot ? COLOURS.ok : PLAIN);
-      return { bone, node: nodes[bone.node], at: new Vector3(), colour, radius: height * (chip ? 0.011 : 0.006) };
+      const isMain = chips.slice(0, CORE_SLOTS).some((core) => core === chip);
+      const colour = new Color(chip ? COLOURS[chip.weak ? 'unset' : chip.status] : bone.slot ? COLOURS.ok : PLAIN);
+      return { bone, node: nodes[bone.node], at: new Vector3(), colour, radius: height * (isMain ? 0.011 : 0.006) };
     });
     // Slots are drawn last, over the bones that share their place.
     this.#joints.sort((a, b) => a.radius - b.radius);
@@ -47,22 +58,23 @@ export class Skeleton extends Group {
     }
   }
 
-  /** Follows the character's pose. @param {Bone} [picked] */
-  update(picked) {
+  /** Follows the character's pose. A shaft is its parent's, as a click on it is. @param {Marks} marks */
+  update({ picked, hovered, barred = {}, zoom = 1 }) {
     const [matrix, turn, along, size] = [new Matrix4(), new Quaternion(), new Vector3(), new Vector3()];
-    const highlight = new Color(PICKED);
+    const thinning = Math.max(1, zoom) ** -0.7;
+    const colourOf = (/** @type {Joint} */ { bone: { id }, colour }) =>
+      id === picked ? MARKED.picked : id === hovered ? MARKED.hovered : id in barred ? MARKED.barred : colour;
     for (const { node, at } of this.#joints) node.getWorldPosition(at);
-    for (const [i, { bone, at, colour, radius, parent }] of this.#joints.entries()) {
-      this.#balls.setMatrixAt(i, matrix.compose(at, turn, size.setScalar(bone === picked ? radius * 1.8 : radius)));
-      this.#balls.setColorAt(i, bone === picked ? highlight : colour);
-      const length = along.subVectors(at, parent?.at ?? at).length();
+    for (const [i, joint] of this.#joints.entries()) {
+      const { bone, at, radius, parent = joint } = joint;
+      const swelling = bone.id === picked || bone.id === hovered ? 1.8 : 1;
+      this.#balls.setMatrixAt(i, matrix.compose(at, turn, size.setScalar(radius * swelling * thinning)));
+      this.#balls.setColorAt(i, colourOf(joint));
+      const length = along.subVectors(at, parent.at).length();
       turn.setFromUnitVectors(UP, length > 0 ? along.normalize() : UP);
-      const width = length > 0 ? Math.min(radius, parent?.radius ?? 0) : 0;
-      this.#shafts.setMatrixAt(i, matrix.compose(parent?.at ?? at, turn, size.set(width, length, width)));
-      this.#shafts.setColorAt(
-        i,
-        parent && parent.bone === picked ? highlight : bone.slot && parent ? parent.colour : colour,
-      );
+      const width = length > 0 ? Math.min(radius, parent.radius) * thinning : 0;
+      this.#shafts.setMatrixAt(i, matrix.compose(parent.at, turn, size.set(width, length, width)));
+      this.#shafts.setColorAt(i, colourOf(parent));
     }
     for (const { instanceMatrix, instanceColor } of [this.#balls, this.#shafts]) {
       instanceMatrix.needsUpdate = true;
@@ -71,7 +83,7 @@ export class Skeleton extends Group {
   }
 
   /**
-   * The bones under the pointer, as of the last `update`: those whose joint is there, and else whose shaft is.
+   * The bones under the pointer: those whose joint is there, and else whose shaft is.
    * @param {{clientX: number, clientY: number}} pointer
    * @param {Camera} camera
    * @param {DOMRect} frame Where the camera's picture is.
@@ -79,9 +91,9 @@ export class Skeleton extends Group {
    */
   under({ clientX, clientY }, camera, frame) {
     const aim = new Vector3(clientX - frame.left, frame.bottom - clientY, 0);
-    const onScreen = (/** @type {Joint} */ { at }) =>
-      at
-        .clone()
+    const onScreen = (/** @type {Joint} */ { node }) =>
+      node
+        .getWorldPosition(new Vector3())
         .project(camera)
         .addScalar(1)
         .multiply(new Vector3(frame.width / 2, frame.height / 2, 0));

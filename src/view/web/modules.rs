@@ -8,17 +8,28 @@ macro_rules! web {
     ($($file:literal)*) => { [$((concat!("rigmap/", $file), include_str!(concat!("../../../web/", $file)))),*] };
 }
 
-/// The name and source of each of the player's modules.
-pub(in crate::view) const PLAYER: [(&str, &str); 4] = web!("player.js" "moves.js" "contact.js" "offsets.js");
-const PAGE: &[(&str, &str)] = &web!(
-    "page/actor.js" "page/app.js" "page/clips.js" "page/course.js" "page/data.js" "page/dom.js"
-    "page/game.js" "page/main.js" "page/orbit.js" "page/runner.js" "page/scenery.js" "page/skeleton.js" "page/slots.js"
-    "page/stage.js"
+/// A name and its source.
+pub(in crate::view) type Module = (&'static str, &'static str);
+
+pub(in crate::view) const PLAYER: [Module; 4] = web!("player.js" "moves.js" "contact.js" "offsets.js");
+const STAGE: &[Module] = &web!(
+    "stage/actor.js" "stage/dom.js" "stage/framing.js" "stage/hull.js" "stage/orbit.js" "stage/scenery.js"
+    "stage/skeleton.js" "stage/slots.js" "stage/stage.js" "stage/start.js" "stage/transport.js" "stage/treadmill.js"
+);
+pub(in crate::view) const AUDITION: &[Module] = &web!(
+    "page/app.js" "page/bone_line.js" "page/clips.js" "page/course.js" "page/data.js" "page/game.js" "page/main.js"
+    "page/rehearsal.js" "page/runner.js"
+);
+#[cfg(feature = "editor")]
+pub(in crate::view) const EDITOR: &[Module] = &web!(
+    "editor/bodies.js" "editor/bones.js" "editor/cast.js" "editor/draft.js" "editor/editor.js" "editor/fields.js"
+    "editor/handles.js" "editor/inspector.js" "editor/joints.js" "editor/keys.js" "editor/main.js" "editor/notices.js"
+    "editor/pictures.js" "editor/server.js" "editor/session.js" "editor/skin.js" "editor/vectors.js"
 );
 
-/// The same for all that the page needs of ours.
-pub(super) fn own() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
-    PLAYER.iter().chain(PAGE)
+/// A page's own modules, and those that both pages have.
+pub(super) fn with_shared(own: &'static [Module]) -> impl Iterator<Item = &'static Module> {
+    PLAYER.iter().chain(STAGE).chain(own)
 }
 
 /// A module whose relative imports, which a `data:` address has nothing to resolve against, are now bare names.
@@ -90,13 +101,12 @@ mod tests {
     }
 
     #[test]
-    fn every_module_that_the_page_imports_is_in_it() {
-        let imports: Vec<_> = own().flat_map(|(name, source)| Linked::new(name, source).imports).collect();
-        let mut wanted: Vec<_> = imports.iter().map(String::as_str).chain(["rigmap/page/main.js"]).collect();
-        let mut present: Vec<_> = own().map(|module| module.0).collect();
-        wanted.sort_unstable();
-        wanted.dedup();
-        present.sort_unstable();
-        assert_eq!(wanted, present);
+    #[cfg(feature = "editor")]
+    fn every_module_that_a_page_imports_is_in_it() {
+        for (own, main) in [(AUDITION, "rigmap/page/main.js"), (EDITOR, "rigmap/editor/main.js")] {
+            let imports = with_shared(own).flat_map(|(name, source)| Linked::new(name, source).imports);
+            let wanted: std::collections::BTreeSet<_> = imports.chain([main.into()]).collect();
+            assert_eq!(wanted, with_shared(own).map(|module| module.0.into()).collect());
+        }
     }
 }

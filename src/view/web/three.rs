@@ -15,7 +15,7 @@ pub(super) const CDN: &str = "https://cdn.jsdelivr.net";
 const ENTRIES: [(&str, &str); 2] =
     [("three", "build/three.module.js"), ("three/addons/loaders/GLTFLoader.js", "examples/jsm/loaders/GLTFLoader.js")];
 
-/// Where an audition page gets three.js.
+/// Where an audition page or the editor gets three.js.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Three {
@@ -29,11 +29,11 @@ pub enum Three {
 }
 
 /// The npm package, read.
-pub(super) struct Package {
+pub(in crate::view) struct Package {
     pub folder: PathBuf,
     version: String,
     /// The `data:` address of each module that the page needs, by its bare name.
-    pub imports: BTreeMap<String, String>,
+    pub(super) imports: BTreeMap<String, String>,
 }
 
 /// What the page imports, and its address on the CDN.
@@ -43,7 +43,7 @@ pub(super) fn cdn_imports() -> BTreeMap<String, String> {
 
 impl Three {
     /// `None` stands for the CDN.
-    pub(super) fn find(&self, warnings: &mut Vec<Warning>) -> Result<Option<Package>> {
+    pub(in crate::view) fn find(&self, warnings: &mut Vec<Warning>) -> Result<Option<Package>> {
         let found = match self {
             Self::Cdn => None,
             Self::Folder(folder) => Some(Package::within(folder)?),

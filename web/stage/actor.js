@@ -2,15 +2,19 @@
 
 /** @import { Object3D } from 'three' */
 /** @import { GLTF } from 'three/addons/loaders/GLTFLoader.js' */
-/** @import { Bone, Character } from './data.js' */
+/** @import { Marks } from './skeleton.js' */
+/** @import { Character } from './types.js' */
 
 import { Color, Fog, Scene } from 'three';
 import { Player } from '../player.js';
+import { Hull } from './hull.js';
 import { BACKDROP, Gate, SUNLIGHT, TILE, makeFloor, makeSun, sky } from './scenery.js';
 import { Skeleton } from './skeleton.js';
 
 /** The share of the light that is left on under a skeleton, so that bones stand out on any costume. */
-const DIMMED = 0.3;
+const DIMMED = 0.4;
+/** What rests more than this many of a humanoid's heights from its feet is scenery, and is not framed. */
+const REACH = 1.8;
 
 export class Actor {
   scene = new Scene();
@@ -18,7 +22,6 @@ export class Actor {
   hurdle = new Gate('#6cb6ff');
   barrier = new Gate('#c79bff');
   #floor = makeFloor();
-  #sun;
 
   /**
    * @param {Character} character
@@ -28,14 +31,18 @@ export class Actor {
    */
   constructor(character, gltf, nodes, pack) {
     this.character = character;
+    this.nodes = nodes;
+    this.pack = pack;
     this.body = gltf.scene;
     this.player = pack && character.converted ? new Player(this.body, pack) : null;
-    this.#sun = makeSun(character.height);
+    this.sun = makeSun(character.height);
     this.skeleton = new Skeleton(character, nodes);
+    const joints = character.bones.map(({ node }) => nodes[node]);
+    this.hull = new Hull(this.body, joints, character.humanoid ? REACH * character.height : Infinity);
     // A skinned mesh's bounds are those of its first pose.
     this.body.traverse((node) => Object.assign(node, { castShadow: true, frustumCulled: false }));
     Object.assign(this.scene, { background: new Color(BACKDROP), environment: sky, fog: this.fog });
-    this.scene.add(this.body, this.skeleton, this.#floor, this.#sun, this.hurdle, this.barrier);
+    this.scene.add(this.body, this.skeleton, this.#floor, this.sun, this.hurdle, this.barrier);
   }
 
   /**
@@ -50,14 +57,14 @@ export class Actor {
   /**
    * One with no mesh shows its skeleton whatever is wanted.
    * @param {boolean} isWanted
-   * @param {Bone} [picked]
+   * @param {Marks} marks
    */
-  showSkeleton(isWanted, picked) {
+  showSkeleton(isWanted, marks) {
     const light = isWanted ? DIMMED : 1;
-    [this.scene.environmentIntensity, this.#sun.intensity] = [light, light * SUNLIGHT];
+    [this.scene.environmentIntensity, this.sun.intensity] = [light, light * SUNLIGHT];
     this.#floor.material.color.setScalar(1 / light);
     this.skeleton.visible = isWanted || !this.character.has_mesh;
-    if (this.skeleton.visible) this.skeleton.update(picked);
+    if (this.skeleton.visible) this.skeleton.update(marks);
   }
 
   /** Puts it back at the origin, with nothing in its way. */

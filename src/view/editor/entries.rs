@@ -1,0 +1,121 @@
+//! The models that the editor was given, and how each is converted once its avatar is saved.
+
+use crate::batch::{Finished, Problem, Row, Verdict, read_report};
+use crate::files::draft::Draft;
+use crate::{Error, Opener, Options, Result, RigVerdict};
+use rayon::prelude::*;
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Serialize)]
+pub(super) struct Entry {
+    pub name: String,
+    /// As it is saved. A model that cannot be read is red.
+    pub verdict: RigVerdict,
+    #[serde(skip)]
+    pub draft: Draft,
+    #[serde(skip)]
+    conversion: Conversion,
+}
+
+enum Conversion {
+    /// By `auto`, of this model or avatar.
+    Auto(PathBuf),
+    /// By a batch, of its model with this index.
+    Batch(Arc<Finished>, usize),
+    /// A batch made its output with options that are not known, and others would lose its clips or its format.
+    Unknown,
+}
+
+/// What became of a model after a save.
+#[derive(Default, Serialize)]
+pub(super) struct Converted {
+    #[serde(serialize_with = "crate::model::report::as_text_or_null")]
+    pub output: Option<PathBuf>,
+    pub problem: Option<Problem>,
+}
+
+/// Those that need a person come first, and then the weak ones.
+pub(super) fn list(path: &Path, opener: &Opener) -> Result<Vec<Entry>> {
+    let mut entries = match Draft::all_in(path, opener) {
+        Some(drafts) => in_folder(path, drafts)?,
+        None => vec![alone(path, opener)?],
+    };
+    entries.sort_by_key(|entry| std::cmp::Reverse(entry.verdict as u8));
+    let none =
+        || Error::usage("there is no avatar in this folder").next("give a model, or the output folder of a batch");
+    if entries.is_empty() { Err(none().in_file(path)) } else { Ok(entries) }
+}
+
+fn of_batch(folder: &Path) -> Result<Option<Vec<Entry>>> {
+    let Some(batch) = Finished::open(folder)?.map(Arc::new) else { return Ok(None) };
+    let entry = |(index, (name, draft))| Entry {
+        name,
+        verdict: RigVerdict::Red,
+        draft,
+        conversion: Conversion::Batch(batch.clone(), index),
+    };
+    Ok(Some(batch.drafts()?.into_iter().enumerate().map(entry).collect()))
+}
+
+/// One of a batch's models stays that, however it is named.
+fn alone(path: &Path, opener: &Opener) -> Result<Entry> {
+    let draft = Draft::of(path, opener)?;
+    let batch = draft.batch_folder().map(|folder| of_batch(&folder)).transpose()?;
+    let is_lost = matches!(batch, Some(None));
+    let member = batch.flatten().into_iter().flatten().find(|entry| entry.draft.is_same_as(&draft));
+    let name = draft.source.file_stem().unwrap_or_default().to_string_lossy().into();
+    let conversion = if is_lost { Conversion::Unknown } else { Conversion::Auto(path.into()) };
+    Ok(member.unwrap_or(Entry { name, verdict: RigVerdict::Red, draft, conversion }))
+}
+
+fn in_folder(folder: &Path, drafts: Vec<Draft>) -> Result<Vec<Entry>> {
+    let entry = |draft: Draft| {
+        let name = draft.avatar.strip_prefix(folder).unwrap_or(&draft.avatar).with_extension("").with_extension("");
+        let name = name.to_string_lossy().replace('\\', "/");
+        let conversion = draft.batch_folder().map_or(Conversion::Auto(draft.avatar.clone()), |_| Conversion::Unknown);
+        Entry { name, verdict: RigVerdict::Red, draft, conversion }
+    };
+    let mut entries = of_batch(folder)?.unwrap_or_else(|| drafts.into_iter().map(entry).collect());
+    let rows = read_report(folder).1;
+    let rows: std::collections::HashMap<_, _> = rows.iter().map(|row| (&row.name, row)).collect();
+    entries.par_iter_mut().for_each(|entry| {
+        entry.verdict = rows.get(&entry.name).and_then(|row| verdict_of(row)).unwrap_or_else(|| entry.checked());
+    });
+    Ok(entries)
+}
+
+/// `None` for a row of a report from before there were verdicts.
+fn verdict_of(row: &Row) -> Option<RigVerdict> {
+    row.verdict.or((row.status != Verdict::Ok).then_some(RigVerdict::Red))
+}
+
+impl Entry {
+    pub fn is_in_a_batch(&self) -> bool {
+        matches!(self.conversion, Conversion::Batch(..))
+    }
+
+    fn checked(&self) -> RigVerdict {
+        let opener = self.draft.opener.with(Options { textures: false, ..self.draft.opener.options.clone() });
+        opener.model(&self.draft.avatar).map_or(RigVerdict::Red, |model| model.report.verdict)
+    }
+
+    /// A model with a red slot gets no output, and that is no problem.
+    pub fn convert(&self) -> Converted {
+        let auto = |path: &Path| {
+            let done = crate::auto(path, &self.draft.opener.options)?;
+            Ok(Converted { output: done.converted.map(|converted| converted.0), problem: None })
+        };
+        let converted = match &self.conversion {
+            Conversion::Auto(path) => auto(path),
+            Conversion::Batch(batch, index) => batch.convert(*index).map(|row| {
+                let problem = row.problems.into_iter().next().filter(|_| row.status == Verdict::Failed);
+                Converted { output: row.output, problem }
+            }),
+            Conversion::Unknown => Err(Error::usage("its folder does not hold the options that its batch ran with")
+                .next("run the batch again, which converts it and keeps them")),
+        };
+        converted.unwrap_or_else(|error| Converted { output: None, problem: Some((&error).into()) })
+    }
+}
