@@ -24,8 +24,7 @@ pub struct Args {
 
 fn pair(typed: &str) -> Result<(Slot, Option<String>), String> {
     let (slot, bone) = typed.split_once('=').ok_or("write it like LeftHand=hand_l")?;
-    let slot = Slot::from_name(slot).ok_or("this is no slot; `rigmap check` lists them")?;
-    Ok((slot, (!bone.is_empty()).then(|| bone.into())))
+    Ok((super::shared::slot(slot)?, (!bone.is_empty()).then(|| bone.into())))
 }
 
 pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {

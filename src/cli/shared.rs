@@ -6,7 +6,7 @@ use super::optimize::OptimizeArgs;
 use clap::ValueEnum;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use rigmap::motion::{ClipOptions, Selection};
-use rigmap::{BindPose, Character, Names, Opener, Options, Scene};
+use rigmap::{BindPose, Character, Names, Opener, Options, Scene, Slot};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -185,6 +185,10 @@ pub fn height(text: &str) -> Result<f64, String> {
     metres
         .filter(|metres| (0.01..=50.0).contains(metres))
         .ok_or_else(|| "give metres from 0.01 to 50, like 1.75".into())
+}
+
+pub fn slot(typed: &str) -> Result<Slot, String> {
+    Slot::from_name(typed).ok_or_else(|| "this is no slot; `rigmap check` lists them".into())
 }
 
 pub const GLTF_ENDINGS: &[&str] = &[".glb", ".gltf"];

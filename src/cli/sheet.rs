@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rigmap::author::Grips;
 use rigmap::motion::{Mode, RetargetOptions, retarget};
 use rigmap::view::{SheetOptions, SheetRows, Subject, sheet};
-use rigmap::{Character, Error, Model, Opener, Options, Result, Warning, WarningKind};
+use rigmap::{Character, Error, Model, Opener, Options, Result, Slot, Warning, WarningKind};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -17,6 +17,7 @@ Examples:
   rigmap sheet cast/*.glb --true-scale -o cast.png           Many characters side by side
   rigmap sheet hero.fbx --clips walk.fbx --yaw 30 -o w.png   Another file's clips, from an angle
   rigmap sheet hero.avatar.yaml --bones -o bones.png         The bones with their names and chips
+  rigmap sheet hero.fbx --zoom RightHand -o hand.png         One slot, close up, in every clip
   rigmap sheet hero.fbx --grips grips.yaml -o props.png      Its props in every clip, from three sides";
 
 #[derive(clap::Args)]
@@ -64,6 +65,9 @@ pub struct Args {
     /// Draw the source's own bones and rest pose, not the shared skeleton
     #[arg(long)]
     keep_skeleton: bool,
+    /// Fill each picture with this slot, such as LeftHand
+    #[arg(long, value_name = "SLOT", value_parser = super::shared::slot)]
+    zoom: Option<Slot>,
     /// Draw all rows at one scale
     #[arg(long)]
     true_scale: bool,
@@ -117,6 +121,7 @@ impl Args {
         }
         options.moments = self.moments.unwrap_or(options.moments);
         (options.clip_names, options.times) = (self.clip.clone(), self.times.clone());
+        options.zoom = self.zoom;
         (options.size, options.bones, options.true_scale) = (self.size, self.bones, self.true_scale);
         options
     }

@@ -26,7 +26,7 @@ export function aboutBone({ slot, advice, view }, { id, name, weight, slot: hold
   const words = [
     name + moves,
     isTaken ? `It is taken by ${holder}, which would be unset.` : holder && `It is the ${holder}.`,
-    objection && `It would be red: ${objection}.`,
+    objection && `Not for ${slot}: ${objection}.`,
   ];
   return { text: words.filter(Boolean).join(' '), isWarning: isTaken || Boolean(objection), isTaken, objection };
 }
@@ -38,6 +38,8 @@ export class BoneTree {
   #active;
   /** What the rows were made from. @type {unknown[]} */
   #made = [];
+  /** What every bone's name starts with, such as `mixamorig:`. The rows leave it out. */
+  #namespace = '';
   #session;
   #onHover;
   #onChoose;
@@ -69,6 +71,8 @@ export class BoneTree {
     const matches = (/** @type {Bone} */ { name }) => words.every((word) => name.toLowerCase().includes(word));
     const likely = (advice?.likely ?? []).flatMap((id) => bones.find((bone) => bone.id === id) ?? []).filter(matches);
     const all = inTreeOrder(bones).filter(({ bone }) => matches(bone));
+    const [namespace = ''] = bones[0]?.name.match(/^.*[:|](?=.)/) ?? [];
+    this.#namespace = bones.every(({ name }) => name.startsWith(namespace)) ? namespace : '';
     this.#rows = [];
     box('bones').replaceChildren(
       ...(likely.length ? [make('h3', '', 'Likely'), ...likely.map((bone) => this.#row(bone, 0, 1))] : []),
@@ -94,7 +98,11 @@ export class BoneTree {
    */
   #row(bone, indent, level) {
     const { isTaken, objection, text } = aboutBone(this.#session, bone);
-    const row = make('div', `row${objection ? ' barred' : bone.weight ? '' : ' idle'}`, boneLabel(bone.name));
+    const row = make(
+      'div',
+      `row${objection ? ' barred' : bone.weight ? '' : ' idle'}`,
+      boneLabel(bone.name.slice(this.#namespace.length)),
+    );
     // The cause of a red chip starts with its kind.
     if (objection) row.append(make('span', 'tag objection', objection.split(':')[0]));
     if (isTaken) row.append(make('span', 'tag taken', objection ? 'taken' : `taken: ${bone.slot}`));

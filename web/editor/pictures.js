@@ -38,7 +38,7 @@ export class Pictures {
   #closeUp = {};
   /** @type {PointerEvent | undefined} */
   #pointer;
-  #frames = { source: makeFrame('Source', 'as it was bound'), converted: makeFrame('Converted', '') };
+  #frames = { source: makeFrame('Source', ''), converted: makeFrame('Converted', '') };
   #tip = make('p', 'tip');
   #blank = make('p', 'cell empty');
   /** @type {Stage} */

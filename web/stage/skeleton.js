@@ -8,7 +8,7 @@ import { Quaternion, SphereGeometry, Vector3 } from 'three';
 
 const COLOURS = { ok: '#4cd07d', unset: '#f0c445', missing: '#ff6b66', invalid: '#ff6b66' };
 const PLAIN = '#f2f4f8';
-const MARKED = { picked: new Color('#2f9bff'), hovered: new Color('#ffe9a8'), barred: new Color('#5d6575') };
+const MARKED = { picked: new Color('#2f9bff'), hovered: new Color('#ffe9a8'), barred: new Color('#7d8698') };
 /** How near, in pixels, a click must be to a joint, and to a bone's shaft. */
 const REACH = { joint: 7, shaft: 14 };
 /** The chips of fingers, eyes and the jaw come after these. */

@@ -25,17 +25,26 @@ pub(super) const LARGE: f32 = 16.0;
 static FONT: LazyLock<FontRef<'static>> =
     LazyLock::new(|| FontRef::try_from_slice(dejavu::sans::regular()).expect("the font is compiled in"));
 
-pub(super) struct Canvas(RgbImage);
+/// The picture, and the columns and rows that strokes and letters are kept in.
+pub(super) struct Canvas(RgbImage, [Range<u32>; 2]);
 
 impl Canvas {
     pub fn new(width: u32, height: u32, color: Color) -> Self {
-        Self(RgbImage::from_pixel(width, height, Rgb(color)))
+        Self(RgbImage::from_pixel(width, height, Rgb(color)), [0..width, 0..height])
+    }
+
+    /// Draws strokes and letters only in these columns and rows.
+    pub fn within(&mut self, window: [Range<u32>; 2], draw: impl FnOnce(&mut Self)) {
+        let whole = std::mem::replace(&mut self.1, window);
+        draw(self);
+        self.1 = whole;
     }
 
     /// Lays a colour over one pixel, if that is on the canvas.
     pub fn blend(&mut self, x: i64, y: i64, color: Color, opacity: f32) {
         let (Ok(x), Ok(y)) = (x.try_into(), y.try_into()) else { return };
-        if let Some(Rgb(under)) = self.0.get_pixel_mut_checked(x, y).filter(|_| opacity > 0.0) {
+        let is_seen = opacity > 0.0 && self.1[0].contains(&x) && self.1[1].contains(&y);
+        if let Some(Rgb(under)) = self.0.get_pixel_mut_checked(x, y).filter(|_| is_seen) {
             for (under, over) in under.iter_mut().zip(color) {
                 *under = (f32::from(*under) + (f32::from(over) - f32::from(*under)) * opacity.min(1.0) + 0.5) as u8;
             }

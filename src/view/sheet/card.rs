@@ -28,13 +28,19 @@ struct Card<'a> {
     options: &'a SheetOptions,
     /// The metres between two lines of the ruler.
     step: f64,
+    /// From the top of the picture that is being drawn. A close-up follows its slot up and down.
+    floor: f64,
 }
 
 pub(super) fn draw(subject: &Subject, materials: &Shading, row: &Row, frame: &Frame, options: &SheetOptions) -> Canvas {
     let canvas = Canvas::new(frame.width, frame.height(), PAPER);
-    let mut card = Card { canvas, subject, row, frame, options, step: ruler_step(frame) };
+    let mut card = Card { canvas, subject, row, frame, options, step: ruler_step(frame), floor: frame.floor };
     card.heading();
-    card.ruler();
+    card.follow(&row.moments[0]);
+    // No one ruler fits pictures that are at several heights.
+    if !row.is_close_up() || row.moments.len() == 1 {
+        card.ruler();
+    }
     let skeleton = Skeleton::of(subject);
     for (column, moment) in row.moments.iter().enumerate() {
         card.moment(column, moment, materials, &skeleton);
@@ -77,15 +83,18 @@ impl Card<'_> {
         }
     }
 
+    fn follow(&mut self, moment: &Moment) {
+        self.floor = self.frame.floor + moment.lift.unwrap_or(0.0) * self.frame.pixels_per_metre;
+    }
+
     /// The row of pixels at a height.
     fn level(&self, metres: f64) -> u32 {
-        (self.frame.floor - metres * self.frame.pixels_per_metre).clamp(0.0, self.frame.size.into()).round() as u32
-            + HEADER
+        (self.floor - metres * self.frame.pixels_per_metre).clamp(0.0, self.frame.size.into()).round() as u32 + HEADER
     }
 
     /// The heights of the ruler's lines.
     fn heights(&self) -> Vec<f64> {
-        let Frame { floor, size, pixels_per_metre, .. } = *self.frame;
+        let (&Frame { size, pixels_per_metre, .. }, floor) = (self.frame, self.floor);
         let shown = (floor - f64::from(size) + 1.0) / pixels_per_metre..(floor - 4.0) / pixels_per_metre;
         multiples(self.step, shown).map(|multiple| multiple.1).collect()
     }
@@ -109,7 +118,8 @@ impl Card<'_> {
     }
 
     fn moment(&mut self, column: usize, moment: &Moment, materials: &Shading, skeleton: &Skeleton) {
-        let Frame { size, pixels_per_metre, floor, .. } = *self.frame;
+        self.follow(moment);
+        let (&Frame { size, pixels_per_metre, .. }, floor) = (self.frame, self.floor);
         let pose = self.row.pose(self.subject, moment.time);
         let body = PosedMeshes::new(&self.subject.scene, materials, &pose);
         for (view, &yaw) in self.options.yaws.iter().enumerate() {
@@ -121,7 +131,7 @@ impl Card<'_> {
             self.caption(&columns, yaw, column, moment.time);
             if self.subject.has_mesh() {
                 let mut raster = Raster::new(columns.len() as u32, size);
-                body.draw(&mut raster, &Camera::new(yaw, pixels_per_metre, [origin, floor]));
+                body.draw(&mut raster, &Camera::new(yaw, pixels_per_metre, [origin, floor]), moment.front[view]);
                 let opacity = if self.options.bones { BODY_UNDER_BONES } else { 1.0 };
                 raster.resolve(&mut self.canvas, columns.start, HEADER, opacity);
             }
@@ -129,11 +139,13 @@ impl Card<'_> {
                 let picture = [columns.start as f32..columns.end as f32, HEADER as f32..(HEADER + size) as f32];
                 labels::draw(&mut self.canvas, &self.row.labels, &camera, &pose, picture);
             }
-            if self.options.bones {
-                skeleton.draw_chips(&mut self.canvas, &camera, &pose, size);
-            } else if !self.subject.has_mesh() {
-                skeleton.draw_figure(&mut self.canvas, &camera, &pose);
-            }
+            self.canvas.within([columns, HEADER..HEADER + size], |canvas| {
+                if self.options.bones {
+                    skeleton.draw_chips(canvas, &camera, &pose, size, moment.front[view]);
+                } else if !self.subject.has_mesh() {
+                    skeleton.draw_figure(canvas, &camera, &pose);
+                }
+            });
         }
     }
 

@@ -3,6 +3,7 @@
 use super::Subject;
 use super::camera::Camera;
 use super::canvas::{Canvas, Color, GREY, INK, SMALL, legible, text_width};
+use super::framing::CloseUp;
 use super::skeleton::{Skeleton, chip_color};
 use super::subject::Mark;
 use crate::Status;
@@ -28,6 +29,10 @@ pub(super) struct Label {
 }
 
 impl Label {
+    pub fn is_in(&self, CloseUp { centre, radius }: CloseUp, pose: &Pose) -> bool {
+        self.node.is_some_and(|node| pose.world_from_node[node.0].translation.distance(centre) <= radius)
+    }
+
     fn width(&self) -> f32 {
         text_width(self.slot, SMALL) + text_width(&self.bone, SMALL) + 2.0 * GAP
     }

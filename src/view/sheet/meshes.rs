@@ -59,11 +59,14 @@ impl<'a> PosedMeshes<'a> {
         Self { pieces, materials }
     }
 
-    /// Draws what is opaque, and then the rest from far to near.
-    pub fn draw(&self, raster: &mut Raster, camera: &Camera) {
+    /// Draws what is opaque, and then the rest from far to near. Faces that are wholly beyond `front` are left out.
+    pub fn draw(&self, raster: &mut Raster, camera: &Camera, front: f64) {
+        // One pixel more keeps a flat front.
+        let cut = (front * camera.pixels_per_metre + 1.0) as f32;
         let mut clear = Vec::new();
         for piece in &self.pieces {
             piece.each_face(camera, |face| match piece.material.alpha {
+                _ if face.corners.iter().all(|corner| corner.z > cut) => {}
                 Alpha::Opaque => self.fill(raster, camera, &face),
                 _ => clear.push(face),
             });

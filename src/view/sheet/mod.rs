@@ -5,6 +5,7 @@
 mod camera;
 mod canvas;
 mod card;
+mod framing;
 mod labels;
 mod layout;
 mod material;
@@ -20,7 +21,7 @@ mod texture;
 pub use subject::Subject;
 
 use crate::files::write::Guard;
-use crate::{Error, Result, Warning};
+use crate::{Error, Result, Slot, Warning};
 use canvas::Canvas;
 use layout::Layout;
 use material::Shading;
@@ -50,6 +51,8 @@ pub struct SheetOptions {
     pub bones: bool,
     /// Draws every row at one scale. By default each subject fills its pictures.
     pub true_scale: bool,
+    /// Fills each picture with this slot, and follows it through a clip. A subject that lacks it is drawn whole.
+    pub zoom: Option<Slot>,
 }
 
 /// Which rows a sheet has for each subject.
@@ -76,6 +79,7 @@ impl Default for SheetOptions {
             size: None,
             bones: false,
             true_scale: false,
+            zoom: None,
         }
     }
 }
@@ -154,6 +158,13 @@ impl Sheet {
 pub fn sheet(subjects: impl IntoIterator<Item = impl Into<Subject>>, options: &SheetOptions) -> Result<Sheet> {
     let subjects: Vec<Subject> = subjects.into_iter().map(Into::into).collect();
     rows::check_names(&subjects, &options.clip_names)?;
+    if let Some(slot) =
+        options.zoom.filter(|&slot| !subjects.is_empty() && subjects.iter().all(|it| it.joints[slot].is_none()))
+    {
+        return Err(
+            Error::usage(format!("no model has a {slot} to zoom to")).next("`rigmap check` shows a model's slots")
+        );
+    }
     sheet_in_turn(subjects.len(), |index| Ok(&subjects[index]), options)
 }
 

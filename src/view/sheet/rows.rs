@@ -1,6 +1,7 @@
 //! Which poses of a subject are drawn, and how much room each needs.
 
 use super::camera::rightwards;
+use super::framing::{CloseUp, Framing};
 use super::skeleton::Skeleton;
 use super::{SheetOptions, SheetRows, Subject, labels};
 use crate::scene::{Clip, Interpolate, Pose};
@@ -30,6 +31,10 @@ pub(super) struct Moment {
     pub time: f64,
     /// For each view, how far left and right the body reaches.
     pub across: Vec<Span>,
+    /// For each view, how far it reaches towards the viewer. What is wholly nearer would hide it, and is not drawn.
+    pub front: Vec<f64>,
+    /// The height of a close-up's middle, from which its row's `heights` count.
+    pub lift: Option<f64>,
 }
 
 /// A stretch of an axis, in metres.
@@ -67,6 +72,10 @@ impl Row {
     /// The width of its widest moment in a view, in metres.
     pub fn width(&self, view: usize) -> f64 {
         self.moments.iter().map(|moment| moment.across[view].length()).fold(0.0, f64::max)
+    }
+
+    pub fn is_close_up(&self) -> bool {
+        self.moments.iter().any(|moment| moment.lift.is_some())
     }
 
     pub fn pose(&self, subject: &Subject, time: f64) -> Pose {
@@ -130,32 +139,48 @@ fn times(clip: &Clip, options: &SheetOptions) -> Vec<f64> {
 fn measure(subject: &Subject, clip: Option<usize>, options: &SheetOptions) -> Row {
     let played = clip.map(|clip| &subject.scene.clips[clip]);
     let (mut moments, mut heights) = (Vec::new(), Vec::new());
-    let skeleton = Skeleton::of(subject);
+    let (skeleton, framing) = (Skeleton::of(subject), Framing::new(subject, options.zoom, clip.is_none()));
+    let mut labels = if options.bones && clip.is_none() { labels::of(subject) } else { Vec::new() };
     for time in played.map_or(vec![0.0], |clip| times(clip, options)) {
         let pose = pose(subject, clip, time);
-        let mut points = subject.scene.vertices(&pose);
+        let close_up = framing.close_up(&pose);
+        let mut points = if close_up.is_some() { Vec::new() } else { framing.points(&pose) };
         if options.bones || !subject.has_mesh() {
             points.extend(skeleton.outline(&pose));
         }
-        let along = |axis: DVec3| Span::of(points.iter().map(|point| point.dot(axis)));
-        heights.extend(along(DVec3::Y).ends());
-        moments.push(Moment { time, across: options.yaws.iter().map(|&yaw| along(rightwards(yaw))).collect() });
+        let along = |axis: DVec3| match close_up {
+            Some(CloseUp { centre, radius }) => Span::of([centre.dot(axis) - radius, centre.dot(axis) + radius]),
+            None => Span::of(points.iter().map(|point| point.dot(axis))),
+        };
+        let (rights, lift) = (options.yaws.iter().map(|&yaw| rightwards(yaw)), close_up.map(|it| it.centre.y));
+        heights.extend(along(DVec3::Y).ends().map(|height| height - lift.unwrap_or(0.0)));
+        labels.retain(|label| close_up.is_none_or(|close_up| label.is_in(close_up, &pose)));
+        // The limb that leads to a close-up stays whole.
+        let spare = close_up.map_or(0.0, |close_up| close_up.radius);
+        let front = rights.clone().map(|right| along(right.cross(DVec3::Y)).high + spare).collect();
+        moments.push(Moment { time, across: rights.map(along).collect(), front, lift });
     }
     let heights = Span::of(heights);
     let details = match played {
         Some(clip) => format!("{:.2} s long", clip.duration),
         None => {
-            let height =
-                subject.height.or(subject.has_mesh().then(|| heights.length())).map(|metres| format!("{metres:.2} m"));
+            let height = subject
+                .height
+                .or((subject.has_mesh() && moments[0].lift.is_none()).then(|| heights.length()))
+                .map(|metres| format!("{metres:.2} m"));
             height.into_iter().chain(subject.details.iter().cloned()).collect::<Vec<_>>().join(" · ")
         }
     };
+    let details = options
+        .zoom
+        .filter(|_| moments[0].lift.is_some())
+        .map_or(details.clone(), |slot| format!("{slot} · {details}"));
     Row {
         name: subject.name.clone(),
         clip: clip.zip(played).map(|(index, clip)| (index, clip.name.clone())),
         details,
         moments,
         heights,
-        labels: if options.bones && clip.is_none() { labels::of(subject) } else { Vec::new() },
+        labels,
     }
 }
