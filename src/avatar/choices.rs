@@ -24,6 +24,14 @@ impl Choosing<'_> {
         if let Some((_, cause, _)) = wrong_sides(self.bones, &with(&filled, Some(bone))).into_iter().find(own) {
             return Some(cause);
         }
+        // A posed hand or foot may cross the middle, and is in the other side's limb all the same.
+        let is_across = |&(other, above): &(Slot, NodeId)| {
+            let holds = above == bone || other.on_left() != Slot::LeftShoulder && self.bones.is_ancestor(above, bone);
+            holds && slot.side().is_some_and(|side| other.side() == Some(side.other()))
+        };
+        if let Some(side) = self.sound.set().find(is_across).and_then(|(other, _)| other.side()) {
+            return Some(format!("wrong side: {:?} is on the character's {}", self.bones.name(bone), side.word()));
+        }
         let found = faults(self.bones, &with(&self.sound, Some(bone)));
         found.iter().find(|fault| own(fault)).or(found.first()).map(|fault| fault.1.clone())
     }

@@ -83,8 +83,8 @@ impl Document {
     pub fn set(&mut self, span: Span, value: &str, comment: &str) {
         let content = self.split(span.start).0;
         let entry = format!("{}: {value}", content.split(':').next().unwrap_or(content));
-        let width = if content.ends_with("  ") { content.chars().count() - 1 } else { 0 };
-        let first = format!("{:<width$} {comment}", entry.trim_end()).trim_end().to_owned();
+        let (width, gap) = if content.ends_with("  ") { (content.chars().count() - 2, "  ") } else { (0, " ") };
+        let first = format!("{:<width$}{gap}{comment}", entry.trim_end()).trim_end().to_owned();
         let lines = [vec![first], self.comments(span.start + 1..span.end)].concat();
         self.lines.splice(span, lines);
     }

@@ -105,7 +105,7 @@ export class BoneTree {
     );
     // The cause of a red chip starts with its kind.
     if (objection) row.append(make('span', 'tag objection', objection.split(':')[0]));
-    if (isTaken) row.append(make('span', 'tag taken', objection ? 'taken' : `taken: ${bone.slot}`));
+    if (isTaken) row.append(make('span', 'tag taken', 'taken'));
     else if (bone.slot) row.append(make('span', 'tag', bone.slot));
     const isChosen = Boolean(bone.slot) && bone.slot === this.#session.slot;
     Object.assign(row, { id: `bone-${this.#rows.length}`, role: 'treeitem', title: text });

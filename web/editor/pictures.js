@@ -19,7 +19,7 @@ import { Handles, rayThrough } from './handles.js';
 import { Skin } from './skin.js';
 
 /** The zoom of a close-up, in doublings: on a hand or a finger, and on any other slot. */
-const CLOSE = { hand: 2.6, other: 1.5 };
+const CLOSE = { hand: 2.1, other: 1.3 };
 
 /** @param {Editor} editor */
 export async function start(editor) {

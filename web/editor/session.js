@@ -124,7 +124,7 @@ export class Session {
       const [{ draft, sheet }, edits] = [this, { ...this.draft.edits }];
       this.status = '';
       if (!this.canSave) return;
-      // Only a second save in a row may go by a revision that the person has not seen.
+      // A change from outside that came while this was waiting has not been seen by the person.
       const reply = await this.#ask({
         ask: 'save',
         revision: this.#told.has('outside') ? revision : this.state.revision,

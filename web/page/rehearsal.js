@@ -36,7 +36,7 @@ export function rehearse(actor, rules, step) {
       for (const [i, point] of points.entries()) {
         const [from, to] = [before[i].z - was, point.z - now];
         if (from * to > 0 || from === to) continue;
-        const y = before[i].y + ((point.y - before[i].y) * from) / (from - to);
+        const y = Math.max(0, before[i].y + ((point.y - before[i].y) * from) / (from - to));
         depths[gate] = Math.max(depths[gate], gate === 'hurdle' ? gates.hurdle.top - y : y - gates.barrier.bottom);
       }
     }

@@ -36,6 +36,8 @@ export class Actor {
     this.body = gltf.scene;
     this.player = pack && character.converted ? new Player(this.body, pack) : null;
     this.sun = makeSun(character.height);
+    // A file in centimetres that is no humanoid would stand on a speck of floor.
+    if (!character.converted) this.#floor.scale.setScalar(Math.max(1, character.height / 3));
     this.skeleton = new Skeleton(character, nodes);
     const joints = character.bones.map(({ node }) => nodes[node]);
     this.hull = new Hull(this.body, joints, character.humanoid ? REACH * character.height : Infinity);

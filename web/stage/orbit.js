@@ -63,16 +63,20 @@ export class Orbit {
    * @param {PerspectiveCamera} camera
    * @param {{width: number, height: number}} picture In pixels.
    * @param {Extent} extent
-   * @param {Vector3} [focus] A point to look at, in place of its middle.
+   * @param {Vector3} [focus] A point to look at, in place of its middle. What is well in front of it is cut away.
    */
-  aim(camera, { width, height }, extent, focus = new Vector3(0, extent.middle, 0)) {
+  aim(camera, { width, height }, extent, focus) {
     const tangent = Math.tan((camera.fov / 2) * RADIANS);
     const [across, upwards] = [width - 2 * MARGIN.side, height - MARGIN.top - MARGIN.bottom];
     const distance = extent.distance(this.#pitch * RADIANS, (tangent * across) / height, (tangent * upwards) / height);
     camera.rotation.copy(this.#turn);
-    camera.position.set(0, 0, distance).applyEuler(camera.rotation).add(focus);
+    camera.position
+      .set(0, 0, distance)
+      .applyEuler(camera.rotation)
+      .add(focus ?? new Vector3(0, extent.middle, 0));
     camera.position.addScaledVector(this.#pan, 2 * tangent * distance);
-    Object.assign(camera, { zoom: this.zoom, near: distance / 20, far: 10 * distance });
+    const near = focus ? distance * (1 - tangent / Math.max(1, this.zoom)) : distance / 20;
+    Object.assign(camera, { zoom: this.zoom, near, far: 10 * distance });
     camera.setViewOffset(width, height, 0, (MARGIN.bottom - MARGIN.top) / 2, width, height);
     camera.updateMatrixWorld();
     return distance;

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -24,7 +24,21 @@ export function rigmap(args, code = 0) {
   return JSON.parse(done.stdout);
 }
 
-/** It draws with no graphics card, and finds no host but this machine. */
+/** Writes a copy of a GLB on the desk, after `change` has had its JSON. */
+export function writeChanged(source, name, change) {
+  const glb = readFileSync(source);
+  const end = 20 + glb.readUInt32LE(12);
+  const gltf = JSON.parse(glb.subarray(20, end));
+  change(gltf, (name) => gltf.nodes.find((node) => node.name === name));
+  const text = JSON.stringify(gltf);
+  const json = Buffer.from(text + ' '.repeat(-Buffer.byteLength(text) & 3));
+  const changed = Buffer.concat([glb.subarray(0, 20), json, glb.subarray(end)]);
+  changed.writeUInt32LE(changed.length, 8);
+  changed.writeUInt32LE(json.length, 12);
+  writeFileSync(onDesk(name), changed);
+}
+
+/** It draws with no graphics card. The only name that it finds is `other.test`, which leads to this machine. */
 export function launchChromium() {
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
@@ -32,7 +46,7 @@ export function launchChromium() {
       '--use-angle=swiftshader',
       '--enable-unsafe-swiftshader',
       '--disable-quic',
-      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+      '--host-resolver-rules=MAP other.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
     ],
   });
 }

@@ -187,3 +187,42 @@ fn any_name_is_legible_and_fits() {
     let cut = legible(&format!("start{}end", "-".repeat(1000)), SMALL, 100.0);
     assert!(cut.starts_with("start") && cut.ends_with("end") && text_width(&cut, SMALL) <= 100.0);
 }
+
+/// A human among the parts of `scenery`, which follow no bone.
+fn human_in(scenery: Vec<Primitive>) -> crate::Character {
+    let mut scene = crate::testing::Rig::human().with_fingers().scene();
+    crate::testing::stride(&mut scene);
+    for primitive in scenery {
+        let node = scene.push(Node { name: "Wall".into(), ..Node::default() });
+        let mesh = Arc::new(Mesh { primitives: vec![Primitive { material: None, ..primitive }], ..Mesh::default() });
+        scene.parts.push(Part { node, mesh, skin: None, morph_weights: Vec::new() });
+    }
+    crate::testing::convert(&scene)
+}
+
+#[test]
+fn a_wall_in_front_of_a_body_neither_shrinks_it_nor_hides_it() {
+    let mut wall = square(3.0, 0);
+    wall.positions.iter_mut().for_each(|corner| *corner = [20.0 * corner[0], 20.0 * corner[1], corner[2]]);
+    let options = SheetOptions { yaws: vec![0.0], ..SheetOptions::default() };
+    let [alone, walled] = [vec![], vec![wall]].map(|scenery| sheet([human_in(scenery)], &options).unwrap());
+    assert!(alone.rows.len() > 1 && alone.png == walled.png);
+}
+
+#[test]
+fn a_close_up_follows_its_slot_and_fills_the_picture_with_it() {
+    let subject = Subject::from(human_in(Vec::new()));
+    let options = SheetOptions { zoom: Some(Slot::LeftFoot), rows: SheetRows::Clips, ..SheetOptions::default() };
+    let row = rows::of(&subject, true, &options).remove(0);
+    for moment in &row.moments {
+        let foot =
+            row.pose(&subject, moment.time).world_from_node[subject.joints[Slot::LeftFoot].unwrap().0].translation;
+        let seen = [(moment.across[1], -foot.z), (row.heights, foot.y - moment.lift.unwrap())];
+        assert!(seen.iter().all(|(span, at)| (span.low..span.high).contains(at) && span.length() < 0.5), "{seen:?}");
+    }
+    let scale = |zoom| {
+        sheet([subject.clone()], &SheetOptions { zoom, ..options.clone() }).map(|it| it.rows[0].pixels_per_metre)
+    };
+    assert!(scale(Some(Slot::LeftHand)).unwrap() > 4.0 * scale(None).unwrap());
+    assert_eq!(scale(Some(Slot::Jaw)).unwrap_err().cause(), "no model has a Jaw to zoom to");
+}
