@@ -69,7 +69,7 @@ impl<'a> Cache<'a> {
     }
 
     fn place(&self, kind: &str, subject: &Path) -> PathBuf {
-        self.own.join(format!("{:016x}.{kind}.json", RelativePath::new(self.folder, subject).digest()))
+        place(self.folder, kind, subject)
     }
 
     /// What cannot be read is as good as forgotten.
@@ -93,6 +93,16 @@ impl<'a> Cache<'a> {
     pub fn remove_partial_files<'b>(&'b self, folders: impl Iterator<Item = &'b Path>) {
         folders.chain([self.folder, &self.own]).collect::<BTreeSet<_>>().into_iter().for_each(remove_abandoned);
     }
+}
+
+fn place(folder: &Path, kind: &str, subject: &Path) -> PathBuf {
+    folder.join(BATCH_FOLDER).join(format!("{:016x}.{kind}.json", RelativePath::new(folder, subject).digest()))
+}
+
+/// Whether some run in a batch's folder may have made this output. If the folder remembers nothing, any may be one.
+#[cfg(feature = "editor")]
+pub(crate) fn may_have_made(folder: &Path, output: &Path) -> bool {
+    !folder.join(BATCH_FOLDER).is_dir() || place(folder, "model", &in_any_format(output)).exists()
 }
 
 /// A model has one record, whatever its output's format is, so it keeps its name and its avatar when that changes.

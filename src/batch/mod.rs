@@ -36,13 +36,15 @@ mod stamp;
 mod stored;
 mod workers;
 
-#[cfg(feature = "editor")]
-pub(crate) use finished::{Finished, read_report};
 pub use report::{BatchReport, Chips, Problem, Row, Verdict};
 pub use set::{Set, Target};
 pub use workers::Progress;
 #[cfg(feature = "editor")]
-pub(crate) use workers::contained;
+pub(crate) use {
+    cache::may_have_made,
+    finished::{Finished, read_report},
+    workers::contained,
+};
 
 use crate::files::names::REPORT_FILE;
 use crate::files::paths::reachable;

@@ -12,7 +12,7 @@ import { clipsOf } from '../player.js';
 import { box, input, make, select, takeFile } from '../stage/dom.js';
 import { Stage, makeFrame } from '../stage/stage.js';
 import { Transport } from '../stage/transport.js';
-import { extentOf, lapTime, playOnTheSpot } from '../stage/treadmill.js';
+import { Laps, extentOf, playOnTheSpot } from '../stage/treadmill.js';
 import { Bodies } from './bodies.js';
 import { aboutBone } from './bones.js';
 import { Handles, rayThrough } from './handles.js';
@@ -28,9 +28,8 @@ export async function start(editor) {
 }
 
 /** @implements {Show} */
-export class Pictures {
+export class Pictures extends Laps {
   aspect = 0.6;
-  #clock = 0;
   /** The view that is drawn. @type {{view?: View, source?: Cell, skin?: Skin, converted?: Cell}} */
   #shown = {};
   #isLoading = false;
@@ -53,6 +52,7 @@ export class Pictures {
    * @param {GLTF} pack
    */
   constructor(editor, pack) {
+    super();
     this.#editor = editor;
     this.#bodies = new Bodies(pack);
     this.#clips = clipsOf(pack);
@@ -84,20 +84,6 @@ export class Pictures {
 
   get length() {
     return (this.#shown.converted && this.#clip?.duration) || 0;
-  }
-
-  get time() {
-    return lapTime(this.#clock, this.length);
-  }
-
-  /** @param {number} seconds */
-  advance(seconds) {
-    this.#clock += seconds;
-  }
-
-  /** @param {number} time */
-  seek(time) {
-    this.#clock = time;
   }
 
   cells() {
@@ -197,7 +183,7 @@ export class Pictures {
       return bone && actor.nodes[bone.node].getWorldPosition(new Vector3());
     };
     note.textContent = `${actor.character.height.toFixed(2)} m tall`;
-    const pose = () => playOnTheSpot(actor, this.#clip, this.#clock);
+    const pose = () => playOnTheSpot(actor, this.#clip, this.clock);
     return { actor, frame, extent: () => extentOf(actor, this.#clip), pose, focus };
   }
 

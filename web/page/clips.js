@@ -7,16 +7,14 @@
 import { box, input, make, mark, press } from '../stage/dom.js';
 import { union } from '../stage/framing.js';
 import { makeFrame } from '../stage/stage.js';
-import { extentOf, lapTime, playOnTheSpot, speedOf } from '../stage/treadmill.js';
+import { Laps, extentOf, lapTime, playOnTheSpot, speedOf } from '../stage/treadmill.js';
 
 /** With more pictures than this, the page opens on one clip. */
 const MOST_AT_FIRST = matchMedia('(width < 900px)').matches ? 6 : 60;
 
 /** @implements {Show} */
-export class ClipShow {
+export class ClipShow extends Laps {
   aspect = 0.72;
-  /** Seconds since the start. Each clip goes round at its own length. */
-  #clock = 0;
   /** `null` is the rest pose. @type {(Clip | null)[]} */
   #shown = [null];
   #actors;
@@ -27,6 +25,7 @@ export class ClipShow {
    * @param {() => void} onChange Called when there are other cells to show.
    */
   constructor(actors, clips, onChange) {
+    super();
     this.#actors = actors;
     const matches = (/** @type {Clip} */ { name }) =>
       name.toLowerCase().includes(input('filter').value.trim().toLowerCase());
@@ -36,7 +35,7 @@ export class ClipShow {
       button.title = name;
       button.addEventListener('click', () => {
         press(box('clip-list').children, button);
-        [this.#shown, this.#clock] = [chosen(), 0];
+        [this.#shown, this.clock] = [chosen(), 0];
         onChange();
       });
       return button;
@@ -61,20 +60,6 @@ export class ClipShow {
 
   get length() {
     return Math.max(0, ...this.#shown.map((clip) => clip?.duration ?? 0));
-  }
-
-  get time() {
-    return lapTime(this.#clock, this.length);
-  }
-
-  /** @param {number} seconds */
-  advance(seconds) {
-    this.#clock += seconds;
-  }
-
-  /** @param {number} time */
-  seek(time) {
-    this.#clock = time;
   }
 
   cells() {
@@ -102,8 +87,8 @@ export class ClipShow {
       frame.append(make('div', 'strip', ...marks(clip), now));
     }
     const pose = () => {
-      playOnTheSpot(actor, clip, this.#clock);
-      now.style.left = `${(100 * lapTime(this.#clock, clip?.duration ?? 0)) / (clip?.duration || 1)}%`;
+      playOnTheSpot(actor, clip, this.clock);
+      now.style.left = `${(100 * lapTime(this.clock, clip?.duration ?? 0)) / (clip?.duration || 1)}%`;
     };
     const extent = () => union((input('true-scale').checked ? cast : [actor]).map((one) => extentOf(one, clip)));
     return { actor, frame, pose, extent };

@@ -21,6 +21,30 @@ export function lapTime(clock, length) {
   return clock <= length || length === 0 ? Math.min(clock, length) : clock % length;
 }
 
+/** The time of a show whose clips go round, each at its own length. A subclass gives `length`. */
+export class Laps {
+  /** Seconds since the start. */
+  clock = 0;
+
+  get length() {
+    return 0;
+  }
+
+  get time() {
+    return lapTime(this.clock, this.length);
+  }
+
+  /** @param {number} seconds */
+  advance(seconds) {
+    this.clock += seconds;
+  }
+
+  /** @param {number} time */
+  seek(time) {
+    this.clock = time;
+  }
+}
+
 /**
  * A clip's ground speed on a character.
  * @param {Actor} actor

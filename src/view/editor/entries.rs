@@ -1,10 +1,14 @@
 //! The models that the editor was given, and how each is converted once its avatar is saved.
 
-use crate::batch::{Finished, Problem, Row, Verdict, read_report};
+use crate::batch::{Finished, Problem, Row, Verdict, may_have_made, read_report};
+use crate::export::Format;
 use crate::files::draft::Draft;
+use crate::files::names::{avatar_stem, named, output_ending};
+use crate::files::paths::{folder_of, resolved};
 use crate::{Error, Opener, Options, Result, RigVerdict};
 use rayon::prelude::*;
 use serde::Serialize;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -48,38 +52,45 @@ pub(super) fn list(path: &Path, opener: &Opener) -> Result<Vec<Entry>> {
     if entries.is_empty() { Err(none().in_file(path)) } else { Ok(entries) }
 }
 
-fn of_batch(folder: &Path) -> Result<Option<Vec<Entry>>> {
-    let Some(batch) = Finished::open(folder)?.map(Arc::new) else { return Ok(None) };
+/// The models of the last batch in a folder, if it has kept its options.
+fn of_batch(folder: &Path) -> Result<Vec<Entry>> {
+    let Some(batch) = Finished::open(folder)?.map(Arc::new) else { return Ok(Vec::new()) };
     let entry = |(index, (name, draft))| Entry {
         name,
         verdict: RigVerdict::Red,
         draft,
         conversion: Conversion::Batch(batch.clone(), index),
     };
-    Ok(Some(batch.drafts()?.into_iter().enumerate().map(entry).collect()))
+    Ok(batch.drafts()?.into_iter().enumerate().map(entry).collect())
 }
 
 /// One of a batch's models stays that, however it is named.
 fn alone(path: &Path, opener: &Opener) -> Result<Entry> {
     let draft = Draft::of(path, opener)?;
-    let batch = draft.batch_folder().map(|folder| of_batch(&folder)).transpose()?;
-    let is_lost = matches!(batch, Some(None));
-    let member = batch.flatten().into_iter().flatten().find(|entry| entry.draft.is_same_as(&draft));
+    let members = draft.batch_folder().map(|folder| of_batch(&folder)).transpose()?.unwrap_or_default();
+    let member = members.into_iter().find(|entry| entry.draft.is_same_as(&draft));
     let name = draft.source.file_stem().unwrap_or_default().to_string_lossy().into();
-    let conversion = if is_lost { Conversion::Unknown } else { Conversion::Auto(path.into()) };
-    Ok(member.unwrap_or(Entry { name, verdict: RigVerdict::Red, draft, conversion }))
+    Ok(member.unwrap_or_else(|| outside_a_batch(name, draft, path)))
+}
+
+/// `path` is the model or its avatar. An earlier batch than its folder's last may have had it.
+fn outside_a_batch(name: String, draft: Draft, path: &Path) -> Entry {
+    let output = named(folder_of(&draft.avatar), avatar_stem(&draft.avatar), &output_ending(Format::Glb));
+    let is_a_batchs = draft.batch_folder().is_some_and(|folder| may_have_made(&folder, &output));
+    let conversion = if is_a_batchs { Conversion::Unknown } else { Conversion::Auto(path.into()) };
+    Entry { name, verdict: RigVerdict::Red, draft, conversion }
 }
 
 fn in_folder(folder: &Path, drafts: Vec<Draft>) -> Result<Vec<Entry>> {
-    let entry = |draft: Draft| {
-        let name = draft.avatar.strip_prefix(folder).unwrap_or(&draft.avatar).with_extension("").with_extension("");
-        let name = name.to_string_lossy().replace('\\', "/");
-        let conversion = draft.batch_folder().map_or(Conversion::Auto(draft.avatar.clone()), |_| Conversion::Unknown);
-        Entry { name, verdict: RigVerdict::Red, draft, conversion }
-    };
-    let mut entries = of_batch(folder)?.unwrap_or_else(|| drafts.into_iter().map(entry).collect());
+    let mut entries = of_batch(folder)?;
+    let listed: HashSet<_> = entries.iter().map(|entry| resolved(&entry.draft.source)).collect();
+    for draft in drafts.into_iter().filter(|draft| !listed.contains(&resolved(&draft.source))) {
+        let (avatar, below) = (draft.avatar.clone(), draft.avatar.strip_prefix(folder).unwrap_or(&draft.avatar));
+        let name = below.with_file_name(avatar_stem(below)).to_string_lossy().replace('\\', "/");
+        entries.push(outside_a_batch(name, draft, &avatar));
+    }
     let rows = read_report(folder).1;
-    let rows: std::collections::HashMap<_, _> = rows.iter().map(|row| (&row.name, row)).collect();
+    let rows: HashMap<_, _> = rows.iter().map(|row| (&row.name, row)).collect();
     entries.par_iter_mut().for_each(|entry| {
         entry.verdict = rows.get(&entry.name).and_then(|row| verdict_of(row)).unwrap_or_else(|| entry.checked());
     });

@@ -172,7 +172,7 @@ fn flags_start_as_edits_and_a_file_that_the_page_has_is_not_sent_again() {
 
 #[test]
 fn a_batchs_model_keeps_its_batchs_options_or_else_its_output() {
-    let folder = humans(&["in/kids/ann.glb"]);
+    let folder = humans(&["in/kids/ann.glb", "bob.glb"]);
     let out = folder.path().join("out");
     let mut set = Set::default();
     (set.inputs, set.output, set.options.height) = (vec![folder.path().join("in")], Some(out.clone()), Some(1.1));
@@ -185,8 +185,15 @@ fn a_batchs_model_keeps_its_batchs_options_or_else_its_output() {
     assert!((converted.height() - 1.1).abs() < 1e-3 && !converted.is_mapped(crate::Slot::Neck));
     assert!(!batch::run(&set, |_| {}).unwrap().models[0].is_new);
 
-    fs::remove_dir_all(out.join(".rigmap")).unwrap();
     let before = fs::read(&output).unwrap();
+    set.inputs = vec![folder.path().join("bob.glb")];
+    batch::run(&set, |_| {}).unwrap();
+    editing(&avatar, Options::default(), |client| assert!(client.save(json!({}))["converted"]["output"].is_null()));
+    editing(&out, Options::default(), |client| {
+        assert_eq!(client.ask(json!({ "ask": "models" }))["models"][1]["name"], "kids/ann")
+    });
+
+    fs::remove_file(out.join("bob.avatar.yaml")).and(fs::remove_dir_all(out.join(".rigmap"))).unwrap();
     editing(&out, Options::default(), |client| {
         let models = client.ask(json!({ "ask": "models" }));
         assert_eq!(models["models"], json!([{ "name": "kids/ann", "verdict": RigVerdict::Green }]));
