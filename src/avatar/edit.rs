@@ -162,10 +162,11 @@ fn remove_slot(document: &mut Document, heading: &str, slot: Slot) -> Result<()>
 fn set(document: &mut Document, span: Span, value: &str, note: Option<&str>) {
     let old = document.comment(&span);
     let (first, rest) = old.split_at(old.find(" #").unwrap_or(old.len()));
+    let is_place = |offer: &str| serde_json::from_str::<[f64; 3]>(offer).is_ok();
     let is_ours = first.trim_end() == "# unset"
         || first.starts_with("# weak guess: ")
         || first.starts_with("# moved by ") && first.ends_with(" cm")
-        || first.strip_prefix("# perhaps ").is_some_and(|offer| offer == value || offer.starts_with('['));
+        || first.strip_prefix("# perhaps ").is_some_and(|offer| offer == value || is_place(offer));
     let kept = if is_ours { rest.trim_start() } else { old };
     let comment = note.map_or(kept.into(), |note| format!("# {note} {kept}"));
     document.set(span, value, &comment);

@@ -166,9 +166,10 @@ pub(super) fn saved_meanwhile() -> Error {
     Error::file("this avatar was saved during the run, and is kept").next("run again to use it")
 }
 
-/// An avatar's text after an edit, with the line endings and any UTF-8 byte order mark that it had.
+/// An avatar's text after an edit, with the line endings that most of its lines had, and any UTF-8 byte order mark.
 pub(super) fn edited(old: &[u8], edit: impl FnOnce(String) -> Result<String>) -> Result<String> {
     let mark = if old.starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };
     let new = mark.to_owned() + &text::decode(old).and_then(edit)?;
-    Ok(if old.contains(&b'\r') { new.replace('\n', "\r\n") } else { new })
+    let count = |end: u8| old.iter().filter(|&&byte| byte == end).count();
+    Ok(if 2 * count(b'\r') > count(b'\n') { new.replace('\n', "\r\n") } else { new })
 }

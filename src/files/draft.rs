@@ -11,7 +11,7 @@ use super::write::{Existing, Guard};
 use crate::avatar::Avatar;
 use crate::limits::YAML_BYTES;
 use crate::model::Companions;
-use crate::{Error, Model, Options, Result, text, yaml};
+use crate::{Error, ErrorKind, Model, Options, Result, text, yaml};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -58,13 +58,6 @@ impl Draft {
         let mut avatars: Vec<_> = listing.by_source.values().flatten().collect();
         avatars.sort();
         Some(avatars.into_iter().flat_map(|avatar| Self::of(avatar, opener)).collect())
-    }
-
-    /// The folder of the batch that the avatar is in.
-    pub fn batch_folder(&self) -> Option<PathBuf> {
-        let above = folder_of(&self.avatar).canonicalize().ok()?;
-        let found = above.ancestors().find(|folder| Depth::of(folder) == Depth::Batch)?;
-        Some(Path::new(".").join(relative_to(Path::new("."), found)))
     }
 
     pub fn is_same_as(&self, other: &Self) -> bool {
@@ -116,6 +109,9 @@ impl Draft {
         if old.text().is_some_and(|old| old.is_ok_and(|old| old == text)) {
             return Ok(is_unchanged());
         }
+        if self.avatar.metadata().is_ok_and(|facts| facts.permissions().readonly()) {
+            return Err(Error::file("it is read-only").next("make it writable, and save again").in_file(&self.avatar));
+        }
         let new = edited(old.bytes.as_deref().unwrap_or_default(), |_| Ok(text.into()))?;
         let existing = if old.bytes.is_some() { Existing::Replace } else { Existing::Keep };
         // The last look is as near to the replacement as it can be.
@@ -124,9 +120,17 @@ impl Draft {
         };
         match Guard::new(inputs).write_with(&self.avatar, existing, fill) {
             Err(_) if !is_unchanged() => Ok(false),
+            Err(error) if error.kind() == ErrorKind::Usage => Err(error),
             written => {
                 written.map_err(|error| error.next("check the disk and the folder's permissions, and save again"))
             }
         }
     }
+}
+
+/// The output folder of a batch that this folder is, or is in.
+pub(crate) fn batch_folder(folder: &Path) -> Option<PathBuf> {
+    let real = folder.canonicalize().ok()?;
+    let found = real.ancestors().find(|folder| Depth::of(folder) == Depth::Batch)?;
+    Some(if found == real { folder.into() } else { Path::new(".").join(relative_to(Path::new("."), found)) })
 }

@@ -2,7 +2,9 @@
 
 use super::{Value, Yaml, list_entry, parse, quote};
 use crate::{Error, Result};
+use regex::Regex;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 /// A file of keys, some of which hold a list or a section of entries. Layouts that cannot be changed by the line come
 /// out wrong, so read the result back.
@@ -27,7 +29,7 @@ impl Document {
     /// The error for a layout that cannot be changed by the line, such as JSON's.
     pub fn refusal() -> Error {
         Error::usage("this cannot be changed without touching other entries")
-            .next("give each key a line of its own, with no braces around the file, or edit it by hand")
+            .next("give each key a line of its own, with no anchor and no braces around the file, or edit it by hand")
     }
 
     pub fn top(&self) -> Result<Yaml> {
@@ -58,15 +60,19 @@ impl Document {
         Ok(all.get(place).map(|entry| self.span(&top, all, entry)))
     }
 
-    /// A line's content, and its comment. A `#` starts one if the file means the same without it.
+    /// A line's content, and its comment.
     fn split(&self, line: usize) -> (&str, &str) {
-        let (text, whole) = (&self.lines[line], std::cell::LazyCell::new(|| self.top().ok()));
-        let is_comment = |&at: &usize| {
-            let mut cut = Self { lines: self.lines.clone(), ..*self };
-            cut.lines[line].truncate(at);
-            cut.top().ok() == *whole
-        };
-        text.split_at(text.match_indices('#').map(|mark| mark.0).find(is_comment).unwrap_or(text.len()))
+        static QUOTED_OR_COMMENT: LazyLock<Regex> = LazyLock::new(|| {
+            let quoted = r#"(?:^|[:\[{,-])[ \t]*(?:"(?:\\.|[^"\\])*"|'(?:''|[^'])*')"#;
+            Regex::new(&format!("{quoted}|(?:^|[ \t])(#)")).expect("the pattern is sound")
+        });
+        let text = &self.lines[line];
+        text.split_at(
+            QUOTED_OR_COMMENT
+                .captures_iter(text)
+                .find_map(|found| found.get(1))
+                .map_or(text.len(), |mark| mark.start()),
+        )
     }
 
     pub fn comment(&self, span: &Span) -> &str {
@@ -105,8 +111,12 @@ impl Document {
         let top = self.top()?;
         let before = self.order.iter().take_while(|&&other| other != key).filter_map(|other| top.entry(other)).last();
         let first = top.entries()?.first().map_or(0, |first| first.line - 1);
-        let place = before.map_or(first, |before| self.span(&top, &[], before).end);
-        self.lines.insert(place, indent_of(&self.lines[first]) + line);
+        let (place, indent) =
+            (before.map_or(first, |before| self.span(&top, &[], before).end), indent_of(&self.lines[first]));
+        // Comments that are indented under a section are its own.
+        let own =
+            self.lines[place..].iter().take_while(|line| before.is_some() && indent_of(line).len() > indent.len());
+        self.lines.insert(place + own.count(), indent + line);
         Ok(())
     }
 

@@ -21,7 +21,7 @@ use std::collections::HashSet;
 
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Yaml {
     pub line: usize,
     /// The key that this value stands under, for messages.
@@ -29,7 +29,7 @@ pub(crate) struct Yaml {
     value: Value,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 enum Value {
     Null,
     Text(String),

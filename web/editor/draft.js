@@ -76,9 +76,14 @@ export class Draft {
    * @param {Settings} saved Those that were written to it.
    */
   settle(stored, saved) {
+    // An undo while the save was on its way is an edit of the new file.
+    const now = Object.keys(saved).map((key) => /** @type {const} */ ([key, this.value(key)]));
     this.stored = stored;
-    const isKept = (/** @type {string} */ key) => key in saved && isSame(saved[key], this.edits[key]);
-    for (const key of Object.keys(this.edits)) if (isKept(key) || this.#isNeedless(key)) delete this.edits[key];
+    for (const [key, value] of now) {
+      if (isSame(value, saved[key])) delete this.edits[key];
+      else this.edits[key] = value;
+    }
+    for (const key of Object.keys(this.edits)) if (this.#isNeedless(key)) delete this.edits[key];
     this.clashes = this.clashes.filter((key) => key in this.edits);
   }
 

@@ -46,6 +46,8 @@ export class Session {
   sheets = [];
   /** Those that a person dismisses. @type {Map<string, Notice>} */
   #told = new Map();
+  /** The values that outside changes have replaced. @type {Settings} */
+  #replaced = {};
   #queue = Promise.resolve();
   #isStale = false;
   #hasFlags = false;
@@ -243,16 +245,20 @@ export class Session {
   /** Says what was changed outside, so that no change of the page's is replaced in silence. @param {AvatarFile} file */
   #follow(file) {
     const [{ draft, sheet }, last] = [this, this.file];
-    const old = draft.rebase(file.settings);
+    const replaced = draft.rebase(file.settings);
     this.file = file;
     if (last && last.text !== file.text) this.status = 'Read again from the disk';
-    if (!Object.keys(old).length) return;
+    if (!Object.keys(replaced).length) return;
+    // A notice that has not been answered grows.
+    const all = Object.entries({ ...replaced, ...(this.#told.has('outside') && this.#replaced) });
+    const old = (this.#replaced = Object.fromEntries(all.filter(([key, was]) => !isSame(was, file.settings[key]))));
+    if (!Object.keys(old).length) return void this.#told.delete('outside');
     const wasOurs = (/** @type {string} */ key) => key in sheet.saved && isSame(sheet.saved[key], old[key]);
     const describe = (/** @type {string} */ key) =>
       `${spelled(file.settings, key)}, in place of ${spelled(old, key)}${wasOurs(key) ? ', which you saved here' : ''}`;
     const what = file.is_new ? 'was deleted, so this is the guess again' : 'was changed outside this page';
     const text = `${file.path} ${what}.\n${listed(Object.keys(old), describe)}`;
-    this.#tell('outside', text, false, { 'Put it back': () => this.change(old) });
+    this.#tell('outside', text, false, { 'Put it back': () => this.change(this.#replaced) });
   }
 
   async #advise() {

@@ -42,7 +42,7 @@ class App {
    */
   constructor(actors, clips, panel) {
     const clipShow = new ClipShow(actors, clips, () => this.#stage.put(clipShow));
-    const gameShow = clips.length ? new GameShow(actors, clips, panel) : null;
+    const gameShow = clips.length ? new GameShow(actors, clips, panel, () => (this.#stage.isStale = true)) : null;
     this.#panel = panel;
     this.#stage = new Stage(clipShow, this.#dress.bind(this), this.#pick.bind(this));
     box('mode-clips').addEventListener('click', () => this.#enter('clips', clipShow, -35));

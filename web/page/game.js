@@ -30,11 +30,12 @@ export class GameShow {
    * @param {Actor[]} actors At least one of which has a player.
    * @param {Clip[]} clips
    * @param {BoneLine} panel
+   * @param {() => void} onChange Called when the picture is out of date.
    */
-  constructor(actors, clips, panel) {
+  constructor(actors, clips, panel, onChange) {
     this.#panel = panel;
     this.#runners = actors.flatMap((actor) =>
-      actor.player && actor.pack ? [new Runner(actor, actor.player, actor.pack)] : [],
+      actor.player && actor.pack ? [new Runner(actor, actor.player, actor.pack, onChange)] : [],
     );
     this.#others = actors.filter(({ player }) => !player);
     const { gaits, jumps, slides } = this.#runners[0].moves;

@@ -11,6 +11,11 @@ import { makeFrame } from '../stage/stage.js';
 import { gatesOf, momentOf } from './course.js';
 import { rehearse } from './rehearsal.js';
 
+/** @typedef {ReturnType<typeof rehearse>} Rehearsal */
+
+/** A lap is rehearsed once its rules have kept still this long. */
+const PAUSE_MS = 150;
+
 export class Runner {
   /** @type {Readonly<Cue>} */
   cue = START;
@@ -18,8 +23,13 @@ export class Runner {
   #lapStart = START;
   /** @type {string | null} */
   #upper = null;
-  /** The last ones, by what they depend on. @type {Map<string, ReturnType<typeof rehearse>>} */
+  /** The last ones, by what they depend on. @type {Map<string, Rehearsal>} */
   #rehearsals = new Map();
+  /** @type {Rehearsal | undefined} */
+  #last;
+  /** @type {{key: string, timer: number} | undefined} */
+  #awaited;
+  #onRehearsed;
   #player;
   /** It plays a lap ahead of time, and leaves the crossfades of `#player` as they are. */
   #understudy;
@@ -28,8 +38,10 @@ export class Runner {
    * @param {Actor} actor
    * @param {Player} player
    * @param {GLTF} pack
+   * @param {() => void} onRehearsed
    */
-  constructor(actor, player, pack) {
+  constructor(actor, player, pack, onRehearsed) {
+    this.#onRehearsed = onRehearsed;
     this.#understudy = new Player(actor.body, pack);
     this.actor = actor;
     this.#player = player;
@@ -40,6 +52,8 @@ export class Runner {
   choose(choices) {
     this.moves = moveSet(this.#player.clips, choices);
     this.#rehearsals.clear();
+    clearTimeout(this.#awaited?.timer);
+    this.#awaited = undefined;
   }
 
   startLap() {
@@ -72,27 +86,32 @@ export class Runner {
     return cue;
   }
 
-  /** The room that this lap takes, and what the body runs into. Jumps and slides take turns. @param {Rules} rules */
+  /**
+   * The room that this lap takes, and what the body runs into. Jumps and slides take turns. While a slider moves, it
+   * is the last one that was worked out.
+   * @param {Rules} rules
+   */
   rehearsal(rules) {
-    const [{ jumps, slides }, player] = [this.#lapStart, this.#understudy];
-    const key = JSON.stringify([
-      rules,
-      this.#upper,
-      jumps % this.moves.jumps.length,
-      slides % this.moves.slides.length,
-    ]);
-    const known = this.#rehearsals.get(key);
-    if (known) return known;
-    let cue = { ...START, jumps, slides };
+    const [{ jumps, slides }, { moves }] = [this.#lapStart, this];
+    const key = JSON.stringify([rules, this.#upper, jumps % moves.jumps.length, slides % moves.slides.length]);
+    const work = () => this.#rehearsals.set(key, this.#rehearse(rules, { ...START, jumps, slides }));
+    if (!this.#last) work();
+    if (this.#awaited?.key !== key) clearTimeout(this.#awaited?.timer);
+    if (this.#rehearsals.has(key)) this.#awaited = undefined;
+    else if (this.#awaited?.key !== key)
+      this.#awaited = { key, timer: setTimeout(() => work() && this.#onRehearsed(), PAUSE_MS) };
+    return (this.#last = /** @type {Rehearsal} */ (this.#rehearsals.get(key) ?? this.#last));
+  }
+
+  /**
+   * @param {Rules} rules
+   * @param {Cue} cue
+   */
+  #rehearse(rules, cue) {
+    const player = this.#understudy;
     player.play(null, { fade: 0 });
     player.layer(this.#upper, { fade: 0, loop: true });
-    const found = rehearse(
-      this.actor,
-      rules,
-      (time, seconds) => (cue = this.#drive(player, cue, rules, time, seconds)),
-    );
-    this.#rehearsals.set(key, found);
-    return found;
+    return rehearse(this.actor, rules, (time, seconds) => (cue = this.#drive(player, cue, rules, time, seconds)));
   }
 
   /**
@@ -117,6 +136,7 @@ export class Runner {
       actor.barrier.place(moment.barrier, gates.barrier);
       title.textContent = this.cue.clip ?? 'Rest pose';
       note.textContent = [`${this.cue.rate.toFixed(2)}×`, ...troubles].join(' · ');
+      note.ariaBusy = String(Boolean(this.#awaited));
       note.classList.toggle('warn', troubles.length > 0);
     };
     return { actor, frame, pose };

@@ -229,6 +229,12 @@ test('an outside edit appears, is merged with others, and clashes aloud', async 
   // A text editor that has not read the save writes over it.
   writeFileSync(onDesk(avatar), theirs);
   assert.match(await notice('outside').textContent(), /Chest: unset, in place of Spine01, which you saved here/);
+  change(avatar, 'up: auto', 'up: +Y');
+  await notice('outside')
+    .getByText(/up: \+Y[^]*which you saved here/)
+    .waitFor();
+  writeFileSync(onDesk(avatar), theirs);
+  await notice('outside').getByText('up: +Y').waitFor({ state: 'detached' });
   await click('text=Put it back');
   writeFileSync(onDesk(avatar), `${theirs}slots: [`);
   assert.match(await notice('problem').textContent(), /toddler.avatar.yaml:\d+: /);
@@ -243,6 +249,18 @@ test('an outside edit appears, is merged with others, and clashes aloud', async 
   await press('Control+s');
   assert.match(await notice('save').textContent(), /Nothing was saved/);
   assert.deepEqual([read(avatar), await boneOf('Chest')], [`${theirs}# late\n`, 'Spine01']);
+});
+
+test('an undo while a save is on its way is not lost', async (t) => {
+  const { page, press, idle, boneOf, choose } = await edit(t, [converted('slow')]);
+  await choose('Chest', 'Spine01');
+  await page.route('**/ask', async (route) => {
+    if (route.request().postDataJSON().ask === 'save') await page.keyboard.press('Control+z');
+    await route.continue();
+  });
+  await press('Control+s').then(idle);
+  assert.deepEqual([await boneOf('Chest'), await page.title()], ['Spine', '• toddler · rigmap']);
+  assert.equal(rigmap(['check', 'slow/toddler.glb']).slots.Chest.bone, 'Spine01');
 });
 
 test('a save that fails and a server that has gone are told, and the edits stay', async (t) => {

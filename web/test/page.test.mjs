@@ -50,7 +50,12 @@ async function open(t, name, { serve, before, state = 'ready', device } = {}) {
   return { page, requests };
 }
 
-const captions = (page, part) => drawn(page).then(() => page.locator(`.cell .${part}`).allTextContents());
+async function captions(page, part) {
+  await drawn(page);
+  await page.waitForFunction(() => !document.querySelector('[aria-busy=true]'));
+  return page.locator(`.cell .${part}`).allTextContents();
+}
+
 const chooseClip = (page, name) => page.locator('#clip-list').getByTitle(name, { exact: true }).click();
 
 async function picture(page) {

@@ -27,6 +27,7 @@ fn a_comment_that_starts_as_one_of_rigmaps_stays() {
         ("# unset on purpose", " # unset on purpose"),
         ("# perhaps ask Ann", " # perhaps ask Ann"),
         ("# weak guess: small # ask Ann", " # ask Ann"),
+        ("# perhaps [1, 2, 3] is better", " # perhaps [1, 2, 3] is better"),
         ("# perhaps skull", ""),
     ] {
         let edited = with_bone(&format!("slots:\n  Head: {comment}\n"), Slot::Head, Some("skull")).unwrap();
@@ -44,7 +45,7 @@ fn a_section_between_braces_gets_a_line_for_each_slot() {
 
 #[test]
 fn new_keys_take_their_usual_places_and_leave_no_trace() {
-    let text = "scale: auto     # found 1\nup: auto\nslots:\n\tHips: a\n# the end\n";
+    let text = "scale: auto     # found 1\nup: auto\nslots:\n\tHips: a\n\t# Jaw: b\n# the end\n";
     let edited = edit(text, |avatar| {
         (avatar.size, avatar.up, avatar.is_reviewed) = (Size::HeightMetres(1.2), Some(Axis::PosZ), true);
         avatar.exclude.push("Axe".into());
@@ -52,7 +53,10 @@ fn new_keys_take_their_usual_places_and_leave_no_trace() {
     });
     let lines: Vec<_> = edited.lines().map(|line| line.split(" #").next().unwrap().trim_end()).collect();
     let top = ["scale: auto", "height: 1.2", "up: +Z", "reviewed: true", "exclude: [Axe]"];
-    assert_eq!(lines, [&top[..], &["slots:", "\tHips: a", "offsets:", "\tHead: [0, 0, 12.5]", "# the end"]].concat());
+    assert_eq!(
+        lines,
+        [&top[..], &["slots:", "\tHips: a", "\t# Jaw: b", "offsets:", "\tHead: [0, 0, 12.5]", "# the end"]].concat()
+    );
     assert_eq!(edit(&edited, |avatar| *avatar = Avatar::from_text(text).unwrap()), text);
     let scaled = edit(text, |avatar| avatar.size = Size::MetresPerUnit(0.01));
     assert_eq!(scaled, text.replace("auto     #", "0.01     #"));

@@ -2,7 +2,7 @@
 
 use crate::batch::{Finished, Problem, Row, Verdict, may_have_made, read_report};
 use crate::export::Format;
-use crate::files::draft::Draft;
+use crate::files::draft::{Draft, batch_folder};
 use crate::files::names::{avatar_stem, named, output_ending};
 use crate::files::paths::{folder_of, resolved};
 use crate::{Error, Opener, Options, Result, RigVerdict};
@@ -67,7 +67,8 @@ fn of_batch(folder: &Path) -> Result<Vec<Entry>> {
 /// One of a batch's models stays that, however it is named.
 fn alone(path: &Path, opener: &Opener) -> Result<Entry> {
     let draft = Draft::of(path, opener)?;
-    let members = draft.batch_folder().map(|folder| of_batch(&folder)).transpose()?.unwrap_or_default();
+    let members =
+        batch_folder(folder_of(&draft.avatar)).map(|folder| of_batch(&folder)).transpose()?.unwrap_or_default();
     let member = members.into_iter().find(|entry| entry.draft.is_same_as(&draft));
     let name = draft.source.file_stem().unwrap_or_default().to_string_lossy().into();
     Ok(member.unwrap_or_else(|| outside_a_batch(name, draft, path)))
@@ -76,20 +77,22 @@ fn alone(path: &Path, opener: &Opener) -> Result<Entry> {
 /// `path` is the model or its avatar. An earlier batch than its folder's last may have had it.
 fn outside_a_batch(name: String, draft: Draft, path: &Path) -> Entry {
     let output = named(folder_of(&draft.avatar), avatar_stem(&draft.avatar), &output_ending(Format::Glb));
-    let is_a_batchs = draft.batch_folder().is_some_and(|folder| may_have_made(&folder, &output));
+    let is_a_batchs = batch_folder(folder_of(&draft.avatar)).is_some_and(|folder| may_have_made(&folder, &output));
     let conversion = if is_a_batchs { Conversion::Unknown } else { Conversion::Auto(path.into()) };
     Entry { name, verdict: RigVerdict::Red, draft, conversion }
 }
 
 fn in_folder(folder: &Path, drafts: Vec<Draft>) -> Result<Vec<Entry>> {
-    let mut entries = of_batch(folder)?;
+    let top = batch_folder(folder).unwrap_or(folder.into());
+    let (mut entries, real) = (of_batch(&top)?, resolved(folder));
+    entries.retain(|entry| top == folder || resolved(&entry.draft.avatar).starts_with(&real));
     let listed: HashSet<_> = entries.iter().map(|entry| resolved(&entry.draft.source)).collect();
     for draft in drafts.into_iter().filter(|draft| !listed.contains(&resolved(&draft.source))) {
         let (avatar, below) = (draft.avatar.clone(), draft.avatar.strip_prefix(folder).unwrap_or(&draft.avatar));
         let name = below.with_file_name(avatar_stem(below)).to_string_lossy().replace('\\', "/");
         entries.push(outside_a_batch(name, draft, &avatar));
     }
-    let rows = read_report(folder).1;
+    let rows = read_report(&top).1;
     let rows: HashMap<_, _> = rows.iter().map(|row| (&row.name, row)).collect();
     entries.par_iter_mut().for_each(|entry| {
         entry.verdict = rows.get(&entry.name).and_then(|row| verdict_of(row)).unwrap_or_else(|| entry.checked());

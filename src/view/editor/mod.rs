@@ -56,7 +56,7 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// For a model, an avatar, or a folder of avatars such as a batch's output. It writes nothing.
+    /// For a model, an avatar, or a folder of avatars such as a batch's output. It changes none of them.
     pub fn open(path: impl AsRef<Path>, options: &EditorOptions) -> Result<Self> {
         let mut warnings = Vec::new();
         let session = Session::new(path.as_ref(), &options.model, &mut warnings)?;

@@ -178,9 +178,11 @@ fn a_batchs_model_keeps_its_batchs_options_or_else_its_output() {
     (set.inputs, set.output, set.options.height) = (vec![folder.path().join("in")], Some(out.clone()), Some(1.1));
     batch::run(&set, |_| {}).unwrap();
     let (avatar, output) = (out.join("kids/ann.avatar.yaml"), out.join("kids/ann.rig.glb"));
-    editing(&avatar, Options::default(), |client| {
-        assert_eq!(client.save(json!({ "slots.Neck": null }))["saved"], true)
-    });
+    for (path, neck) in [(&avatar, json!("Neck")), (&out.join("kids"), json!(null))] {
+        editing(path, Options::default(), |client| {
+            assert!(client.save(json!({ "slots.Neck": neck }))["converted"]["output"].is_string())
+        });
+    }
     let converted = Model::open(&output, &Options::default()).unwrap().convert().unwrap();
     assert!((converted.height() - 1.1).abs() < 1e-3 && !converted.is_mapped(crate::Slot::Neck));
     assert!(!batch::run(&set, |_| {}).unwrap().models[0].is_new);

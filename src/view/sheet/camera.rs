@@ -1,6 +1,7 @@
 //! A level, orthographic view, so that lengths can be read off the picture and the floor is a line.
 
-use glam::{DVec3, Vec2, Vec3};
+use super::framing::CloseUp;
+use glam::{DQuat, DVec3, Vec2, Vec3};
 
 /// From the world to the pixels of a card.
 #[derive(Clone, Copy)]
@@ -11,6 +12,8 @@ pub(super) struct Camera {
     pub pixels_per_metre: f64,
     /// The world's origin in pixels, which is far outside the picture once a character has travelled.
     pub origin: [f64; 2],
+    /// A close-up may tip the world towards the viewer, about this point.
+    tilt: Option<(DQuat, DVec3)>,
 }
 
 /// The world's direction that points right in the view from `yaw` degrees.
@@ -25,15 +28,22 @@ pub(super) fn view_name(yaw: f64) -> String {
 }
 
 impl Camera {
-    pub fn new(yaw: f64, pixels_per_metre: f64, origin: [f64; 2]) -> Self {
+    pub fn new(yaw: f64, pixels_per_metre: f64, origin: [f64; 2], close_up: Option<CloseUp>) -> Self {
         let right = rightwards(yaw);
-        Self { right, back: right.cross(DVec3::Y), pixels_per_metre, origin }
+        let tilt = close_up.map(|it| (DQuat::from_axis_angle(right, it.pitch.to_radians()), it.centre));
+        Self { right, back: right.cross(DVec3::Y), pixels_per_metre, origin, tilt }
     }
 
     /// Pixels rightwards, downwards and towards the viewer.
     pub fn project(&self, point: DVec3) -> Vec3 {
+        let point = self.tilt.map_or(point, |(tilt, pivot)| pivot + tilt * (point - pivot));
         let seen = DVec3::new(point.dot(self.right), -point.y, point.dot(self.back)) * self.pixels_per_metre;
         (seen + DVec3::new(self.origin[0], self.origin[1], 0.0)).as_vec3()
+    }
+
+    /// How near a projected point is that lies just beyond this many metres towards the viewer.
+    pub fn cut(&self, front: f64) -> f32 {
+        (front * self.pixels_per_metre + 1.0) as f32
     }
 
     pub fn pixel(&self, point: DVec3) -> Vec2 {
@@ -42,6 +52,7 @@ impl Camera {
 
     /// A direction as the viewer has it: rightwards, upwards and towards the viewer.
     pub fn rotate(&self, direction: Vec3) -> Vec3 {
+        let direction = self.tilt.map_or(direction, |(tilt, _)| tilt.as_quat() * direction);
         Vec3::new(direction.dot(self.right.as_vec3()), direction.y, direction.dot(self.back.as_vec3()))
     }
 }

@@ -37,8 +37,7 @@ pub(super) fn draw(subject: &Subject, materials: &Shading, row: &Row, frame: &Fr
     let mut card = Card { canvas, subject, row, frame, options, step: ruler_step(frame), floor: frame.floor };
     card.heading();
     card.follow(&row.moments[0]);
-    // No one ruler fits pictures that are at several heights.
-    if !row.is_close_up() || row.moments.len() == 1 {
+    if row.has_ruler() {
         card.ruler();
     }
     let skeleton = Skeleton::of(subject);
@@ -84,7 +83,8 @@ impl Card<'_> {
     }
 
     fn follow(&mut self, moment: &Moment) {
-        self.floor = self.frame.floor + moment.lift.unwrap_or(0.0) * self.frame.pixels_per_metre;
+        self.floor =
+            self.frame.floor + moment.close_up.map_or(0.0, |close_up| close_up.centre.y) * self.frame.pixels_per_metre;
     }
 
     /// The row of pixels at a height.
@@ -125,13 +125,21 @@ impl Card<'_> {
         for (view, &yaw) in self.options.yaws.iter().enumerate() {
             let columns = self.columns(view, column);
             let origin = columns.len() as f64 / 2.0 - moment.across[view].middle() * pixels_per_metre;
-            let camera =
-                Camera::new(yaw, pixels_per_metre, [origin + f64::from(columns.start), floor + f64::from(HEADER)]);
-            self.backdrop(&columns, &camera);
+            let camera = Camera::new(
+                yaw,
+                pixels_per_metre,
+                [origin + f64::from(columns.start), floor + f64::from(HEADER)],
+                moment.close_up,
+            );
+            self.backdrop(&columns, &camera, moment.close_up.is_none_or(|close_up| close_up.pitch == 0.0));
             self.caption(&columns, yaw, column, moment.time);
             if self.subject.has_mesh() {
                 let mut raster = Raster::new(columns.len() as u32, size);
-                body.draw(&mut raster, &Camera::new(yaw, pixels_per_metre, [origin, floor]), moment.front[view]);
+                body.draw(
+                    &mut raster,
+                    &Camera::new(yaw, pixels_per_metre, [origin, floor], moment.close_up),
+                    moment.front[view],
+                );
                 let opacity = if self.options.bones { BODY_UNDER_BONES } else { 1.0 };
                 raster.resolve(&mut self.canvas, columns.start, HEADER, opacity);
             }
@@ -150,9 +158,12 @@ impl Card<'_> {
     }
 
     /// The view follows the body, so the floor has marks that stay where they are in the world.
-    fn backdrop(&mut self, columns: &Range<u32>, camera: &Camera) {
+    fn backdrop(&mut self, columns: &Range<u32>, camera: &Camera, is_level: bool) {
         let (inside, bottom) = (columns.start + 1..columns.end - 1, HEADER + self.frame.size);
         self.canvas.fill(inside.clone(), HEADER..bottom, SKY);
+        if !is_level {
+            return;
+        }
         for level in self.heights().into_iter().map(|height| self.level(height)).collect::<Vec<_>>() {
             self.canvas.fill(inside.clone(), level..level + 1, GRID);
         }

@@ -10,15 +10,18 @@ use glam::DVec3;
 const NEARBY: f64 = 0.5;
 /// A close-up shows this much more than its slot.
 const SURROUNDINGS: f64 = 1.25;
-/// Its least radius, as a share of the body: with a mesh, and for a stick figure, whose joints do not bound its strokes.
+/// Its least radius, as a share of the body: for a slot that moves vertices, and for one that is only a joint.
 const CLOSEST: (f64, f64) = (0.03, 0.12);
+
+/// A hand at rest lies flat, so a level view would show only its edge.
+const HAND_PITCH: f64 = 65.0;
 
 pub(super) struct Framing<'a> {
     subject: &'a Subject,
     /// One for each of the scene's vertices.
     counts: Vec<bool>,
-    /// The slot of a close-up, and the least radius that it has.
-    zoom: Option<(Slot, f64)>,
+    /// The slot of a close-up, its least radius and its pitch.
+    zoom: Option<(Slot, f64, f64)>,
 }
 
 /// A sphere to show.
@@ -26,6 +29,8 @@ pub(super) struct Framing<'a> {
 pub(super) struct CloseUp {
     pub centre: DVec3,
     pub radius: f64,
+    /// How many degrees the view looks down on it.
+    pub pitch: f64,
 }
 
 fn corners(points: impl Iterator<Item = DVec3>) -> Option<(DVec3, DVec3)> {
@@ -69,9 +74,11 @@ impl<'a> Framing<'a> {
             // What a hand holds is no part of it, but some bodies are all rigid parts.
             let skinned = each(&|part, node| part.skin.is_some() && is_in(node));
             let counts = if skinned.contains(&true) { skinned } else { each(&|_, node| is_in(node)) };
-            let least = if subject.has_mesh() { CLOSEST.0 } else { CLOSEST.1 }
+            let least = if counts.contains(&true) { CLOSEST.0 } else { CLOSEST.1 }
                 * size.map_or(1.0, |(low, high)| (high - low).max_element());
-            return Self { subject, counts, zoom: Some((slot, least)) };
+            let is_in_a_hand = [Slot::LeftHand, Slot::RightHand].into_iter().any(|hand| is_part_of(slot, hand));
+            let pitch = if is_at_rest && is_in_a_hand { HAND_PITCH } else { 0.0 };
+            return Self { subject, counts, zoom: Some((slot, least, pitch)) };
         }
         let mut start = 0;
         for part in &scene.parts {
@@ -93,12 +100,13 @@ impl<'a> Framing<'a> {
     }
 
     pub fn close_up(&self, pose: &Pose) -> Option<CloseUp> {
-        let ((slot, least), mut points) = (self.zoom?, self.points(pose));
+        let ((slot, least, pitch), mut points) = (self.zoom?, self.points(pose));
         let joints = self.subject.joints.set().filter(|&(own, _)| is_part_of(own, slot) || own.parent() == Some(slot));
         points.extend(joints.map(|(_, node)| pose.world_from_node[node.0].translation));
         let centre = corners(points.iter().copied()).map(|(low, high)| low.midpoint(high))?;
         Some(CloseUp {
             centre,
+            pitch,
             radius: SURROUNDINGS * points.iter().map(|it| it.distance(centre)).fold(least, f64::max),
         })
     }

@@ -29,7 +29,7 @@ pub(super) struct Label {
 }
 
 impl Label {
-    pub fn is_in(&self, CloseUp { centre, radius }: CloseUp, pose: &Pose) -> bool {
+    pub fn is_in(&self, CloseUp { centre, radius, .. }: CloseUp, pose: &Pose) -> bool {
         self.node.is_some_and(|node| pose.world_from_node[node.0].translation.distance(centre) <= radius)
     }
 
@@ -39,8 +39,8 @@ impl Label {
 }
 
 /// The most needed first: red slots, the 21 slots, and then other bones from the trunk outwards. Fingers that are in
-/// order need no name.
-pub(super) fn of(subject: &Subject) -> Vec<Label> {
+/// order need no name, but in a close-up.
+pub(super) fn of(subject: &Subject, zoom: Option<Slot>) -> Vec<Label> {
     let label = |mark: &Mark| {
         let name = mark.bone.as_deref().filter(|&bone| bone != mark.slot.name() || mark.status.is_red());
         let name = legible(name.unwrap_or_default(), SMALL, WIDEST_NAME);
@@ -57,7 +57,8 @@ pub(super) fn of(subject: &Subject) -> Vec<Label> {
             is_left: mark.slot.name().starts_with("Left"),
         }
     };
-    let named = subject.marks.iter().filter(|mark| !mark.slot.is_extra() || mark.status.is_red());
+    let is_close = zoom.is_some_and(|slot| subject.joints[slot].is_some());
+    let named = subject.marks.iter().filter(|mark| is_close || !mark.slot.is_extra() || mark.status.is_red());
     let mut labels: Vec<_> = named.map(label).collect();
     labels.sort_by_key(|label| !label.status.is_some_and(Status::is_red));
     let mut others: Vec<_> = Skeleton::of(subject).nodes().filter(|&node| subject.slot_at(node).is_none()).collect();

@@ -61,8 +61,7 @@ impl<'a> PosedMeshes<'a> {
 
     /// Draws what is opaque, and then the rest from far to near. Faces that are wholly beyond `front` are left out.
     pub fn draw(&self, raster: &mut Raster, camera: &Camera, front: f64) {
-        // One pixel more keeps a flat front.
-        let cut = (front * camera.pixels_per_metre + 1.0) as f32;
+        let cut = camera.cut(front);
         let mut clear = Vec::new();
         for piece in &self.pieces {
             piece.each_face(camera, |face| match piece.material.alpha {

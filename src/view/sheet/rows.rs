@@ -33,8 +33,8 @@ pub(super) struct Moment {
     pub across: Vec<Span>,
     /// For each view, how far it reaches towards the viewer. What is wholly nearer would hide it, and is not drawn.
     pub front: Vec<f64>,
-    /// The height of a close-up's middle, from which its row's `heights` count.
-    pub lift: Option<f64>,
+    /// Its row's `heights` count from this one's middle.
+    pub close_up: Option<CloseUp>,
 }
 
 /// A stretch of an axis, in metres.
@@ -74,8 +74,9 @@ impl Row {
         self.moments.iter().map(|moment| moment.across[view].length()).fold(0.0, f64::max)
     }
 
-    pub fn is_close_up(&self) -> bool {
-        self.moments.iter().any(|moment| moment.lift.is_some())
+    /// No one ruler fits close-ups that are at several heights, or that look down.
+    pub fn has_ruler(&self) -> bool {
+        self.moments[0].close_up.is_none_or(|close_up| close_up.pitch == 0.0 && self.moments.len() == 1)
     }
 
     pub fn pose(&self, subject: &Subject, time: f64) -> Pose {
@@ -140,7 +141,7 @@ fn measure(subject: &Subject, clip: Option<usize>, options: &SheetOptions) -> Ro
     let played = clip.map(|clip| &subject.scene.clips[clip]);
     let (mut moments, mut heights) = (Vec::new(), Vec::new());
     let (skeleton, framing) = (Skeleton::of(subject), Framing::new(subject, options.zoom, clip.is_none()));
-    let mut labels = if options.bones && clip.is_none() { labels::of(subject) } else { Vec::new() };
+    let mut labels = if options.bones && clip.is_none() { labels::of(subject, options.zoom) } else { Vec::new() };
     for time in played.map_or(vec![0.0], |clip| times(clip, options)) {
         let pose = pose(subject, clip, time);
         let close_up = framing.close_up(&pose);
@@ -149,7 +150,7 @@ fn measure(subject: &Subject, clip: Option<usize>, options: &SheetOptions) -> Ro
             points.extend(skeleton.outline(&pose));
         }
         let along = |axis: DVec3| match close_up {
-            Some(CloseUp { centre, radius }) => Span::of([centre.dot(axis) - radius, centre.dot(axis) + radius]),
+            Some(CloseUp { centre, radius, .. }) => Span::of([centre.dot(axis) - radius, centre.dot(axis) + radius]),
             None => Span::of(points.iter().map(|point| point.dot(axis))),
         };
         let (rights, lift) = (options.yaws.iter().map(|&yaw| rightwards(yaw)), close_up.map(|it| it.centre.y));
@@ -158,7 +159,7 @@ fn measure(subject: &Subject, clip: Option<usize>, options: &SheetOptions) -> Ro
         // The limb that leads to a close-up stays whole.
         let spare = close_up.map_or(0.0, |close_up| close_up.radius);
         let front = rights.clone().map(|right| along(right.cross(DVec3::Y)).high + spare).collect();
-        moments.push(Moment { time, across: rights.map(along).collect(), front, lift });
+        moments.push(Moment { time, across: rights.map(along).collect(), front, close_up });
     }
     let heights = Span::of(heights);
     let details = match played {
@@ -166,14 +167,14 @@ fn measure(subject: &Subject, clip: Option<usize>, options: &SheetOptions) -> Ro
         None => {
             let height = subject
                 .height
-                .or((subject.has_mesh() && moments[0].lift.is_none()).then(|| heights.length()))
+                .or((subject.has_mesh() && moments[0].close_up.is_none()).then(|| heights.length()))
                 .map(|metres| format!("{metres:.2} m"));
             height.into_iter().chain(subject.details.iter().cloned()).collect::<Vec<_>>().join(" · ")
         }
     };
     let details = options
         .zoom
-        .filter(|_| moments[0].lift.is_some())
+        .filter(|_| moments[0].close_up.is_some())
         .map_or(details.clone(), |slot| format!("{slot} · {details}"));
     Row {
         name: subject.name.clone(),

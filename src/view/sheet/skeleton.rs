@@ -94,9 +94,10 @@ impl<'a> Skeleton<'a> {
 
     /// Joints that are nearer than `front` are left out.
     pub fn draw_chips(&self, canvas: &mut Canvas, camera: &Camera, pose: &Pose, size: u32, front: f64) {
+        let cut = camera.cut(front);
         let pen = (size as f32 / 280.0).clamp(1.2, 3.0);
         let mut joints: Vec<_> =
-            self.joints.iter().filter(|joint| at(pose, joint.node).dot(camera.back) <= front).collect();
+            self.joints.iter().filter(|joint| camera.project(at(pose, joint.node)).z <= cut).collect();
         joints.sort_by_key(|joint| joint.status.map(|status| (status.is_red(), status == Status::Unset)));
         let is_main = |joint: &Joint| joint.slot.map_or(self.subject.marks.is_empty(), |slot| !slot.is_extra());
         let pen_of = |joint: &Joint| if is_main(joint) { pen } else { pen / 2.0 };

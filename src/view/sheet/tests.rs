@@ -177,7 +177,7 @@ fn two_bones_of_one_name_are_labelled_as_an_avatar_tells_them_apart() {
     }
     let mut subject = Subject::written(scene, "hands", None, Vec::new(), None);
     subject.is_on_shared_skeleton = false;
-    let names: Vec<_> = labels::of(&subject).into_iter().map(|label| label.bone).collect();
+    let names: Vec<_> = labels::of(&subject, None).into_iter().map(|label| label.bone).collect();
     assert_eq!(names, ["Hand_L", "Hand_R", "Hand_L/Finger", "Hand_R/Finger"]);
 }
 
@@ -217,7 +217,7 @@ fn a_close_up_follows_its_slot_and_fills_the_picture_with_it() {
     for moment in &row.moments {
         let foot =
             row.pose(&subject, moment.time).world_from_node[subject.joints[Slot::LeftFoot].unwrap().0].translation;
-        let seen = [(moment.across[1], -foot.z), (row.heights, foot.y - moment.lift.unwrap())];
+        let seen = [(moment.across[1], -foot.z), (row.heights, foot.y - moment.close_up.unwrap().centre.y)];
         assert!(seen.iter().all(|(span, at)| (span.low..span.high).contains(at) && span.length() < 0.5), "{seen:?}");
     }
     let scale = |zoom| {
