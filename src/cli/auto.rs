@@ -53,7 +53,9 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
     console.line(format!("{verb} {}", avatar.display()));
     let Some((path, character)) = done.converted else {
         if done.report.humanoid {
-            console.line("nothing is converted while a slot is red: edit the avatar and run this again");
+            console.line(
+                "nothing is converted while a slot is red: use `rigmap edit`, or edit the avatar and run this again",
+            );
         }
         console.data(&json!({ "output": null }));
         return Ok(Outcome::NeedsPerson);

@@ -147,10 +147,19 @@ impl Document {
         let (top, Some(span)) = (self.top()?, self.find(section)?) else { return Ok(()) };
         let content: String = span.clone().map(|line| self.split(line).0).collect();
         if content.split_once(':').is_some_and(|(_, value)| value.trim_start().starts_with('{')) {
-            let indent = self.inner_indent(&top, section);
+            let (indent, mut lines) = (self.inner_indent(&top, section), Vec::new());
             let line = |entry: &Yaml| format!("{indent}{}: {}", entry.key, entry.on_one_line()).trim_end().to_owned();
-            self.set_value(span.clone(), "");
-            self.lines.splice(span.start + 1..span.start + 1, entries(&top, section).iter().map(line));
+            for old in span.clone() {
+                let mut own: Vec<_> = entries(&top, section).iter().filter(|it| it.line == old + 1).map(line).collect();
+                match (own.last_mut(), Some(self.split(old).1).filter(|it| old > span.start && !it.is_empty())) {
+                    (Some(last), Some(comment)) => *last += &format!(" {comment}"),
+                    (None, Some(comment)) => own.push(indent.clone() + comment),
+                    (_, None) => {}
+                }
+                lines.extend(own);
+            }
+            self.lines.splice(span.start + 1..span.end, lines);
+            self.set_value(span.start..span.start + 1, "");
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 /** @import { Bone, Chip } from '../stage/types.js' */
 /** @import { Pictures } from './pictures.js' */
-/** @import { Slot } from './server.js' */
+/** @import { Slot, View } from './server.js' */
 
 import { box, button, input, press } from '../stage/dom.js';
 import { SlotPanel, isRed } from '../stage/slots.js';
@@ -10,8 +10,9 @@ import { BoneTree } from './bones.js';
 import { Cast } from './cast.js';
 import { Fields } from './fields.js';
 import { Inspector, assigning } from './inspector.js';
+import { isBare } from './joints.js';
 import { bindKeys } from './keys.js';
-import { showNotices } from './notices.js';
+import { forThePage, showNotices } from './notices.js';
 import { Session } from './session.js';
 
 const TABS = ['bone', 'joint', 'offset', 'body', 'file'];
@@ -26,6 +27,10 @@ export class Editor {
   pictures;
   /** What the chips were drawn from. @type {unknown[]} */
   #drawn = [];
+  /** The last slot that was selected, from which the next fault is looked for. */
+  #lastSlot = '';
+  /** The last model that was shown. */
+  #opened = -1;
   #panel = new SlotPanel(({ slot }, isByKey) => this.#onChip(slot, isByKey));
   #tree = new BoneTree(this.session, this.hover.bind(this), this.choose.bind(this));
   #fields = new Fields(this.session);
@@ -65,11 +70,10 @@ export class Editor {
 
   /** Every slot's chip. An extra with no bone has none of its own. @returns {Chip[]} */
   get chips() {
-    const [chips, reason] = [this.session.view?.source.chips, 'no bone'];
-    const unset = { bone: null, status: /** @type {const} */ ('unset'), reason, next_step: null, weak: false };
-    return chips
-      ? this.#slots.map(({ name }) => chips.find(({ slot }) => slot === name) ?? { ...unset, slot: name })
-      : [];
+    const { chips } = this.session.view?.source ?? {};
+    const unset = { bone: null, status: /** @type {const} */ ('unset'), reason: 'no bone', next_step: '', weak: false };
+    const all = this.#slots.map(({ name }) => chips?.find(({ slot }) => slot === name) ?? { ...unset, slot: name });
+    return chips ? all.map((chip) => ({ ...chip, next_step: forThePage(chip.next_step ?? '') })) : [];
   }
 
   /** @param {string} slot */
@@ -81,6 +85,7 @@ export class Editor {
     const { session, chips } = this;
     const { view, draft, slot, models, index, status } = session;
     const [name, verdict] = [models[index]?.name ?? '', session.state.view?.source.verdict ?? 'red'];
+    if (view && index !== this.#opened) this.#greet(view);
     Object.assign(document.body.dataset, { tab: this.tab, busy: String(session.busy > 0) });
     press(box('tabs').children, box('tabs').querySelector(`[data-tab=${this.tab}]`));
     document.title = `${draft.isDirty ? '• ' : ''}${name} · rigmap`;
@@ -95,6 +100,8 @@ export class Editor {
       disabled: !session.canSave,
       className: draft.isDirty || session.file?.is_new ? 'main' : '',
     });
+    box('shared').hidden = !session.file?.is_shared;
+    for (const fit of box('tab-joint').querySelectorAll('button')) fit.disabled = !view || !box('shared').hidden;
     button('undo').disabled = !draft.canUndo;
     button('redo').disabled = !draft.canRedo;
     this.#showChips(chips);
@@ -109,6 +116,13 @@ export class Editor {
     this.hover(view?.source.bones.find(({ name }) => name === this.hovered?.name));
   }
 
+  /** Shows a newly opened model where its trouble is. @param {View} view */
+  #greet(view) {
+    [this.#opened, this.#lastSlot] = [this.session.index, ''];
+    if (isBare(view)) this.tab = 'joint';
+    box('warnings').toggleAttribute('open', view.source.verdict === 'weak' && !NARROW.matches);
+  }
+
   /** @param {Chip[]} chips */
   #showChips(chips) {
     const { view, slot = '' } = this.session;
@@ -116,6 +130,7 @@ export class Editor {
     const isListed = (/** @type {Chip} */ chip) =>
       !this.isExtra(chip.slot) || from[1] || isRed(chip) || chip.slot === slot;
     if (from.some((it, i) => it !== this.#drawn[i])) this.#panel.show(view?.source, chips.filter(isListed));
+    if (view !== this.#drawn[0] && !slot) box('chips').querySelector('.why')?.scrollIntoView({ block: 'nearest' });
     this.#drawn = from;
     this.#panel.mark(slot);
   }
@@ -148,8 +163,11 @@ export class Editor {
 
   /** @param {string} slot */
   select(slot) {
-    if (!TABS.slice(0, 3).includes(this.tab)) this.tab = 'bone';
+    const chip = this.chips.find((chip) => chip.slot === slot);
+    const needsBone = chip && chip.status !== 'ok' && !chip.joint && !this.session.sheet.offers[slot];
+    if (needsBone || !TABS.slice(0, 3).includes(this.tab)) this.tab = 'bone';
     if (this.tab === 'bone' && this.session.view?.has_fitted_bones) this.tab = 'joint';
+    this.#lastSlot = slot;
     if (slot !== this.session.slot) input('search').value = '';
     this.session.select(slot);
     this.render();
@@ -188,11 +206,11 @@ export class Editor {
 
   /** Red slots come first, then weak ones, then unset ones. */
   #selectNextFault() {
-    const { chips, session } = this;
+    const { chips } = this;
     const groups = [isRed, (/** @type {Chip} */ { weak }) => weak].map((isFault) => chips.filter(isFault));
     const unset = chips.filter(({ status, slot }) => status === 'unset' && !this.isExtra(slot));
     const faults = [...new Set([...groups.flat(), ...unset].map(({ slot }) => slot))];
-    const next = faults[(faults.indexOf(session.slot ?? '') + 1) % faults.length];
+    const next = faults[(faults.indexOf(this.#lastSlot) + 1) % faults.length];
     if (next) this.#onChip(next, true);
   }
 
@@ -203,7 +221,7 @@ export class Editor {
       input('search').focus();
     };
     bindKeys([
-      [['n'], 'N', 'The next red, weak or unset slot', () => this.#selectNextFault()],
+      [['n', 'pagedown'], 'N, PageDown', 'The next red, weak or unset slot', () => this.#selectNextFault()],
       [['/'], '/', 'Search the bones', search],
       [['m'], 'M', 'Mirror to the other side', click('mirror')],
       [['delete', 'backspace'], 'Delete', 'Unset or reset', click('clear')],

@@ -42,6 +42,8 @@ export class Fields {
     }
     input('reviewed').checked = Boolean(draft.value('reviewed'));
     box('review').hidden = view?.source.verdict !== 'weak' && !input('reviewed').checked;
+    const doubts = (view?.source.warnings ?? []).filter(({ kind }) => ['axes', 'size', 'out-of-range'].includes(kind));
+    box('body-note').textContent = doubts.map(({ message }) => message).join('\n');
     this.#showSize(view, file?.fixed_height ?? null);
     if (file?.parts !== this.#parts) this.#showParts((this.#parts = file?.parts) ?? {});
     const [text, stored] = [state.text ?? file?.text ?? '', new Set(file?.text.split('\n'))];
@@ -73,7 +75,7 @@ export class Fields {
     const focused = document.activeElement?.closest('#parts input')?.getAttribute('name');
     const rows = Object.entries(parts).map(([name, { triangles, left_out: why, is_fixed: isFixed }]) => {
       const tick = Object.assign(make('input', ''), { type: 'checkbox', name, checked: !why, disabled: isFixed });
-      tick.addEventListener('change', () => this.#session.change({ [`parts.${name}`]: tick.checked }));
+      tick.addEventListener('change', () => this.#session.change({ [`parts.${name}`]: tick.checked ? null : false }));
       const note = isFixed
         ? 'set by the batch'
         : why && why !== 'excluded'

@@ -4,7 +4,7 @@
 /** @import { Editor } from './editor.js' */
 /** @import { Skin } from './skin.js' */
 
-import { Matrix4, Plane, Raycaster, Vector2, Vector3 } from 'three';
+import { MathUtils, Matrix4, Plane, Raycaster, Vector2, Vector3 } from 'three';
 import { make } from '../stage/dom.js';
 import { jointOf, rounded } from './joints.js';
 
@@ -13,6 +13,7 @@ const FINGER_ZOOM = 3;
 /** An arrow key moves a joint this share of the body's height, or with Shift five times that. */
 const NUDGE = 0.002;
 const DRAG_PIXELS = 3;
+const EDGE_PIXELS = 10;
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
@@ -105,7 +106,12 @@ export class Handles {
     const [source, start] = [drag && this.#source(), drag && this.placeOf(drag.slot)];
     if (!drag || !source || !start) return;
     if (!drag.at && Math.hypot(clientX - drag.from.clientX, clientY - drag.from.clientY) < DRAG_PIXELS) return;
-    const ray = rayThrough(source.look, { clientX: clientX - drag.grip[0], clientY: clientY - drag.grip[1] });
+    // A handle that left the picture could not be dragged back.
+    const { left, right, top, bottom } = source.look.place;
+    const ray = rayThrough(source.look, {
+      clientX: MathUtils.clamp(clientX - drag.grip[0], left + EDGE_PIXELS, right - EDGE_PIXELS),
+      clientY: MathUtils.clamp(clientY - drag.grip[1], top + EDGE_PIXELS, bottom - EDGE_PIXELS),
+    });
     // The view is tilted, and a joint must not creep forward as it is dragged up.
     const ahead = source.look.camera.getWorldDirection(new Vector3());
     const plane = new Plane().setFromNormalAndCoplanarPoint(Math.abs(ahead.y) < 0.5 ? ahead.setY(0) : ahead, start);

@@ -21,9 +21,16 @@ export function rounded(view, point) {
  * @param {string} slot
  * @returns {number[] | undefined}
  */
-export function jointOf({ draft, view, sheet }, slot) {
+export function jointOf({ draft, view, sheet, file }, slot) {
+  if (file?.is_shared) return undefined;
   const found = view?.joints[slot] ?? sheet.offers[slot];
   return draft.value(`joints.${slot}`) ?? (view && found && rounded(view, found));
+}
+
+/** Whether it has a mesh and no skeleton of its own, so that it is mapped by its joints. @param {View | undefined} view */
+export function isBare(view) {
+  const { has_mesh: hasMesh = false, has_bones: hasBones = true, humanoid = true } = view?.source ?? {};
+  return Boolean(view?.has_fitted_bones) || (hasMesh && !hasBones && !humanoid);
 }
 
 /**

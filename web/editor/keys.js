@@ -21,10 +21,12 @@ export function bindKeys(bindings) {
     const key = (hasCtrl ? (event.shiftKey ? 'ctrl+shift+' : 'ctrl+') : '') + event.key.toLowerCase();
     const isFieldsOwn = isTyping(event) || event.target instanceof HTMLSelectElement;
     const action = bindings.find(([keys]) => keys.includes(key))?.[3];
-    if (!action || event.defaultPrevented || (isFieldsOwn && !hasCtrl && key !== 'escape')) return;
+    if (!action || event.defaultPrevented || (isFieldsOwn && !hasCtrl && !['escape', 'pagedown'].includes(key))) return;
     event.preventDefault();
     // A field gives its number when it is left.
-    if (hasCtrl && isTyping(event) && event.target instanceof HTMLElement) event.target.blur();
+    const field = hasCtrl && isTyping(event) && event.target instanceof HTMLElement ? event.target : undefined;
+    field?.blur();
+    field?.focus();
     action(key);
   });
 }

@@ -19,13 +19,20 @@ export function showNotices(notices) {
     const buttons = Object.entries(actions).map(([label, onclick]) =>
       Object.assign(make('button', '', label), { onclick }),
     );
-    const made = make('div', isError ? 'notice error' : 'notice', make('p', '', text), ...buttons);
+    const made = make('div', isError ? 'notice error' : 'notice', make('p', '', text), make('div', 'line', ...buttons));
     made.dataset.notice = id;
     return shown.find((old) => old.isEqualNode(made)) ?? made;
   });
   for (const old of shown) if (!elements.includes(old)) old.remove();
   box('notices').append(...elements.filter((element) => !element.isConnected));
 }
+
+/** Without the clauses that send a person to the command line for what this page does. @param {string} text */
+export const forThePage = (text) =>
+  text
+    .split('; ')
+    .filter((clause) => !/`rigmap | --\w/.test(clause))
+    .join('; ');
 
 /**
  * A line for each setting, as far as a notice has room.

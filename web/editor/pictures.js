@@ -16,6 +16,7 @@ import { Laps, extentOf, playOnTheSpot } from '../stage/treadmill.js';
 import { Bodies } from './bodies.js';
 import { aboutBone } from './bones.js';
 import { Handles, rayThrough } from './handles.js';
+import { isBare } from './joints.js';
 import { Skin } from './skin.js';
 
 /** The zoom of a close-up, in doublings: on a hand or a finger, and on any other slot. */
@@ -88,10 +89,11 @@ export class Pictures extends Laps {
 
   cells() {
     const { view, source, converted } = this.#shown;
-    const isBare = view?.source.has_mesh && !view.source.bones.some(({ parent }) => parent !== null);
-    const unmapped = isBare
+    const refusal = view?.source.warnings.find(({ kind }) => kind === 'not-humanoid')?.message.split('; ')[0] ?? '';
+    const why = refusal.replace(/^./, (first) => first.toUpperCase());
+    const unmapped = isBare(view)
       ? 'It has no skeleton. The Joint tab can rig it.'
-      : 'It is not mapped as a humanoid. Give its slots bones.';
+      : `${why}. If it is one, give its slots bones.`;
     this.#blank.textContent = !view
       ? ''
       : view.source.humanoid
@@ -148,6 +150,7 @@ export class Pictures extends Laps {
       this.update();
       // The new bodies are drawn first, so that they take over the old ones' shaders.
       if (box('stage').clientHeight) this.#stage.draw();
+      this.#stage.isStale = true;
       const images = [view?.source, view?.converted].flatMap((body) => body?.textures ?? []);
       this.#bodies.free(
         [old.source, old.converted].flatMap((cell) => cell?.actor ?? []),
@@ -192,7 +195,9 @@ export class Pictures extends Laps {
     const { session, hovered, isChoosing } = this.#editor;
     const barred = isChoosing ? session.advice?.objections : undefined;
     const marks = { picked: this.#picked?.id, hovered: hovered?.id, barred, zoom: this.#stage.orbit.zoom };
-    cell.actor.showSkeleton(cell === this.#shown.source || input('skeleton').checked, marks);
+    // The parts of a bare mesh could fill slots, but they are no joints.
+    const hasSkeleton = cell.actor.character.has_bones || !isBare(session.view) || this.#editor.tab !== 'joint';
+    cell.actor.showSkeleton(cell === this.#shown.source ? hasSkeleton : input('skeleton').checked, marks);
   }
 
   /**

@@ -4,10 +4,11 @@
 /** @import { Advice, AvatarFile, Model, Settings, State, View } from './server.js' */
 
 import { Draft, isSame } from './draft.js';
-import { listed, spelled } from './notices.js';
+import { forThePage, listed, spelled } from './notices.js';
 import { Gone, ask, inWords } from './server.js';
 
 const POLL_MS = 300;
+const SHARED = 'The whole set shares this avatar. Run the batch again to convert its other models with it.';
 
 /** What the page keeps of one model while another is open. */
 class Sheet {
@@ -132,7 +133,12 @@ export class Session {
         revision: this.#told.has('outside') ? revision : this.state.revision,
       });
       const { problem, output } = reply.converted ?? reply;
-      const why = problem ? inWords(problem) : 'The file was changed just before. Look at it, and save again.';
+      const isShown = problem && isSame(problem, this.state.problem);
+      const why = isShown
+        ? ''
+        : problem
+          ? inWords(problem)
+          : 'The file was changed just before. Look at it, and save again.';
       this.#told.delete('save');
       if (reply.saved) {
         draft.settle(reply.settings, edits);
@@ -140,6 +146,7 @@ export class Session {
         this.file &&= { ...this.file, text: reply.text };
         this.status = output ? `Saved, and wrote ${output}` : 'Saved the avatar. The model is not converted.';
         this.#told.delete('outside');
+        if (this.file?.is_shared) this.#tell('shared', SHARED);
       }
       if (reply.saved && problem)
         this.#tell('save', `The avatar is saved, but the model is not converted.\n${why}`, true);
@@ -248,6 +255,8 @@ export class Session {
     const replaced = draft.rebase(file.settings);
     this.file = file;
     if (last && last.text !== file.text) this.status = 'Read again from the disk';
+    if (!file.is_new) this.#told.delete('deleted');
+    else if (last && !last.is_new) this.#tell('deleted', `${file.path} was deleted. A save writes it again.`);
     if (!Object.keys(replaced).length) return;
     // A notice that has not been answered grows.
     const all = Object.entries({ ...replaced, ...(this.#told.has('outside') && this.#replaced) });
@@ -256,8 +265,7 @@ export class Session {
     const wasOurs = (/** @type {string} */ key) => key in sheet.saved && isSame(sheet.saved[key], old[key]);
     const describe = (/** @type {string} */ key) =>
       `${spelled(file.settings, key)}, in place of ${spelled(old, key)}${wasOurs(key) ? ', which you saved here' : ''}`;
-    const what = file.is_new ? 'was deleted, so this is the guess again' : 'was changed outside this page';
-    const text = `${file.path} ${what}.\n${listed(Object.keys(old), describe)}`;
+    const text = `${file.path} was changed outside this page.\n${listed(Object.keys(old), describe)}`;
     this.#tell('outside', text, false, { 'Put it back': () => this.change(this.#replaced) });
   }
 
@@ -277,7 +285,7 @@ export class Session {
     this.status = count ? `Placed ${count} joints` : '';
     this.#told.delete('fit');
     const next = Object.keys(offers).length ? ['Drag the joints in the Joint tab to their places.'] : [];
-    const lines = problem ? [inWords(problem)] : [...notes.slice(0, 3), ...next];
+    const lines = problem ? [inWords(problem)] : [...notes.slice(0, 3).map(forThePage), ...next];
     if (lines.length || (!count && what !== 'flags'))
       this.#tell('fit', lines.join('\n') || 'No joint needs to change.');
     await this.#load();

@@ -11,6 +11,7 @@
  * @property {string} reason
  * @property {string | null} next_step
  * @property {boolean} weak
+ * @property {number[]} [joint] If it is about a joint that was placed.
  *
  * @typedef {object} Bone
  * @property {number} node Its index in the character's GLB.
@@ -28,9 +29,10 @@
  * @property {number} height
  * @property {boolean} converted If not, it is shown on its own skeleton and plays nothing.
  * @property {boolean} has_mesh
+ * @property {boolean} has_bones If not, its `bones` are all its nodes.
  * @property {Chip[]} chips
  * @property {Bone[]} bones
- * @property {{message: string}[]} warnings
+ * @property {{kind: string, message: string}[]} warnings
  */
 
 export {};

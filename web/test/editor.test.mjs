@@ -100,7 +100,7 @@ test('a whole repair ends green, changes only its lines, and writes what auto wr
     ['mixamorig:LeftForeArm', 'mixamorig:RightForeArm'],
   );
 
-  await press('Escape', 'n');
+  await press('Escape', '3', 'n');
   await page.keyboard.type('left foot');
   await press('Enter');
   assert.equal(await page.textContent('#verdict'), 'green');
@@ -177,7 +177,6 @@ test('a bare mesh is rigged, and a joint is dragged, nudged and mirrored', async
     gltf.skins = gltf.animations = undefined;
   });
   const { page, click, press, idle } = await edit(t, ['bare.glb']);
-  await press('2');
   await click('[data-fit=rig]');
   await click('[data-slot=LeftLowerLeg]');
   const knee = page.getByLabel('LeftLowerLeg joint');
@@ -191,7 +190,11 @@ test('a bare mesh is rigged, and a joint is dragged, nudged and mirrored', async
     await page.mouse.up().then(idle);
   };
   const [fitted, start] = [await numbers(), await knee.boundingBox()];
-  await drag(120, 0);
+  await drag(400, 0);
+  assert.ok(
+    (await knee.boundingBox()).x < (await page.locator('.cell').last().boundingBox()).x - 15,
+    'it has left the picture',
+  );
   assert.match(await page.textContent('[data-slot=LeftLowerLeg]'), /invalid.*outside/);
   await press('Control+z');
   await drag(0, -12);
@@ -251,14 +254,29 @@ test('an outside edit appears, is merged with others, and clashes aloud', async 
   assert.deepEqual([read(avatar), await boneOf('Chest')], [`${theirs}# late\n`, 'Spine01']);
 });
 
+test('a deleted avatar is written again with its comments, and faults can be skipped', async (t) => {
+  const avatar = converted('deleted');
+  change(avatar, /Neck: .*\n(.*)Head: .*/, 'Neck: # none\n$1Head: # none either');
+  const [{ page, press, notice }, text] = [await edit(t, [avatar]), read(avatar)];
+  const selected = (...keys) => press(...keys).then(() => page.textContent('#slot-name'));
+  assert.deepEqual(
+    [await selected('n'), await selected('PageDown'), await selected('Escape', 'n')],
+    ['Neck unset', 'Head unset', 'Neck unset'],
+  );
+  rmSync(onDesk(avatar));
+  await notice('deleted').waitFor();
+  await press('Control+s');
+  assert.equal(read(avatar), text);
+});
+
 test('an undo while a save is on its way is not lost', async (t) => {
-  const { page, press, idle, boneOf, choose } = await edit(t, [converted('slow')]);
+  const { page, click, boneOf, choose } = await edit(t, [converted('slow')]);
   await choose('Chest', 'Spine01');
   await page.route('**/ask', async (route) => {
     if (route.request().postDataJSON().ask === 'save') await page.keyboard.press('Control+z');
     await route.continue();
   });
-  await press('Control+s').then(idle);
+  await click('#save');
   assert.deepEqual([await boneOf('Chest'), await page.title()], ['Spine', '• toddler · rigmap']);
   assert.equal(rigmap(['check', 'slow/toddler.glb']).slots.Chest.bone, 'Spine01');
 });

@@ -39,6 +39,8 @@ fn a_comment_that_starts_as_one_of_rigmaps_stays() {
 fn a_section_between_braces_gets_a_line_for_each_slot() {
     let edited = with_bone("slots: {Hips: a, Head: b} # few", Slot::Head, Some("c")).unwrap();
     assert_eq!(edited, "slots: # few\n  Hips: a\n  Head: c\n");
+    let edited = with_bone("slots: {\n  Hips: a, # low\n  Head: b # high\n}", Slot::Head, Some("c")).unwrap();
+    assert_eq!(edited, "slots:\n  Hips: a # low\n  Head: c # high\n");
     let error = with_bone("{slots: {Hips: a, Head: b}, rig: x}", Slot::Head, Some("c")).unwrap_err();
     assert!(error.next_step().unwrap().contains("a line of its own"), "{error}");
 }

@@ -42,11 +42,10 @@ pub(super) struct Converted {
 
 /// Those that need a person come first, and then the weak ones.
 pub(super) fn list(path: &Path, opener: &Opener) -> Result<Vec<Entry>> {
-    let mut entries = match Draft::all_in(path, opener) {
+    let entries = match Draft::all_in(path, opener) {
         Some(drafts) => in_folder(path, drafts)?,
         None => vec![alone(path, opener)?],
     };
-    entries.sort_by_key(|entry| std::cmp::Reverse(entry.verdict as u8));
     let none =
         || Error::usage("there is no avatar in this folder").next("give a model, or the output folder of a batch");
     if entries.is_empty() { Err(none().in_file(path)) } else { Ok(entries) }
@@ -97,6 +96,9 @@ fn in_folder(folder: &Path, drafts: Vec<Draft>) -> Result<Vec<Entry>> {
     entries.par_iter_mut().for_each(|entry| {
         entry.verdict = rows.get(&entry.name).and_then(|row| verdict_of(row)).unwrap_or_else(|| entry.checked());
     });
+    // Pointing at the body cannot mend a file that could not be read.
+    let has_failed = |entry: &Entry| rows.get(&entry.name).is_some_and(|row| row.status == Verdict::Failed);
+    entries.sort_by_key(|entry| (std::cmp::Reverse(entry.verdict as u8), has_failed(entry)));
     Ok(entries)
 }
 

@@ -1,7 +1,7 @@
 //! An avatar as the page sees it: a flat list of settings, so that two people's changes clash only where they meet.
 //!
 //! The keys are `size`, `up`, `forward`, `rest`, `legs` and `reviewed`, and `slots.`, `offsets.` and `joints.` before a
-//! slot, and `parts.` before a part's name. Null is what an avatar means by saying nothing.
+//! slot, and `parts.` before a part's name. Null is what an avatar means by saying nothing, and for a part that it is kept.
 
 use crate::avatar::{Avatar, Rest, Size};
 use crate::model::parts::choice::{choices, choose};
@@ -35,7 +35,7 @@ pub(super) fn of(avatar: &Avatar, scene: &Scene) -> Settings {
             .map(|(section, value)| (format!("{section}.{slot}"), value))
     };
     let parts = choices(scene, avatar, &Options::default()).into_iter();
-    let parts = parts.map(|(name, part)| (format!("parts.{name}"), json!(part.left_out.is_none())));
+    let parts = parts.map(|(name, part)| (format!("parts.{name}"), json!(part.left_out.map(|_| false))));
     let all = whole.into_iter().map(|(key, value)| (key.into(), value)).chain(Slot::all().flat_map(of_slot));
     all.chain(parts).filter(|(_, value)| !value.is_null()).collect()
 }

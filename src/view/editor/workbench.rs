@@ -16,8 +16,8 @@ pub(super) struct Workbench {
     /// Its place in the list, and its file's stamp when that was read.
     pub key: (usize, String),
     loaded: Loaded,
-    /// The avatar's text while it has no file.
-    guess: Option<String>,
+    /// The avatar's text while it has no file: what was last read, so that deleting it loses nothing, or else the guess.
+    fallback: Option<String>,
     /// For the last text.
     mapped: Option<(String, Model)>,
 }
@@ -25,7 +25,7 @@ pub(super) struct Workbench {
 impl Workbench {
     pub fn new(key: (usize, String), draft: &Draft) -> Result<Self> {
         draft.opener.check_assets()?;
-        Ok(Self { key, loaded: draft.opener.load(&draft.source)?, guess: None, mapped: None })
+        Ok(Self { key, loaded: draft.opener.load(&draft.source)?, fallback: None, mapped: None })
     }
 
     /// With all its parts.
@@ -34,10 +34,10 @@ impl Workbench {
     }
 
     pub fn stored_text(&mut self, draft: &Draft, saved: &Saved) -> Result<String> {
-        match (saved.text(), &self.guess) {
-            (Some(text), _) => text.map_err(|error| error.in_file(&draft.avatar)),
-            (None, Some(guess)) => Ok(guess.clone()),
-            (None, None) => Ok(self.guess.insert(draft.guess(self.loaded.clone())?).clone()),
+        match (saved.text(), &self.fallback) {
+            (Some(text), _) => Ok(self.fallback.insert(text.map_err(|error| error.in_file(&draft.avatar))?).clone()),
+            (None, Some(text)) => Ok(text.clone()),
+            (None, None) => Ok(self.fallback.insert(draft.guess(self.loaded.clone())?).clone()),
         }
     }
 
@@ -65,7 +65,7 @@ impl Workbench {
         let mut edits = Settings::new();
         edits.extend(flags.height.map(|height| ("size".into(), json!({ "height": height }))));
         let named = choices(self.scene(), &avatar, flags).into_iter().filter(|(_, part)| part.is_fixed);
-        edits.extend(named.map(|(name, part)| (format!("parts.{name}"), json!(part.left_out.is_none()))));
+        edits.extend(named.map(|(name, part)| (format!("parts.{name}"), json!(part.left_out.map(|_| false)))));
         avatar = settings::applied(avatar, &edits, self.scene())?;
         let Options { rig, repair, fingers, .. } = *flags;
         let options = Options { rig, repair, fingers, is_for_a_set: false, ..draft.opener.options.clone() };
