@@ -8,6 +8,7 @@ use super::opener::{Loaded, Opener};
 use super::paths::{folder_of, relative_to, same_file};
 use super::read::{read_at_most, unreadable};
 use super::write::{Existing, Guard};
+use super::yaml_kind::YamlKind;
 use crate::avatar::Avatar;
 use crate::limits::YAML_BYTES;
 use crate::model::Companions;
@@ -42,6 +43,10 @@ impl Draft {
     /// For a model or an avatar, as [`crate::auto`] would take it.
     pub fn of(path: &Path, opener: &Opener) -> Result<Self> {
         path.metadata().map_err(|error| unreadable(path, &error))?;
+        if YamlKind::of_file(path).is_some_and(|kind| !matches!(kind, YamlKind::Avatar | YamlKind::Unknown)) {
+            let error = Error::usage("this is another kind of YAML file than an avatar");
+            return Err(error.next("give a model, an avatar, or the output folder of a batch").in_file(path));
+        }
         let (source, avatar) = if is_yaml(path) {
             (model_of(path, named_source(path).as_deref())?, path.to_owned())
         } else {

@@ -204,3 +204,12 @@ fn a_batchs_model_keeps_its_batchs_options_or_else_its_output() {
     });
     assert!(fs::read(&output).unwrap() == before && fs::read_to_string(&avatar).unwrap().contains("Neck: Neck"));
 }
+
+#[test]
+fn what_it_cannot_edit_is_refused_before_it_listens() {
+    let folder = humans(&[]);
+    let refusal = |path: &Path| Editor::open(path, &EditorOptions::default()).err().unwrap().cause().to_owned();
+    assert_eq!(refusal(folder.path()), "there is no avatar in this folder");
+    assert_eq!(refusal(&folder.path().join("hero.glb")), "there is no such file");
+    assert_eq!(refusal("examples/set.yaml".as_ref()), "this is another kind of YAML file than an avatar");
+}
