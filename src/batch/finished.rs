@@ -4,11 +4,11 @@ use super::avatars::Avatars;
 use super::cache::{Cache, write_if_changed};
 use super::convert::Converter;
 use super::job::Job;
-use super::report::Row;
+use super::report::{Row, forget_patterns_that_match};
 use super::set::Set;
 use super::settings::Settings;
-use super::{forget_patterns_that_match, stored};
-use crate::files::draft::Draft;
+use super::stored;
+use crate::files::editing::AvatarFile;
 use crate::files::names::{BATCH_FOLDER, REPORT_FILE};
 use crate::files::read::{is_foreign, read};
 use crate::files::write::Guard;
@@ -32,15 +32,15 @@ impl Finished {
     }
 
     /// Each model's name in the report, and its avatar, in order.
-    pub fn drafts(&self) -> Result<Vec<(String, Draft)>> {
+    pub fn avatar_files(&self) -> Result<Vec<(String, AvatarFile)>> {
         let set = Set { clips: Vec::new(), ..self.set.clone() };
         self.with_converter(&set, &Guard::default(), |converter, settings| {
-            let draft = |job: &Job| {
+            let file = |job: &Job| {
                 let (avatar, is_shared) = converter.avatar_in_use(job);
                 let opener = settings.opener.with(Options { avatar: None, ..converter.options(job) });
-                (job.name(&self.folder), Draft { source: job.sources[0].path.clone(), avatar, opener, is_shared })
+                (job.name(&self.folder), AvatarFile { source: job.sources[0].path.clone(), avatar, opener, is_shared })
             };
-            self.jobs.iter().map(draft).collect()
+            self.jobs.iter().map(file).collect()
         })
     }
 

@@ -49,10 +49,11 @@ pub(crate) use {
 use crate::files::names::REPORT_FILE;
 use crate::files::paths::reachable;
 use crate::files::write::Guard;
-use crate::{Error, Options, Result, Warning, WarningKind, pattern};
+use crate::{Error, Result, Warning, WarningKind};
 use avatars::Avatars;
 use cache::{Cache, write_if_changed};
 use convert::Converter;
+use report::forget_patterns_that_match;
 use settings::Settings;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -104,19 +105,6 @@ pub fn run(set: &Set, progress: impl Fn(Progress) + Sync) -> Result<BatchReport>
     #[cfg(feature = "pictures")]
     drawn.transpose()?;
     Ok(report)
-}
-
-/// A pattern for the whole set is a mistake only if it matches in no model.
-fn forget_patterns_that_match(options: &Options, rows: &mut [Row]) {
-    let Options { exclude, include, clips, skip, .. } = options;
-    for (key, patterns) in [("exclude", exclude), ("include", include), ("clip", clips), ("skip", skip)] {
-        for subject in patterns.iter().map(|pattern| pattern::subject(key, pattern)) {
-            let is_other = |warning: &Warning| warning.subject != subject;
-            if rows.iter().any(|row| row.output.is_some() && row.warnings.iter().all(is_other)) {
-                rows.iter_mut().for_each(|row| row.warnings.retain(is_other));
-            }
-        }
-    }
 }
 
 /// A slip in one bone's name makes the avatar fit no model at all.

@@ -6,7 +6,7 @@ use crate::model::report::{as_text, as_text_or_null};
 use crate::motion::Penetration;
 use crate::optimize::OptimizeReport;
 use crate::scene::rounded;
-use crate::{Character, Error, Model, RigVerdict, Status, Warning, WarningKind};
+use crate::{Character, Error, Model, Options, RigVerdict, Status, Warning, WarningKind, pattern};
 use serde::{Deserialize, Serialize, Serializer};
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -149,6 +149,19 @@ impl Problem {
     pub fn to_error(&self) -> Error {
         let error = self.file.iter().fold(Error::file(&self.message), |error, file| error.in_file(file));
         self.next_step.iter().fold(self.line.into_iter().fold(error, Error::at_line), Error::next)
+    }
+}
+
+/// A pattern for the whole set is a mistake only if it matches in no model.
+pub(super) fn forget_patterns_that_match(options: &Options, rows: &mut [Row]) {
+    let Options { exclude, include, clips, skip, .. } = options;
+    for (key, patterns) in [("exclude", exclude), ("include", include), ("clip", clips), ("skip", skip)] {
+        for subject in patterns.iter().map(|pattern| pattern::subject(key, pattern)) {
+            let is_other = |warning: &Warning| warning.subject != subject;
+            if rows.iter().any(|row| row.output.is_some() && row.warnings.iter().all(is_other)) {
+                rows.iter_mut().for_each(|row| row.warnings.retain(is_other));
+            }
+        }
     }
 }
 

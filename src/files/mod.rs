@@ -7,7 +7,7 @@ pub(crate) mod assign;
 pub(crate) mod auto;
 pub(crate) mod avatar_file;
 #[cfg(feature = "editor")]
-pub(crate) mod draft;
+pub(crate) mod editing;
 pub(crate) mod export;
 pub(crate) mod extract;
 pub(crate) mod gather;

@@ -2,7 +2,7 @@
 
 use crate::batch::{Finished, Problem, Row, Verdict, may_have_made, read_report};
 use crate::export::Format;
-use crate::files::draft::{Draft, batch_folder};
+use crate::files::editing::{AvatarFile, batch_folder};
 use crate::files::names::{avatar_stem, named, output_ending};
 use crate::files::paths::{folder_of, resolved};
 use crate::{Error, Opener, Options, Result, RigVerdict};
@@ -18,7 +18,7 @@ pub(super) struct Entry {
     /// As it is saved. A model that cannot be read is red.
     pub verdict: RigVerdict,
     #[serde(skip)]
-    pub draft: Draft,
+    pub file: AvatarFile,
     #[serde(skip)]
     conversion: Conversion,
 }
@@ -42,8 +42,8 @@ pub(super) struct Converted {
 
 /// Those that need a person come first, and then the weak ones.
 pub(super) fn list(path: &Path, opener: &Opener) -> Result<Vec<Entry>> {
-    let entries = match Draft::all_in(path, opener) {
-        Some(drafts) => in_folder(path, drafts)?,
+    let entries = match AvatarFile::all_in(path, opener) {
+        Some(avatar_files) => in_folder(path, avatar_files)?,
         None => vec![alone(path, opener)?],
     };
     let none =
@@ -54,42 +54,42 @@ pub(super) fn list(path: &Path, opener: &Opener) -> Result<Vec<Entry>> {
 /// The models of the last batch in a folder, if it has kept its options.
 fn of_batch(folder: &Path) -> Result<Vec<Entry>> {
     let Some(batch) = Finished::open(folder)?.map(Arc::new) else { return Ok(Vec::new()) };
-    let entry = |(index, (name, draft))| Entry {
+    let entry = |(index, (name, file))| Entry {
         name,
         verdict: RigVerdict::Red,
-        draft,
+        file,
         conversion: Conversion::Batch(batch.clone(), index),
     };
-    Ok(batch.drafts()?.into_iter().enumerate().map(entry).collect())
+    Ok(batch.avatar_files()?.into_iter().enumerate().map(entry).collect())
 }
 
 /// One of a batch's models stays that, however it is named.
 fn alone(path: &Path, opener: &Opener) -> Result<Entry> {
-    let draft = Draft::of(path, opener)?;
+    let file = AvatarFile::of(path, opener)?;
     let members =
-        batch_folder(folder_of(&draft.avatar)).map(|folder| of_batch(&folder)).transpose()?.unwrap_or_default();
-    let member = members.into_iter().find(|entry| entry.draft.is_same_as(&draft));
-    let name = draft.source.file_stem().unwrap_or_default().to_string_lossy().into();
-    Ok(member.unwrap_or_else(|| outside_a_batch(name, draft, path)))
+        batch_folder(folder_of(&file.avatar)).map(|folder| of_batch(&folder)).transpose()?.unwrap_or_default();
+    let member = members.into_iter().find(|entry| entry.file.is_same_as(&file));
+    let name = file.source.file_stem().unwrap_or_default().to_string_lossy().into();
+    Ok(member.unwrap_or_else(|| outside_a_batch(name, file, path)))
 }
 
 /// `path` is the model or its avatar. An earlier batch than its folder's last may have had it.
-fn outside_a_batch(name: String, draft: Draft, path: &Path) -> Entry {
-    let output = named(folder_of(&draft.avatar), avatar_stem(&draft.avatar), &output_ending(Format::Glb));
-    let is_a_batchs = batch_folder(folder_of(&draft.avatar)).is_some_and(|folder| may_have_made(&folder, &output));
+fn outside_a_batch(name: String, file: AvatarFile, path: &Path) -> Entry {
+    let output = named(folder_of(&file.avatar), avatar_stem(&file.avatar), &output_ending(Format::Glb));
+    let is_a_batchs = batch_folder(folder_of(&file.avatar)).is_some_and(|folder| may_have_made(&folder, &output));
     let conversion = if is_a_batchs { Conversion::Unknown } else { Conversion::Auto(path.into()) };
-    Entry { name, verdict: RigVerdict::Red, draft, conversion }
+    Entry { name, verdict: RigVerdict::Red, file, conversion }
 }
 
-fn in_folder(folder: &Path, drafts: Vec<Draft>) -> Result<Vec<Entry>> {
+fn in_folder(folder: &Path, avatar_files: Vec<AvatarFile>) -> Result<Vec<Entry>> {
     let top = batch_folder(folder).unwrap_or(folder.into());
     let (mut entries, real) = (of_batch(&top)?, resolved(folder));
-    entries.retain(|entry| top == folder || resolved(&entry.draft.avatar).starts_with(&real));
-    let listed: HashSet<_> = entries.iter().map(|entry| resolved(&entry.draft.source)).collect();
-    for draft in drafts.into_iter().filter(|draft| !listed.contains(&resolved(&draft.source))) {
-        let (avatar, below) = (draft.avatar.clone(), draft.avatar.strip_prefix(folder).unwrap_or(&draft.avatar));
+    entries.retain(|entry| top == folder || resolved(&entry.file.avatar).starts_with(&real));
+    let listed: HashSet<_> = entries.iter().map(|entry| resolved(&entry.file.source)).collect();
+    for file in avatar_files.into_iter().filter(|file| !listed.contains(&resolved(&file.source))) {
+        let (avatar, below) = (file.avatar.clone(), file.avatar.strip_prefix(folder).unwrap_or(&file.avatar));
         let name = below.with_file_name(avatar_stem(below)).to_string_lossy().replace('\\', "/");
-        entries.push(outside_a_batch(name, draft, &avatar));
+        entries.push(outside_a_batch(name, file, &avatar));
     }
     let rows = read_report(&top).1;
     let rows: HashMap<_, _> = rows.iter().map(|row| (&row.name, row)).collect();
@@ -113,14 +113,14 @@ impl Entry {
     }
 
     fn checked(&self) -> RigVerdict {
-        let opener = self.draft.opener.with(Options { textures: false, ..self.draft.opener.options.clone() });
-        opener.model(&self.draft.avatar).map_or(RigVerdict::Red, |model| model.report.verdict)
+        let opener = self.file.opener.with(Options { textures: false, ..self.file.opener.options.clone() });
+        opener.model(&self.file.avatar).map_or(RigVerdict::Red, |model| model.report.verdict)
     }
 
     /// A model with a red slot gets no output, and that is no problem.
     pub fn convert(&self) -> Converted {
         let auto = |path: &Path| {
-            let done = crate::auto(path, &self.draft.opener.options)?;
+            let done = crate::auto(path, &self.file.opener.options)?;
             Ok(Converted { output: done.converted.map(|converted| converted.0), problem: None })
         };
         let converted = match &self.conversion {

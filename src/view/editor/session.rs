@@ -6,7 +6,7 @@ use super::settings::{self, Settings};
 use super::workbench::{Workbench, advice};
 use crate::avatar::PerSlot;
 use crate::batch::Problem;
-use crate::files::draft::{Draft, Saved};
+use crate::files::editing::{AvatarFile, Saved};
 use crate::model::parts::choice::choices;
 use crate::{Error, Opener, Options, Result, Slot, Warning, WarningKind};
 use serde::Deserialize;
@@ -98,9 +98,9 @@ impl Session {
         }
         let mut session = Self { entries, flags: differ(options, &plain).then(|| options.clone()), workbench: None };
         if session.entries.len() == 1 {
-            let (draft, workbench) = session.open(0)?;
-            let text = workbench.stored_text(draft, &draft.read()?)?;
-            session.entries[0].verdict = workbench.model(draft, text)?.report.verdict;
+            let (file, workbench) = session.open(0)?;
+            let text = workbench.stored_text(file, &file.read()?)?;
+            session.entries[0].verdict = workbench.model(file, text)?.report.verdict;
         }
         Ok(session)
     }
@@ -109,16 +109,16 @@ impl Session {
         self.entries.iter().map(|entry| entry.name.clone()).collect()
     }
 
-    fn open(&mut self, index: usize) -> Result<(&Draft, &mut Workbench)> {
-        let draft = &self.entries[index].draft;
-        let key = (index, draft.source_stamp());
+    fn open(&mut self, index: usize) -> Result<(&AvatarFile, &mut Workbench)> {
+        let file = &self.entries[index].file;
+        let key = (index, file.source_stamp());
         let kept = self.workbench.take().filter(|workbench| workbench.key == key);
-        Ok((draft, self.workbench.insert(kept.map_or_else(|| Workbench::new(key, draft), Ok)?)))
+        Ok((file, self.workbench.insert(kept.map_or_else(|| Workbench::new(key, file), Ok)?)))
     }
 
     pub fn answer(&mut self, Question { model, edits, topic }: Question, wrote: &dyn Fn(&Path)) -> Result<Reply> {
         let unknown = || Error::usage("the editor was not given this model").next("choose one from the list");
-        let saved = self.entries.get(model).ok_or_else(unknown)?.draft.read();
+        let saved = self.entries.get(model).ok_or_else(unknown)?.file.read();
         let json = match topic {
             Topic::Models => json!({ "models": self.entries, "has_flags": self.flags.is_some() }),
             Topic::Revision => json!({ "revision": saved?.revision }),
@@ -131,17 +131,17 @@ impl Session {
                 return Ok(Reply { json, files: files.new });
             }
             Topic::Advice { slot } => {
-                let (draft, workbench) = self.open(model)?;
-                let text = workbench.edited_text(draft, &saved?, &edits)?;
-                advice(workbench.model(draft, text)?, slot, draft)?
+                let (file, workbench) = self.open(model)?;
+                let text = workbench.edited_text(file, &saved?, &edits)?;
+                advice(workbench.model(file, text)?, slot, file)?
             }
             Topic::Fit { what } => {
                 let [rig, repair, fingers] = [Fit::Rig, Fit::Repair, Fit::Fingers].map(|it| it == what);
                 let given = self.flags.clone().filter(|_| what == Fit::Flags);
-                let (draft, workbench) = self.open(model)?;
-                let avatar = draft.parse(&workbench.edited_text(draft, &saved?, &edits)?)?;
+                let (file, workbench) = self.open(model)?;
+                let avatar = file.parse(&workbench.edited_text(file, &saved?, &edits)?)?;
                 workbench.fitted(
-                    draft,
+                    file,
                     avatar,
                     &given.unwrap_or(Options { rig, repair, fingers, ..Options::default() }),
                 )?
@@ -163,21 +163,21 @@ impl Session {
         files: &mut Files,
         json: &mut Value,
     ) -> Result<()> {
-        let (draft, workbench) = self.open(index)?;
-        let (stored, options) = (workbench.stored_text(draft, saved)?, &draft.opener.options);
-        let avatar = draft.parse(&stored)?;
+        let (file, workbench) = self.open(index)?;
+        let (stored, options) = (workbench.stored_text(file, saved)?, &file.opener.options);
+        let avatar = file.parse(&stored)?;
         json["file"] = json!({
-            "path": draft.avatar.to_string_lossy(),
+            "path": file.avatar.to_string_lossy(),
             "is_new": saved.text().is_none(),
-            "is_shared": draft.is_shared,
+            "is_shared": file.is_shared,
             "text": stored,
             "settings": settings::of(&avatar, workbench.scene()),
             "parts": choices(workbench.scene(), &settings::applied(avatar, edits, workbench.scene())?, options),
             "fixed_height": options.height,
         });
-        let text = workbench.edited_text(draft, saved, edits)?;
+        let text = workbench.edited_text(file, saved, edits)?;
         json["text"] = json!(text);
-        let model = workbench.model(draft, text)?;
+        let model = workbench.model(file, text)?;
         let (report, places) = (&model.report, model.joint_places());
         json["view"] = json!({
             "source": files.source(model)?,
@@ -199,14 +199,14 @@ impl Session {
 
     /// An avatar that no command could read is not saved. One with a red slot is, and gets no output.
     fn save(&mut self, index: usize, saved: &Saved, edits: &Settings, wrote: &dyn Fn(&Path)) -> Result<Value> {
-        let (draft, workbench) = self.open(index)?;
-        let text = workbench.edited_text(draft, saved, edits)?;
-        let model = workbench.model(draft, text.clone())?;
-        if !draft.write(saved, &text, &model.inputs)? {
+        let (file, workbench) = self.open(index)?;
+        let text = workbench.edited_text(file, saved, edits)?;
+        let model = workbench.model(file, text.clone())?;
+        if !file.write(saved, &text, &model.inputs)? {
             return Ok(json!({ "saved": false }));
         }
-        wrote(&draft.avatar);
-        let (avatar, verdict) = (draft.parse(&text)?, model.report.verdict);
+        wrote(&file.avatar);
+        let (avatar, verdict) = (file.parse(&text)?, model.report.verdict);
         let (settings, entry) = (settings::of(&avatar, workbench.scene()), &mut self.entries[index]);
         entry.verdict = verdict;
         let converted = entry.convert();

@@ -2,7 +2,7 @@
 
 use super::settings::{self, Settings};
 use crate::avatar::{Avatar, BoneNames, Bones, rewritten};
-use crate::files::draft::{Draft, Saved};
+use crate::files::editing::{AvatarFile, Saved};
 use crate::files::opener::Loaded;
 use crate::model::parts::choice::choices;
 use crate::scene::NodeId;
@@ -23,9 +23,9 @@ pub(super) struct Workbench {
 }
 
 impl Workbench {
-    pub fn new(key: (usize, String), draft: &Draft) -> Result<Self> {
-        draft.opener.check_assets()?;
-        Ok(Self { key, loaded: draft.opener.load(&draft.source)?, fallback: None, mapped: None })
+    pub fn new(key: (usize, String), file: &AvatarFile) -> Result<Self> {
+        file.opener.check_assets()?;
+        Ok(Self { key, loaded: file.opener.load(&file.source)?, fallback: None, mapped: None })
     }
 
     /// With all its parts.
@@ -33,43 +33,43 @@ impl Workbench {
         &self.loaded.decoded.scene
     }
 
-    pub fn stored_text(&mut self, draft: &Draft, saved: &Saved) -> Result<String> {
+    pub fn stored_text(&mut self, file: &AvatarFile, saved: &Saved) -> Result<String> {
         match (saved.text(), &self.fallback) {
-            (Some(text), _) => Ok(self.fallback.insert(text.map_err(|error| error.in_file(&draft.avatar))?).clone()),
+            (Some(text), _) => Ok(self.fallback.insert(text.map_err(|error| error.in_file(&file.avatar))?).clone()),
             (None, Some(text)) => Ok(text.clone()),
-            (None, None) => Ok(self.fallback.insert(draft.guess(self.loaded.clone())?).clone()),
+            (None, None) => Ok(self.fallback.insert(file.guess(self.loaded.clone())?).clone()),
         }
     }
 
     /// The avatar's text with the edits in it.
-    pub fn edited_text(&mut self, draft: &Draft, saved: &Saved, edits: &Settings) -> Result<String> {
-        let text = self.stored_text(draft, saved)?;
-        let wanted = settings::applied(draft.parse(&text)?, edits, self.scene())?;
-        if draft.is_shared && wanted.given_joints().set().next().is_some() {
+    pub fn edited_text(&mut self, file: &AvatarFile, saved: &Saved, edits: &Settings) -> Result<String> {
+        let text = self.stored_text(file, saved)?;
+        let wanted = settings::applied(file.parse(&text)?, edits, self.scene())?;
+        if file.is_shared && wanted.given_joints().set().next().is_some() {
             let error = Error::usage("the whole set shares this avatar, and `joints` fit one model only");
-            return Err(error.next("undo that, or run the batch without --avatar").in_file(&draft.avatar));
+            return Err(error.next("undo that, or run the batch without --avatar").in_file(&file.avatar));
         }
-        rewritten(&text, &wanted).map_err(|error| error.in_file(&draft.avatar))
+        rewritten(&text, &wanted).map_err(|error| error.in_file(&file.avatar))
     }
 
-    pub fn model(&mut self, draft: &Draft, text: String) -> Result<&Model> {
+    pub fn model(&mut self, file: &AvatarFile, text: String) -> Result<&Model> {
         let model = match self.mapped.take().filter(|(mapped, _)| *mapped == text) {
             Some((_, model)) => model,
-            None => draft.model(self.loaded.clone(), draft.parse(&text)?, draft.opener.options.clone())?,
+            None => file.model(self.loaded.clone(), file.parse(&text)?, file.opener.options.clone())?,
         };
         Ok(&self.mapped.insert((text, model)).1)
     }
 
     /// The edits that do to the avatar what the `flags` of `auto` would. Joints that were not found are only offered.
-    pub fn fitted(&self, draft: &Draft, mut avatar: Avatar, flags: &Options) -> Result<Value> {
+    pub fn fitted(&self, file: &AvatarFile, mut avatar: Avatar, flags: &Options) -> Result<Value> {
         let mut edits = Settings::new();
         edits.extend(flags.height.map(|height| ("size".into(), json!({ "height": height }))));
         let named = choices(self.scene(), &avatar, flags).into_iter().filter(|(_, part)| part.is_fixed);
         edits.extend(named.map(|(name, part)| (format!("parts.{name}"), json!(part.left_out.map(|_| false)))));
         avatar = settings::applied(avatar, &edits, self.scene())?;
         let Options { rig, repair, fingers, .. } = *flags;
-        let options = Options { rig, repair, fingers, is_for_a_set: false, ..draft.opener.options.clone() };
-        let (model, mut offers) = (draft.model(self.loaded.clone(), avatar, options)?, BTreeMap::new());
+        let options = Options { rig, repair, fingers, is_for_a_set: false, ..file.opener.options.clone() };
+        let (model, mut offers) = (file.model(self.loaded.clone(), avatar, options)?, BTreeMap::new());
         for joint in model.new_joints() {
             match joint.is_placed {
                 true => drop(edits.insert(format!("joints.{}", joint.slot), json!(joint.at.to_array()))),
@@ -84,7 +84,7 @@ impl Workbench {
 }
 
 /// For one slot: the likely bones, what speaks against each of the others, and the twin of its own.
-pub(super) fn advice(model: &Model, slot: Slot, draft: &Draft) -> Result<Value> {
+pub(super) fn advice(model: &Model, slot: Slot, file: &AvatarFile) -> Result<Value> {
     let (bones, names) = (Bones::new(&model.scene, &model.bind), BoneNames::new(&model.scene));
     let (choosing, world_from_bind) = (model.choosing(&bones), model.world_from_bind());
     let flip = world_from_bind.inverse() * glam::DAffine3::from_scale(DVec3::new(-1.0, 1.0, 1.0)) * world_from_bind;
@@ -94,7 +94,7 @@ pub(super) fn advice(model: &Model, slot: Slot, draft: &Draft) -> Result<Value> 
     let spelled = typed.map(|typed| nearest(typed, bones.ids().map(|id| bones.name(id)), 2)).unwrap_or_default();
     let hinted =
         spelled.into_iter().flat_map(|name| names.find(name)).chain(other.and_then(|it| twin(choosing.sound[it]?)));
-    let likely = choosing.likely(slot, hinted.collect(), &draft.opener.profiles()?);
+    let likely = choosing.likely(slot, hinted.collect(), &file.opener.profiles()?);
     let objections: BTreeMap<_, _> =
         model.scene.ids().filter_map(|id| Some((id.0, choosing.objection(slot, id)?))).collect();
     let mirror = other.zip(model.map[slot].and_then(twin));

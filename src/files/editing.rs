@@ -16,7 +16,7 @@ use crate::{Error, ErrorKind, Model, Options, Result, text, yaml};
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub(crate) struct Draft {
+pub(crate) struct AvatarFile {
     pub source: PathBuf,
     /// It need not exist yet.
     pub avatar: PathBuf,
@@ -39,7 +39,7 @@ impl Saved {
     }
 }
 
-impl Draft {
+impl AvatarFile {
     /// For a model or an avatar, as [`crate::auto`] would take it.
     pub fn of(path: &Path, opener: &Opener) -> Result<Self> {
         path.metadata().map_err(|error| unreadable(path, &error))?;
