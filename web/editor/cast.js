@@ -16,14 +16,14 @@ export class Cast {
   }
 
   render() {
-    const [{ models, index, sheets }, list] = [this.#session, box('models')];
+    const [{ models, index, records }, list] = [this.#session, box('models')];
     for (const id of ['cast', 'previous', 'next']) box(id).hidden = models.length < 2;
     button('previous').disabled = index === 0;
     button('next').disabled = index === models.length - 1;
     for (const [i, { name, verdict }] of models.entries()) {
       const [chip, , mark] = (list.children[i] ?? list.appendChild(this.#row(name, i))).children;
       if (chip.textContent !== verdict) Object.assign(chip, { className: `chip ${verdict}`, textContent: verdict });
-      mark.textContent = sheets[i]?.draft.isDirty ? 'unsaved' : '';
+      mark.textContent = records[i]?.draft.isDirty ? 'unsaved' : '';
     }
     const count = (/** @type {string} */ wanted) => models.filter(({ verdict }) => verdict === wanted).length;
     const counts = ['red', 'weak', 'green'].filter(count).map((verdict) => `${count(verdict)} ${verdict}`);

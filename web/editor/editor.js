@@ -62,7 +62,7 @@ export class Editor {
     NARROW.addEventListener('change', () => this.tab === 'slots' && this.#show('bone'));
     addEventListener(
       'beforeunload',
-      (event) => session.sheets.some(({ draft }) => draft.isDirty) && event.preventDefault(),
+      (event) => session.records.some(({ draft }) => draft.isDirty) && event.preventDefault(),
     );
     this.#bindKeys();
     session.start();
@@ -164,7 +164,7 @@ export class Editor {
   /** @param {string} slot */
   select(slot) {
     const chip = this.chips.find((chip) => chip.slot === slot);
-    const needsBone = chip && chip.status !== 'ok' && !chip.joint && !this.session.sheet.offers[slot];
+    const needsBone = chip && chip.status !== 'ok' && !chip.joint && !this.session.record.offers[slot];
     if (needsBone || !TABS.slice(0, 3).includes(this.tab)) this.tab = 'bone';
     if (this.tab === 'bone' && this.session.view?.has_fitted_bones) this.tab = 'joint';
     this.#lastSlot = slot;

@@ -21,9 +21,9 @@ export function rounded(view, point) {
  * @param {string} slot
  * @returns {number[] | undefined}
  */
-export function jointOf({ draft, view, sheet, file }, slot) {
+export function jointOf({ draft, view, record, file }, slot) {
   if (file?.is_shared) return undefined;
-  const found = view?.joints[slot] ?? sheet.offers[slot];
+  const found = view?.joints[slot] ?? record.offers[slot];
   return draft.value(`joints.${slot}`) ?? (view && found && rounded(view, found));
 }
 

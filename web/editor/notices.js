@@ -1,8 +1,10 @@
 /** Messages that stay until their cause has gone or a person has answered them. */
 
 /** @import { Settings } from './server.js' */
+/** @import { Session } from './session.js' */
 
 import { box, make } from '../stage/dom.js';
+import { inWords } from './server.js';
 
 /**
  * @typedef {object} Notice
@@ -25,6 +27,32 @@ export function showNotices(notices) {
   });
   for (const old of shown) if (!elements.includes(old)) old.remove();
   box('notices').append(...elements.filter((element) => !element.isConnected));
+}
+
+/** What stands in the way of a save now. @param {Session} session */
+export function troubles(session) {
+  const { draft, state, isGone } = session;
+  const [{ edits, stored, clashes }, notices] = [draft, /** @type {Notice[]} */ ([])];
+  if (isGone) {
+    const kept = listed(Object.keys(edits), (key) => spelled(edits, key), Infinity);
+    const text =
+      'rigmap does not answer, so nothing can be checked or saved. If it was stopped, run rigmap edit again.';
+    const rest = kept && `\nThese edits are kept in this page, and the File tab can download the avatar:\n${kept}`;
+    notices.push({ id: 'gone', isError: true, text: text + rest });
+  }
+  if (state.problem) notices.push({ id: 'problem', isError: true, text: inWords(state.problem) });
+  if (clashes.length) {
+    const both = listed(clashes, (key) => `${spelled(edits, key)} here, and ${spelled(stored, key)} in the file`);
+    const keep = (/** @type {() => Settings | undefined} */ side) => () =>
+      session.change(Object.fromEntries(session.draft.clashes.map((key) => [key, side()?.[key] ?? null])));
+    const actions = {
+      'Keep mine': keep(() => session.draft.edits),
+      'Take the file’s': keep(() => session.draft.stored),
+    };
+    const text = `The file was changed where you have unsaved edits. Choose before you save.\n${both}`;
+    notices.push({ id: 'clash', isError: true, text, actions });
+  }
+  return notices;
 }
 
 /** Without the clauses that send a person to the command line for what this page does. @param {string} text */

@@ -4,14 +4,18 @@
 /** @import { Advice, AvatarFile, Model, Settings, State, View } from './server.js' */
 
 import { Draft, isSame } from './draft.js';
-import { forThePage, listed, spelled } from './notices.js';
+import { forThePage, listed, spelled, troubles } from './notices.js';
 import { Gone, ask, inWords } from './server.js';
 
 const POLL_MS = 300;
+/** It carries the edits over a reload. A browser that blocks site data has none. */
+const storage = await Promise.resolve()
+  .then(() => sessionStorage)
+  .catch(() => undefined);
 const SHARED = 'The whole set shares this avatar. Run the batch again to convert its other models with it.';
 
 /** What the page keeps of one model while another is open. */
-class Sheet {
+class ModelRecord {
   draft = new Draft();
   /** Joints that could not be fitted, at places to drag them from. @type {Record<string, number[]>} */
   offers = {};
@@ -43,8 +47,8 @@ export class Session {
   isGone = false;
   /** How many tasks are in hand. */
   busy = 0;
-  /** @type {Sheet[]} */
-  sheets = [];
+  /** @type {ModelRecord[]} */
+  records = [];
   /** Those that a person dismisses. @type {Map<string, Notice>} */
   #told = new Map();
   /** The values that outside changes have replaced. @type {Settings} */
@@ -53,12 +57,12 @@ export class Session {
   #isStale = false;
   #hasFlags = false;
 
-  get sheet() {
-    return (this.sheets[this.index] ??= new Sheet());
+  get record() {
+    return (this.records[this.index] ??= new ModelRecord());
   }
 
   get draft() {
-    return this.sheet.draft;
+    return this.record.draft;
   }
 
   get canSave() {
@@ -66,14 +70,13 @@ export class Session {
   }
 
   start() {
-    // A reload keeps the edits.
-    for (const [index, kept] of Object.entries(JSON.parse(sessionStorage.getItem('sheets') ?? '{}'))) {
-      const sheet = (this.sheets[Number(index)] = Object.assign(new Sheet(), { hasFlags: true }));
-      Object.assign(sheet.draft, kept);
+    for (const [index, kept] of Object.entries(JSON.parse(storage?.getItem('records') ?? '{}'))) {
+      const record = (this.records[Number(index)] = Object.assign(new ModelRecord(), { hasFlags: true }));
+      Object.assign(record.draft, kept);
     }
     this.#run(async () => {
       ({ models: this.models, has_flags: this.#hasFlags } = await ask({ ask: 'models' }));
-      this.open(Number(sessionStorage.getItem('index')));
+      this.open(Number(storage?.getItem('index') ?? 0));
     });
     this.#poll();
   }
@@ -86,8 +89,8 @@ export class Session {
       Object.assign(this, { index, state: {}, file: undefined, view: undefined, slot: undefined, status: '' });
       this.#told.clear();
       await this.#load();
-      if (this.#hasFlags && !this.sheet.hasFlags && this.view) await this.#fit('flags');
-      this.sheet.hasFlags = true;
+      if (this.#hasFlags && !this.record.hasFlags && this.view) await this.#fit('flags');
+      this.record.hasFlags = true;
     });
   }
 
@@ -124,7 +127,7 @@ export class Session {
     this.status = 'Saving…';
     const { revision } = this.state;
     this.#run(async () => {
-      const [{ draft, sheet }, edits] = [this, { ...this.draft.edits }];
+      const [{ draft, record }, edits] = [this, { ...this.draft.edits }];
       this.status = '';
       if (!this.canSave) return;
       // A change from outside that came while this was waiting has not been seen by the person.
@@ -133,16 +136,12 @@ export class Session {
         revision: this.#told.has('outside') ? revision : this.state.revision,
       });
       const { problem, output } = reply.converted ?? reply;
-      const isShown = problem && isSame(problem, this.state.problem);
-      const why = isShown
-        ? ''
-        : problem
-          ? inWords(problem)
-          : 'The file was changed just before. Look at it, and save again.';
+      const cause = problem ? inWords(problem) : 'The file was changed just before. Look at it, and save again.';
+      const why = problem && isSame(problem, this.state.problem) ? '' : cause;
       this.#told.delete('save');
       if (reply.saved) {
         draft.settle(reply.settings, edits);
-        Object.assign(sheet.saved, edits);
+        Object.assign(record.saved, edits);
         this.file &&= { ...this.file, text: reply.text };
         this.status = output ? `Saved, and wrote ${output}` : 'Saved the avatar. The model is not converted.';
         this.#told.delete('outside');
@@ -157,25 +156,7 @@ export class Session {
 
   /** @returns {Notice[]} */
   get notices() {
-    const { draft, state, isGone } = this;
-    const [{ edits, stored, clashes }, notices] = [draft, /** @type {Notice[]} */ ([])];
-    if (isGone) {
-      const kept = listed(Object.keys(edits), (key) => spelled(edits, key), Infinity);
-      const text =
-        'rigmap does not answer, so nothing can be checked or saved. If it was stopped, run rigmap edit again.';
-      const rest = kept && `\nThese edits are kept in this page, and the File tab can download the avatar:\n${kept}`;
-      notices.push({ id: 'gone', isError: true, text: text + rest });
-    }
-    if (state.problem) notices.push({ id: 'problem', isError: true, text: inWords(state.problem) });
-    if (clashes.length) {
-      const both = listed(clashes, (key) => `${spelled(edits, key)} here, and ${spelled(stored, key)} in the file`);
-      const keep = (/** @type {() => Settings | undefined} */ side) => () =>
-        this.change(Object.fromEntries(this.draft.clashes.map((key) => [key, side()?.[key] ?? null])));
-      const actions = { 'Keep mine': keep(() => this.draft.edits), 'Take the file’s': keep(() => this.draft.stored) };
-      const text = `The file was changed where you have unsaved edits. Choose before you save.\n${both}`;
-      notices.push({ id: 'clash', isError: true, text, actions });
-    }
-    return [...notices, ...this.#told.values()];
+    return [...troubles(this), ...this.#told.values()];
   }
 
   /**
@@ -215,9 +196,9 @@ export class Session {
   }
 
   #changed() {
-    const drafts = this.sheets.flatMap(({ draft }, index) => (draft.isDirty ? [[index, draft]] : []));
-    sessionStorage.setItem('sheets', JSON.stringify(Object.fromEntries(drafts)));
-    if (this.models.length) sessionStorage.setItem('index', String(this.index));
+    const drafts = this.records.flatMap(({ draft }, index) => (draft.isDirty ? [[index, draft]] : []));
+    storage?.setItem('records', JSON.stringify(Object.fromEntries(drafts)));
+    if (this.models.length) storage?.setItem('index', String(this.index));
     this.onChange();
   }
 
@@ -251,7 +232,7 @@ export class Session {
 
   /** Says what was changed outside, so that no change of the page's is replaced in silence. @param {AvatarFile} file */
   #follow(file) {
-    const [{ draft, sheet }, last] = [this, this.file];
+    const [{ draft, record }, last] = [this, this.file];
     const replaced = draft.rebase(file.settings);
     this.file = file;
     if (last && last.text !== file.text) this.status = 'Read again from the disk';
@@ -262,7 +243,7 @@ export class Session {
     const all = Object.entries({ ...replaced, ...(this.#told.has('outside') && this.#replaced) });
     const old = (this.#replaced = Object.fromEntries(all.filter(([key, was]) => !isSame(was, file.settings[key]))));
     if (!Object.keys(old).length) return void this.#told.delete('outside');
-    const wasOurs = (/** @type {string} */ key) => key in sheet.saved && isSame(sheet.saved[key], old[key]);
+    const wasOurs = (/** @type {string} */ key) => key in record.saved && isSame(record.saved[key], old[key]);
     const describe = (/** @type {string} */ key) =>
       `${spelled(file.settings, key)}, in place of ${spelled(old, key)}${wasOurs(key) ? ', which you saved here' : ''}`;
     const text = `${file.path} was changed outside this page.\n${listed(Object.keys(old), describe)}`;
@@ -281,7 +262,7 @@ export class Session {
     const { edits = {}, offers = {}, notes = [], problem } = await this.#ask({ ask: 'fit', what });
     const count = Object.keys(edits).filter((key) => key.startsWith('joints.')).length;
     this.draft.change(edits);
-    this.sheet.offers = offers;
+    this.record.offers = offers;
     this.status = count ? `Placed ${count} joints` : '';
     this.#told.delete('fit');
     const next = Object.keys(offers).length ? ['Drag the joints in the Joint tab to their places.'] : [];
