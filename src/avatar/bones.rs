@@ -2,7 +2,7 @@
 
 use super::skeletons::Skeletons;
 use super::{BoneMap, Side, Slot, names};
-use crate::scene::{Bind, Node, NodeId, Scene};
+use crate::scene::{Bind, Node, NodeId, Scene, bounds};
 use glam::{DAffine3, DVec3};
 use std::cell::OnceCell;
 
@@ -93,7 +93,7 @@ impl<'a> Bones<'a> {
             at: scene.ids().map(|id| bind.at(id)).collect(),
             is_bind_pose: bind.has_skin(),
             children: scene.children(),
-            has_bones: scene.nodes.iter().any(|node| node.is_bone),
+            has_bones: scene.has_bones(),
             usable,
             mass,
             carried,
@@ -118,9 +118,8 @@ impl<'a> Bones<'a> {
             false => self.parent(id).is_some_and(|parent| self.scene.node(parent).is_bone || !self.has_bones),
         };
         let own = || self.ids().filter(|&id| self.scene.node(id).is_bone || !self.has_bones).filter(is_in_body);
-        let places = || own().flat_map(|id| [Some(self.at[id.0]), self.centre[id.0]]).flatten();
-        let corners = places().reduce(DVec3::min).zip(places().reduce(DVec3::max));
-        corners.map(|(low, high)| low.distance(high)).filter(|&size| size > 0.0).unwrap_or(1.0)
+        let places = own().flat_map(|id| [Some(self.at[id.0]), self.centre[id.0]]).flatten();
+        bounds(places).map(|(low, high)| low.distance(high)).filter(|&size| size > 0.0).unwrap_or(1.0)
     }
 
     /// Every node's place in the file's world, as the nodes rest.

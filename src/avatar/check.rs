@@ -199,6 +199,11 @@ fn used_twice(bones: &Bones, map: &BoneMap) -> Vec<Fault> {
     map.set().filter_map(fault).collect()
 }
 
+/// The cause for a bone that is on this side.
+pub(super) fn wrong_side(bones: &Bones, bone: NodeId, side: Side) -> String {
+    format!("wrong side: {:?} is on the character's {}", bones.name(bone), side.word())
+}
+
 pub(super) fn wrong_sides(bones: &Bones, map: &BoneMap) -> Vec<Fault> {
     let at = |bone: NodeId| bones.at[bone.0];
     let across = |slot: Slot| (at(map[slot]?) - at(map[slot.mirrored()]?)).try_normalize();
@@ -225,14 +230,8 @@ pub(super) fn wrong_sides(bones: &Bones, map: &BoneMap) -> Vec<Fault> {
         };
         // Posed hands and feet may cross the middle, so there the hierarchy must agree.
         let wrong = placed_across && (is_limb_root || !under(side) && (bones.is_bind_pose || under(side.other())));
-        let word = side.other().word();
-        wrong.then(|| {
-            (
-                slot,
-                format!("wrong side: {:?} is on the character's {word}", bones.name(bone)),
-                "left and right are the character's own; use the bone on the other side",
-            )
-        })
+        let next = "left and right are the character's own; use the bone on the other side";
+        wrong.then(|| (slot, wrong_side(bones, bone, side.other()), next))
     };
     map.set().filter_map(fault).collect()
 }

@@ -1,6 +1,6 @@
 //! Helping a person to choose a slot's bone: the likely ones, what speaks against any other, and its twin.
 
-use super::check::{faults, wrong_sides};
+use super::check::{faults, wrong_side, wrong_sides};
 use super::{BoneMap, Bones, Slot};
 use crate::scene::NodeId;
 
@@ -30,7 +30,7 @@ impl Choosing<'_> {
             holds && slot.side().is_some_and(|side| other.side() == Some(side.other()))
         };
         if let Some(side) = self.sound.set().find(is_across).and_then(|(other, _)| other.side()) {
-            return Some(format!("wrong side: {:?} is on the character's {}", self.bones.name(bone), side.word()));
+            return Some(wrong_side(self.bones, bone, side));
         }
         let found = faults(self.bones, &with(&self.sound, Some(bone)));
         found.iter().find(|fault| own(fault)).or(found.first()).map(|fault| fault.1.clone())
@@ -39,7 +39,7 @@ impl Choosing<'_> {
 
 #[cfg(feature = "editor")]
 impl Choosing<'_> {
-    /// The best first: those that are `hinted` at, the guess's, its runners-up, and those that follow the slot above.
+    /// The best first: the guess's, those that are `hinted` at, the guess's runners-up, and those after the slot above.
     pub fn likely(&self, slot: Slot, hinted: Vec<NodeId>, profiles: &[super::Profile]) -> Vec<NodeId> {
         const MOST: usize = 5;
         let bones = self.bones;

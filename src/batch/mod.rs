@@ -43,7 +43,7 @@ pub use workers::Progress;
 pub(crate) use {
     cache::may_have_made,
     finished::{Finished, read_report},
-    workers::contained,
+    workers::{STACK_BYTES, contained},
 };
 
 use crate::files::names::REPORT_FILE;

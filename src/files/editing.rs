@@ -15,6 +15,7 @@ use crate::model::Companions;
 use crate::{Error, ErrorKind, Model, Options, Result, text, yaml};
 use std::io;
 use std::path::{Path, PathBuf};
+use xxhash_rust::xxh3::xxh3_64;
 
 pub(crate) struct AvatarFile {
     pub source: PathBuf,
@@ -76,8 +77,8 @@ impl AvatarFile {
 
     pub fn read(&self) -> Result<Saved> {
         let bytes = self.avatar.exists().then(|| read_at_most(&self.avatar, YAML_BYTES.most + 1)).transpose()?;
-        let digest = xxhash_rust::xxh3::xxh3_64(format!("{bytes:?}{}", self.source_stamp()).as_bytes());
-        Ok(Saved { bytes, revision: format!("{digest:016x}") })
+        let digests = (bytes.as_deref().map(xxh3_64), xxh3_64(self.source_stamp().as_bytes()));
+        Ok(Saved { bytes, revision: format!("{digests:x?}") })
     }
 
     /// The avatar that `auto` would write.

@@ -125,7 +125,7 @@ pub(super) fn not_humanoid(guess: &Guess, is_bare: bool) -> Error {
 impl Model {
     /// The file's bones, parents first, as an avatar spells them. In a file that marks no bone, every node is one.
     pub fn bones(&self) -> Vec<String> {
-        let (names, has_bones) = (BoneNames::new(&self.scene), self.scene.nodes.iter().any(|node| node.is_bone));
+        let (names, has_bones) = (BoneNames::new(&self.scene), self.scene.has_bones());
         self.scene.ids().filter(|&id| !has_bones || self.scene.node(id).is_bone).map(|id| names.spell(id)).collect()
     }
 

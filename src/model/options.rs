@@ -6,7 +6,7 @@ use crate::{BindPose, Names};
 use std::path::PathBuf;
 
 /// How a model is read, mapped and converted.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Options {
     /// The user's own rig profiles, which come before the built-in ones.

@@ -2,7 +2,7 @@
 
 use super::Model;
 use crate::avatar::{BoneMap, Bones, Choosing};
-use crate::scene::{Encoding, Scene, Trs};
+use crate::scene::{Scene, Trs, bounds};
 use glam::{DAffine3, DVec3};
 
 impl Model {
@@ -14,8 +14,7 @@ impl Model {
         let upright = self.survey.placement.world_from_file;
         let bones = self.scene.ids().filter(|_| self.bind.cloud.is_empty()).map(|id| self.bind.at(id));
         let points = self.bind.points().map(|point| point.0).chain(bones).map(|point| upright.transform_point3(point));
-        let corners = points.map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-        DAffine3::from_translation(corners.map_or(DVec3::ZERO, |(low, high)| -low.midpoint(high).with_y(low.y)))
+        DAffine3::from_translation(bounds(points).map_or(DVec3::ZERO, |(low, high)| -low.midpoint(high).with_y(low.y)))
             * upright
     }
 
@@ -23,7 +22,7 @@ impl Model {
     pub(crate) fn as_bound(&self) -> Scene {
         let (Scene { nodes, parts, skins, materials, .. }, world_from_bind) = (&self.scene, self.world_from_bind());
         let (nodes, parts, skins, materials) = (nodes.clone(), parts.clone(), skins.clone(), materials.clone());
-        let mut scene = Scene { nodes, parts, skins, materials, encoding: Encoding::default(), ..Scene::default() };
+        let mut scene = Scene { nodes, parts, skins, materials, ..Scene::default() };
         let mut worlds: Vec<DAffine3> = Vec::with_capacity(scene.nodes.len());
         for (node, bind_from_node) in scene.nodes.iter_mut().zip(&self.bind.bind_from_node) {
             let above = node.parent.map_or(DAffine3::IDENTITY, |parent| worlds[parent.0]);

@@ -239,7 +239,7 @@ fn cloud(scene: &Scene, bind_from_node: &[DAffine3]) -> Vec<(Vec3, u32)> {
         let palette = scene.palette(part, bind_from_node);
         for primitive in &part.mesh.primitives {
             cloud.extend(primitive.positions.iter().enumerate().map(|(vertex, &position)| {
-                let joint = primitive.influences.of(vertex).next().map_or(0, |heaviest| heaviest.0);
+                let joint = primitive.influences.heaviest(vertex);
                 let node = part.skin.map_or(part.node, |skin| scene.skins[skin].joints[joint]);
                 (palette[joint].transform_point3(Vec3::from(position).as_dvec3()).as_vec3(), node.0 as u32)
             }));

@@ -85,6 +85,11 @@ impl Influences {
         Self { width: 1, joints: vec![joint; vertices], weights: vec![1.0; vertices] }
     }
 
+    /// The joint that moves a vertex most; 0 with no skin.
+    pub fn heaviest(&self, vertex: usize) -> usize {
+        self.of(vertex).next().map_or(0, |heaviest| heaviest.0)
+    }
+
     /// The joints that move a vertex, and their weights.
     pub fn of(&self, vertex: usize) -> impl Iterator<Item = (usize, f64)> + '_ {
         let places = vertex * self.width..(vertex + 1) * self.width;

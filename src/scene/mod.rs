@@ -41,7 +41,7 @@ pub(crate) use play::Pose;
 pub(crate) use probe::Probe;
 pub(crate) use smooth::{fade, quantile};
 pub(crate) use srgb::*;
-pub(crate) use transform::{Axis, Isometry, Trs, arc, from_degrees, polar, rounded};
+pub(crate) use transform::{Axis, Isometry, Trs, arc, bounds, from_degrees, polar, rounded};
 pub(crate) use vrm::Vrm;
 pub(crate) use weld::Welder;
 
@@ -188,6 +188,11 @@ impl Scene {
 
     pub(crate) fn find(&self, name: &str) -> Option<NodeId> {
         self.nodes.iter().position(|node| node.name == name).map(NodeId)
+    }
+
+    /// Whether the file marks any node as a bone.
+    pub(crate) fn has_bones(&self) -> bool {
+        self.nodes.iter().any(|node| node.is_bone)
     }
 
     /// For naming new nodes.

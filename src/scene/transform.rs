@@ -195,6 +195,11 @@ impl FromStr for Axis {
     }
 }
 
+/// The lowest and the highest corner of the box around some points.
+pub(crate) fn bounds(points: impl IntoIterator<Item = DVec3>) -> Option<(DVec3, DVec3)> {
+    points.into_iter().map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+}
+
 /// From XYZ Euler degrees, as avatars, poses and grips give them: Z is applied first.
 pub(crate) fn from_degrees(degrees: DVec3) -> DQuat {
     let radians = degrees.map(f64::to_radians);

@@ -28,6 +28,14 @@ export async function start(editor) {
   editor.render();
 }
 
+/** @param {View} view */
+function whyUnconverted(view) {
+  if (view.source.humanoid) return 'The test clip plays here once no slot is red.';
+  if (isBare(view)) return 'It has no skeleton. The Joint tab can rig it.';
+  const refusal = view.source.warnings.find(({ kind }) => kind === 'not-humanoid')?.message.split('; ')[0] ?? '';
+  return `${refusal.replace(/^./, (first) => first.toUpperCase())}. If it is one, give its slots bones.`;
+}
+
 /** @implements {Show} */
 export class Pictures extends Laps {
   aspect = 0.6;
@@ -89,16 +97,7 @@ export class Pictures extends Laps {
 
   cells() {
     const { view, source, converted } = this.#shown;
-    const refusal = view?.source.warnings.find(({ kind }) => kind === 'not-humanoid')?.message.split('; ')[0] ?? '';
-    const why = refusal.replace(/^./, (first) => first.toUpperCase());
-    const unmapped = isBare(view)
-      ? 'It has no skeleton. The Joint tab can rig it.'
-      : `${why}. If it is one, give its slots bones.`;
-    this.#blank.textContent = !view
-      ? ''
-      : view.source.humanoid
-        ? 'The test clip plays here once no slot is red.'
-        : unmapped;
+    this.#blank.textContent = view ? whyUnconverted(view) : '';
     return [...(source ? [source] : []), converted ?? this.#blank];
   }
 

@@ -111,7 +111,14 @@ export class Runner {
     const player = this.#understudy;
     player.play(null, { fade: 0 });
     player.layer(this.#upper, { fade: 0, loop: true });
-    return rehearse(this.actor, rules, (time, seconds) => (cue = this.#drive(player, cue, rules, time, seconds)));
+    const found = rehearse(
+      this.actor,
+      rules,
+      (time, seconds) => (cue = this.#drive(player, cue, rules, time, seconds)),
+    );
+    // The two players share one body.
+    this.#player.update(0);
+    return found;
   }
 
   /**
@@ -128,8 +135,6 @@ export class Runner {
         ({ gate, metres }) => `${Math.round(100 * metres)} cm into the ${gate}`,
       );
       const troubles = [this.#trouble(rules.speed), hits.length && `goes ${hits.join(' and ')}`].filter(Boolean);
-      // A rehearsal may have posed the body since the last step.
-      this.#player.update(0);
       actor.body.position.y = moment.height;
       actor.moveFloor(0, distance);
       actor.hurdle.place(moment.hurdle, gates.hurdle);

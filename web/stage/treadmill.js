@@ -60,15 +60,19 @@ export const speedOf = ({ player }, clip) => player?.clips.find(({ name }) => na
 export function playOnTheSpot(actor, clip, clock) {
   const { player, body } = actor;
   // A roll or a winding walk does not keep to one speed and line, so the floor follows its hips.
-  const isSteady = !clip?.motion.ground_speed || (clip.motion.locomotion && clip.motion.direction !== undefined);
+  const isSteady =
+    !clip?.motion.ground_speed || (Boolean(clip.motion.locomotion) && clip.motion.direction !== undefined);
   actor.clear();
   player?.layer(null, { fade: 0 });
-  player?.play(clip?.name ?? null, { time: lapTime(clock, clip?.duration ?? 0), fade: 0, loop: false, inPlace: true });
+  player?.play(clip?.name ?? null, {
+    time: lapTime(clock, clip?.duration ?? 0),
+    fade: 0,
+    loop: false,
+    inPlace: isSteady,
+  });
   player?.update(0);
   const [gone, heading] = [speedOf(actor, clip) * clock, ((clip?.motion.direction ?? 0) * Math.PI) / 180];
   if (isSteady) return actor.moveFloor(gone * Math.sin(heading), gone * Math.cos(heading));
-  player?.play(clip.name, { time: lapTime(clock, clip.duration), fade: 0, loop: false, inPlace: false });
-  player?.update(0);
   const { x, z } = (body.getObjectByName('Hips') ?? body).getWorldPosition(new Vector3());
   body.position.set(-x, 0, -z);
   actor.moveFloor(x, z);

@@ -26,8 +26,7 @@ impl Prop {
         for warning in found {
             warnings.push(Warning { message: format!("{}: {}", path.display(), warning.message), ..warning });
         }
-        let corners = scene.vertices(&scene.rest_pose()).into_iter().map(|vertex| (vertex, vertex));
-        let bounds = corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).filter(|(low, high)| low != high);
+        let bounds = crate::scene::bounds(scene.vertices(&scene.rest_pose())).filter(|(low, high)| low != high);
         let empty = || Error::file("there is no mesh in it").next("name the prop's model as its `file`").in_file(path);
         Ok(Self { path: path.to_owned(), inputs, bounds: bounds.ok_or_else(empty)?, scene })
     }

@@ -17,7 +17,7 @@ pub(super) fn omissions(scene: &Scene) -> Vec<Option<Omission>> {
     if scene.header.generator.starts_with("rigmap ") && scene.shared_root().is_some() {
         return reasons;
     }
-    let has_bones = scene.nodes.iter().any(|node| node.is_bone);
+    let has_bones = scene.has_bones();
     let helpers: Vec<_> = scene.ids().map(|id| is_helper(scene, id)).collect();
     omit(scene, &mut reasons, Omission::Helper, &helpers, has_bones);
     // A viewport hides all levels of a group but the one for its camera, so the levels come first.

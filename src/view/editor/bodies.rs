@@ -2,7 +2,7 @@
 
 use crate::scene::{Encoding, Materials};
 use crate::view::web::{Shown, glb};
-use crate::{Character, Model, Result, Scene};
+use crate::{Model, Result, Scene};
 use serde::Serialize;
 use serde_json::json;
 use xxhash_rust::xxh3::xxh3_64;
@@ -25,12 +25,12 @@ pub(super) struct Files {
 }
 
 impl Files {
-    fn add(&mut self, scene: &Scene) -> Result<String> {
-        let bytes = glb(scene)?;
-        let name = format!("{:016x}", xxh3_64(&bytes));
+    /// Gives the file's name, and asks for its bytes only if the page lacks it.
+    fn add(&mut self, digest: u64, bytes: impl FnOnce() -> Result<Vec<u8>>) -> Result<String> {
+        let name = format!("{digest:016x}");
         if !self.known.contains(&name) {
             self.known.push(name.clone());
-            self.new.push((name.clone(), bytes));
+            self.new.push((name.clone(), bytes()?));
         }
         Ok(name)
     }
@@ -44,7 +44,14 @@ impl Files {
             ..Materials::default()
         };
         scene.encoding = Encoding::default();
-        Ok(Body { shown, glb: self.add(&scene)?, textures: self.add(&Scene { materials, ..Scene::default() })? })
+        let (bare, images) =
+            (glb(&scene)?, materials.images.iter().map(|image| xxh3_64(&image.bytes)).collect::<Vec<_>>());
+        let digest = xxh3_64(json!([materials.textures, materials.samplers, images]).to_string().as_bytes());
+        Ok(Body {
+            shown,
+            glb: self.add(xxh3_64(&bare), || Ok(bare))?,
+            textures: self.add(digest, || glb(&Scene { materials, ..Scene::default() }))?,
+        })
     }
 
     pub fn source(&mut self, model: &Model) -> Result<Body> {
@@ -55,7 +62,7 @@ impl Files {
     pub fn converted(&mut self, model: &Model) -> Result<Body> {
         let mut still = model.clone();
         (still.options.clips, still.options.skip) = (Vec::new(), vec!["*".into()]);
-        let character: Character = still.convert()?;
+        let character = still.convert()?;
         self.body(Shown::converted(model, &character), character.scene)
     }
 }

@@ -33,7 +33,7 @@ enum Conversion {
 }
 
 /// What became of a model after a save.
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 pub(super) struct Converted {
     #[serde(serialize_with = "crate::model::report::as_text_or_null")]
     pub output: Option<PathBuf>,

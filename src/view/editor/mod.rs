@@ -13,6 +13,7 @@ mod tests;
 mod workbench;
 
 use super::web::{EDITOR, Page, Three, glb};
+use crate::batch::STACK_BYTES;
 use crate::motion::{PackOptions, pack};
 use crate::{Character, Error, Options, Result, Slot, Warning, yaml};
 use http::Gate;
@@ -69,6 +70,7 @@ impl Editor {
             template: include_str!("../../../web/editor/editor.html"),
             style: include_str!("../../../web/editor/editor.css"),
             modules: EDITOR,
+            has_a_server: true,
             three: options.three.find(&mut warnings)?.as_ref(),
             title: "Avatar editor",
             data: json!({ "slots": Slot::all().map(slot).collect::<Vec<_>>() }),
@@ -97,8 +99,6 @@ impl Editor {
 
     /// Answers the page until [`Self::stop`]. `wrote` is called, from any thread, with each file that is saved.
     pub fn serve(&self, wrote: &(dyn Fn(&Path) + Sync)) -> Result<()> {
-        /// As much as a main thread has, so that what `auto` can read the editor can.
-        const STACK_BYTES: usize = 8 << 20;
         let answer = |request| http::answer(request, &self.gate, &self.page, &self.session, wrote);
         // A thread each, so that a client that sends slowly holds up no other.
         std::thread::scope(|scope| {

@@ -70,7 +70,7 @@ impl Reply {
     pub fn into_bytes(mut self) -> Vec<u8> {
         self.json["files"] = self.files.iter().map(|(name, bytes)| json!([name, bytes.len()])).collect();
         let mut bytes = format!("{}\n", self.json).into_bytes();
-        bytes.extend(self.files.into_iter().flat_map(|file| file.1));
+        self.files.iter().for_each(|file| bytes.extend_from_slice(&file.1));
         bytes
     }
 }
@@ -89,14 +89,12 @@ impl Session {
         let plain =
             Options { height, rig, repair, fingers, exclude, include, remap: false, avatar: None, ..options.clone() };
         let entries = entries::list(path, &Opener::new(&plain))?;
-        // Options cannot be compared, but their texts can.
-        let differ = |a: &Options, b: &Options| format!("{a:?}") != format!("{b:?}");
         let usual = Options { output_folder: plain.output_folder.clone(), ..Options::default() };
-        if entries[0].is_in_a_batch() && differ(&plain, &usual) {
+        if entries[0].is_in_a_batch() && plain != usual {
             let message = "a batch's models are read and written with the batch's own options, so these are not used";
             warnings.push(Warning::new(WarningKind::Ignored, "options", message));
         }
-        let mut session = Self { entries, flags: differ(options, &plain).then(|| options.clone()), workbench: None };
+        let mut session = Self { entries, flags: (*options != plain).then(|| options.clone()), workbench: None };
         if session.entries.len() == 1 {
             let (file, workbench) = session.open(0)?;
             let text = workbench.stored_text(file, &file.read()?)?;

@@ -85,6 +85,7 @@ pub fn preview(models: Vec<Model>, clips: &[Character], options: &PreviewOptions
         template: include_str!("../../../web/page/page.html"),
         style: include_str!("../../../web/page/page.css"),
         modules: AUDITION,
+        has_a_server: false,
         three: three.as_ref(),
         title: &(names[..names.len().min(3)].join(", ") + if names.len() > 3 { ", …" } else { "" }),
         data: serde_json::json!({ "characters": cast, "rates": options.rates }),

@@ -3,7 +3,7 @@
 use super::Subject;
 use super::skeleton::Skeleton;
 use crate::Slot;
-use crate::scene::{NodeId, Part, Pose};
+use crate::scene::{NodeId, Part, Pose, bounds};
 use glam::DVec3;
 
 /// A part that follows no bone is framed at rest if it is within this share of the body's height of the body.
@@ -33,10 +33,6 @@ pub(super) struct CloseUp {
     pub pitch: f64,
 }
 
-fn corners(points: impl Iterator<Item = DVec3>) -> Option<(DVec3, DVec3)> {
-    points.map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-}
-
 fn chosen<'a>(points: &'a [DVec3], counts: &'a [bool]) -> impl Iterator<Item = DVec3> + 'a {
     points.iter().zip(counts).filter(|pair| *pair.1).map(|pair| *pair.0)
 }
@@ -44,9 +40,8 @@ fn chosen<'a>(points: &'a [DVec3], counts: &'a [bool]) -> impl Iterator<Item = D
 /// The node that moves each of a part's vertices most.
 fn owners<'a>(subject: &'a Subject, part: &'a Part) -> impl Iterator<Item = NodeId> + 'a {
     part.mesh.primitives.iter().flat_map(move |primitive| {
-        let heaviest =
-            move |vertex| Some(subject.scene.skins[part.skin?].joints[primitive.influences.of(vertex).next()?.0]);
-        (0..primitive.positions.len()).map(move |vertex| heaviest(vertex).unwrap_or(part.node))
+        let joint = move |skin: usize, vertex| subject.scene.skins[skin].joints[primitive.influences.heaviest(vertex)];
+        (0..primitive.positions.len()).map(move |vertex| part.skin.map_or(part.node, |skin| joint(skin, vertex)))
     })
 }
 
@@ -66,10 +61,16 @@ impl<'a> Framing<'a> {
             !subject.is_on_shared_skeleton && scene.ancestors(node).chain([node]).any(|it| scene.node(it).is_bone)
         };
         let is_body: Vec<_> = scene.ids().map(|node| slots[node.0].is_some() || is_bone(node)).collect();
-        let (mut counts, rest) = (each(&|_, node| is_body[node.0]), scene.vertices(&scene.rest_pose()));
-        let body = corners(chosen(&rest, &counts)).filter(|_| subject.joints[Slot::Hips].is_some());
-        if let Some(slot) = zoom.filter(|&slot| subject.joints[slot].is_some()) {
-            let size = body.or_else(|| corners(Skeleton::of(subject).outline(&scene.rest_pose()).into_iter()));
+        let (mut counts, zoom) =
+            (each(&|_, node| is_body[node.0]), zoom.filter(|&slot| subject.joints[slot].is_some()));
+        // Most models have no scenery, and need not be posed to tell.
+        if zoom.is_none() && !counts.contains(&false) {
+            return Self { subject, counts, zoom: None };
+        }
+        let rest = scene.vertices(&scene.rest_pose());
+        let body = bounds(chosen(&rest, &counts)).filter(|_| subject.joints[Slot::Hips].is_some());
+        if let Some(slot) = zoom {
+            let size = body.or_else(|| bounds(Skeleton::of(subject).outline(&scene.rest_pose())));
             let is_in = |node: NodeId| slots[node.0].is_some_and(|own| is_part_of(own, slot));
             // What a hand holds is no part of it, but some bodies are all rigid parts.
             let skinned = each(&|part, node| part.skin.is_some() && is_in(node));
@@ -103,7 +104,7 @@ impl<'a> Framing<'a> {
         let ((slot, least, pitch), mut points) = (self.zoom?, self.points(pose));
         let joints = self.subject.joints.set().filter(|&(own, _)| is_part_of(own, slot) || own.parent() == Some(slot));
         points.extend(joints.map(|(_, node)| pose.world_from_node[node.0].translation));
-        let centre = corners(points.iter().copied()).map(|(low, high)| low.midpoint(high))?;
+        let centre = bounds(points.iter().copied()).map(|(low, high)| low.midpoint(high))?;
         Some(CloseUp {
             centre,
             pitch,

@@ -51,7 +51,7 @@ impl Shown {
             height: report.height.unwrap_or(1.0),
             converted: false,
             has_mesh: model.scene.triangles() > 0,
-            has_bones: model.scene.nodes.iter().any(|node| node.is_bone),
+            has_bones: model.scene.has_bones(),
             chips: report.slots.iter().chain(&report.extras).cloned().collect(),
             bones: source_bones(model),
             warnings: report.warnings.clone(),
@@ -80,7 +80,7 @@ fn source_bones(model: &Model) -> Vec<Bone> {
         let slots = model.map.set().filter(|&(_, bone)| bone == id).map(|(slot, _)| slot);
         slots.max_by_key(|&slot| model.report.chip(slot).is_some_and(|chip| chip.status.is_red()))
     };
-    let has_bones = scene.nodes.iter().any(|node| node.is_bone);
+    let has_bones = scene.has_bones();
     let is_shown = |&id: &NodeId| scene.node(id).is_bone || !has_bones || slot_at(id).is_some();
     let bone = |id: NodeId| Bone {
         node: id.0,

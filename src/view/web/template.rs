@@ -7,15 +7,19 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
+const HEAD: &str = include_str!("../../../web/stage/head.html");
 const STAGE_STYLE: &str = include_str!("../../../web/stage/stage.css");
 const VIEW_BAR: &str = include_str!("../../../web/stage/views.html");
 const TRANSPORT: &str = include_str!("../../../web/stage/transport.html");
 
 pub(in crate::view) struct Page<'a> {
+    /// From `<body>` on.
     pub template: &'static str,
     /// Its own style and modules, beside those that both pages have.
     pub style: &'static str,
     pub modules: &'static [Module],
+    /// Whether it may send requests to where it came from.
+    pub has_a_server: bool,
     pub three: Option<&'a Package>,
     pub title: &'a str,
     /// An object, which gains `cdn`.
@@ -30,7 +34,8 @@ impl Page<'_> {
     /// Fills each `{{gap}}` in one pass, so that a name which looks like a gap stays a name.
     pub fn html(mut self) -> String {
         self.data["cdn"] = json!(self.cdn());
-        let mut pieces = self.template.split("{{");
+        let template = [HEAD, self.template].concat();
+        let mut pieces = template.split("{{");
         let mut html = pieces.next().unwrap_or_default().to_owned();
         for (gap, after) in pieces.filter_map(|piece| piece.split_once("}}")) {
             self.fill(gap, &mut html);
@@ -46,6 +51,7 @@ impl Page<'_> {
     fn fill(&self, gap: &str, html: &mut String) {
         match gap {
             "origin" => *html += self.cdn().unwrap_or_default(),
+            "server" => *html += if self.has_a_server { "'self' " } else { "" },
             "title" => *html += &printable(self.title).replace('&', "&amp;").replace('<', "&lt;"),
             "style" => html.extend([STAGE_STYLE, self.style]),
             "views" => *html += VIEW_BAR,
