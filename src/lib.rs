@@ -81,15 +81,23 @@ pub use warning::{Warning, WarningKind};
 // Each module below joins a folder that works in memory with its functions from `files`. They are declared here so that
 // no folder has to import from above.
 
-/// Placeholder figures, clips written as poses, and props in hands.
+/// Placeholder figures, faces, clips written as poses, and props in hands.
 pub mod author {
+    mod face;
     mod figure;
     mod grip;
     mod pose;
     mod values;
 
+    pub use crate::avatar::face::Face;
+    pub use crate::files::atlas::write_face_atlas;
     pub use crate::files::gather::open_clips;
     pub use crate::files::yaml_files::{open_cast, open_poses};
+    #[cfg(feature = "pictures")]
+    pub(crate) use face::StoredFace;
+    #[cfg(feature = "batch")]
+    pub(crate) use face::check_atlas;
+    pub(crate) use face::{around_patches, drawn_atlas};
     pub(crate) use figure::read_cast;
     pub use figure::{Colours, Figure};
     pub use grip::Grips;

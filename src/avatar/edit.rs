@@ -1,5 +1,6 @@
 //! Changing what an avatar file says, and no line that is not concerned.
 
+use super::face::{Atlas, Face};
 use super::file::KEYS;
 use super::{Avatar, Rest, Size, Slot};
 use crate::scene::Axis;
@@ -31,6 +32,13 @@ impl JointLine {
 
 const OFFSETS_HEADING: &str = "offsets:                # x, y, z degrees that each clip gets on top";
 
+const FACE_LINES: [&str; 4] = [
+    "face:                   # shift is [left, up] in widths of the face; `eyes: false` leaves them out",
+    "eyes: {shift: [0, 0], size: 1, apart: 1, lashes: false}",
+    "brows: {shift: [0, 0], size: 1, apart: 1}",
+    "mouth: {shift: [0, 0], size: 1}",
+];
+
 fn numbers(vector: DVec3) -> String {
     format!("[{}, {}, {}]", vector.x, vector.y, vector.z)
 }
@@ -43,6 +51,17 @@ pub(crate) fn with_joints(text: &str, joints: &[JointLine]) -> Result<String> {
         wanted.joints[joint.slot].at = Some(joint.at).filter(|_| joint.is_placed);
     }
     checked(&document, &wanted)
+}
+
+/// The text, which says nothing of a face, with the lines for one.
+pub(crate) fn with_face(text: &str, atlas: Option<&str>) -> Result<String> {
+    let mut document = Document::new(text, KEYS);
+    document.find("face")?.into_iter().for_each(|empty| document.remove(empty));
+    document.add("face", FACE_LINES[0])?;
+    let atlas_line = atlas.map(|path| format!("atlas: {}", quote(path)));
+    FACE_LINES[1..].iter().copied().chain(atlas_line.as_deref()).try_for_each(|line| document.add_in("face", line))?;
+    let face = Face { atlas: atlas.map(|path| Atlas::at(path.into())), ..Face::default() };
+    checked(&document, &Avatar { face: Some(face), ..Avatar::from_text(text)? })
 }
 
 /// The text with this bone in the slot, or with none.

@@ -1,5 +1,6 @@
 //! The avatar file: reading it as people type it, and writing it from a template so that it has its comments.
 
+use super::face::Face;
 use super::{JointLine, PerSlot, Slot};
 use crate::Result;
 
@@ -27,6 +28,7 @@ pub(super) const KEYS: &[&str] = &[
     "extras",
     "offsets",
     "joints",
+    "face",
 ];
 
 /// Beyond any model's extent, in any unit.
@@ -55,6 +57,9 @@ pub(crate) struct Avatar {
     /// XYZ Euler degrees that a retargeted clip adds to each slot. A slot with none keeps what a converted file stores.
     pub offsets: PerSlot<Option<DVec3>>,
     pub joints: PerSlot<JointEntry>,
+    pub face: Option<Face>,
+    /// It says `face: false`, which outranks the options.
+    pub has_no_face: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -123,6 +128,8 @@ impl Avatar {
             == (other.size, other.up, other.forward, &other.offsets, bones(other))
             && (self.rest, self.has_bent_legs, self.is_reviewed) == (other.rest, other.has_bent_legs, other.is_reviewed)
             && self.given_joints() == other.given_joints()
+            && self.face.as_ref().map(Face::without_folder) == other.face.as_ref().map(Face::without_folder)
+            && self.has_no_face == other.has_no_face
             && self.reference.is_some() == other.reference.is_some()
             && (&self.exclude, &self.include) == (&other.exclude, &other.include)
     }
@@ -166,6 +173,7 @@ impl Avatar {
             (None, Some(height)) => Size::HeightMetres(height.number_in(Size::HEIGHTS)?),
             (None, None) => Size::Auto,
         };
+        let face = fields.read("face", |value| Face::default().changed_by(value, folder))?;
         let mut avatar = Self {
             source: fields.read("source", |value| value.path(folder))?,
             rig: fields.read("rig", Yaml::text)?.unwrap_or_default().to_owned(),
@@ -182,6 +190,8 @@ impl Avatar {
             is_reviewed: fields.read("reviewed", Yaml::flag)?.unwrap_or(false),
             exclude: fields.texts("exclude")?,
             include: fields.texts("include")?,
+            has_no_face: face == Some(None),
+            face: face.flatten(),
             ..Self::default()
         };
         if let (Some(up), Some(forward), Some(line)) = (avatar.up, avatar.forward, fields.get("forward"))

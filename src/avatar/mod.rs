@@ -5,6 +5,7 @@ mod check;
 #[cfg(feature = "pictures")]
 mod choices;
 mod edit;
+pub(crate) mod face;
 mod file;
 mod front;
 mod guess;
@@ -23,7 +24,7 @@ pub use check::{Chip, Status};
 pub(crate) use choices::Choosing;
 #[cfg(any(test, feature = "editor"))]
 pub(crate) use edit::rewritten;
-pub(crate) use edit::{JointLine, with_bone, with_joints};
+pub(crate) use edit::{JointLine, with_bone, with_face, with_joints};
 pub(crate) use file::{Avatar, Entry, Found, Rest, Size};
 pub(crate) use guess::{Guess, guesses};
 pub(crate) use profile::Profile;

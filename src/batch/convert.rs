@@ -185,6 +185,7 @@ impl<'a> Converter<'a> {
             character = baked.character;
             character.warnings.extend(baked.warnings);
         }
+        character = self.settings.grips.iter().fold(character, |character, grips| grips.mount(character));
         if job.target.simplify == Some(true) && optimize.triangles.is_none() {
             let message = "`simplify` does nothing without a budget: give the set or the model `triangles`";
             character.warnings.push(Warning::new(WarningKind::Ignored, "simplify", message));

@@ -19,6 +19,8 @@ pub struct Set {
     pub clips: Vec<PathBuf>,
     /// How they are baked.
     pub retarget: RetargetOptions,
+    /// A grips file, whose props every model gets after its clips.
+    pub grips: Option<PathBuf>,
     /// Makes the files that hold the same body into one character with all their clips.
     pub merge: bool,
     /// Draws `sheet.png`: the whole set side by side, at one scale.

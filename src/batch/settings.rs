@@ -1,8 +1,9 @@
-//! What every model of a set has in common, read once: the shared avatar, the clips and the options.
+//! What every model of a set has in common, read once: the shared avatar, the clips, the props and the options.
 
 use super::cache::REVISION;
 use super::set::Set;
 use super::stamp::{content, digest};
+use crate::author::{Face, Grips, check_atlas};
 use crate::avatar::Avatar;
 use crate::files::avatar_file::read_avatar;
 use crate::files::listings::Depth;
@@ -17,6 +18,7 @@ pub(super) struct Settings {
     pub opener: Opener,
     pub avatar: Option<(PathBuf, Avatar)>,
     pub clips: Vec<Character>,
+    pub grips: Option<Grips>,
     /// It changes when any of it does, or rigmap's version.
     pub digest: u64,
 }
@@ -53,6 +55,11 @@ impl Settings {
             }
             clips.extend(opened);
         }
+        let grips = set.grips.as_ref().map(|path| Grips::open(path, &options)).transpose()?;
+        warnings.extend(grips.iter().flat_map(Grips::warnings).cloned());
+        let (face, atlas) = (set.options.face, &set.options.atlas);
+        atlas.iter().try_for_each(|atlas| Face::default().with_atlas(atlas).and_then(|face| check_atlas(&face)))?;
+        let added: Vec<_> = grips.iter().flat_map(Grips::inputs).chain(atlas).map(|file| content(file)).collect();
         let shared = avatar.iter().flat_map(|(path, avatar)| [Some(path), avatar.reference.as_ref()]).flatten();
         // A clip file's avatar counts by what it gives, since the first run may write one that changes nothing.
         let clip_files = clips.iter().flat_map(|clips| &clips.inputs).filter(|file| !is_named_avatar(file));
@@ -60,9 +67,19 @@ impl Settings {
         let baking = (!clips.is_empty()).then(|| (clips.iter().map(motion_digest).collect::<Vec<_>>(), &set.retarget));
         let assets: Vec<_> = assets.iter().map(|folder| folder.canonicalize().ok()).collect();
         let version = (env!("CARGO_PKG_VERSION"), REVISION);
-        let digest =
-            digest(&(version, contents, assets, influences, bind, names, textures, baking, [rig, repair, fingers]));
-        Ok(Self { opener, avatar, clips, digest })
+        let digest = digest(&(
+            version,
+            contents,
+            assets,
+            influences,
+            bind,
+            names,
+            textures,
+            baking,
+            [rig, repair, fingers, &face],
+            added,
+        ));
+        Ok(Self { opener, avatar, clips, grips, digest })
     }
 
     /// The files of clips that have no body. They may lie among the models, and are none.

@@ -21,6 +21,8 @@ struct Stored {
     assets: Vec<RelativePath>,
     avatar: Option<RelativePath>,
     clips: Vec<RelativePath>,
+    atlas: Option<RelativePath>,
+    grips: Option<RelativePath>,
     retarget: RetargetOptions,
     strict: bool,
     jobs: Vec<StoredJob>,
@@ -62,6 +64,8 @@ pub(super) fn keep(set: &Set, jobs: &[Job], cache: &Cache) -> Result<()> {
         profiles: options.profiles.drain(..).map(|path| relative(&path)).collect(),
         assets: options.assets.drain(..).map(|path| relative(&path)).collect(),
         avatar: options.avatar.take().as_ref().map(relative),
+        atlas: options.atlas.take().as_ref().map(relative),
+        grips: set.grips.as_ref().map(relative),
         options,
         clips: set.clips.iter().map(relative).collect(),
         retarget: set.retarget.clone(),
@@ -82,6 +86,7 @@ pub(super) fn recall(cache: &Cache) -> Option<(Set, Vec<Job>)> {
         profiles: all(&stored.profiles),
         assets: all(&stored.assets),
         avatar: stored.avatar.as_ref().map(from_here),
+        atlas: stored.atlas.as_ref().map(from_here),
         remap: false,
         ..stored.options
     };
@@ -106,5 +111,8 @@ pub(super) fn recall(cache: &Cache) -> Option<(Set, Vec<Job>)> {
     };
     let jobs = stored.jobs.into_iter().map(job).collect::<Option<_>>()?;
     let (clips, retarget, strict) = (all(&stored.clips), stored.retarget, stored.strict);
-    Some((Set { options, clips, retarget, strict, ..Set::default() }, jobs))
+    Some((
+        Set { options, clips, grips: stored.grips.as_ref().map(from_here), retarget, strict, ..Set::default() },
+        jobs,
+    ))
 }

@@ -15,10 +15,16 @@ const LEAST_DOWNWARD: f64 = 0.5;
 
 impl Body<'_> {
     /// The height over that of the head, from the chin to the top of its hair or hat. `None` if no mesh follows the head.
+    #[cfg(any(test, feature = "batch"))]
+    pub fn heads_tall(&self, height: f64) -> Option<f64> {
+        self.head_span().map(|(chin, crown)| height / (crown - chin))
+    }
+
+    /// The heights of the chin and of the crown.
     ///
     /// The chin is the lowest underside of the head on the face's middle line. A head that has none starts where
     /// its weights or its joint do.
-    pub fn heads_tall(&self, height: f64) -> Option<f64> {
+    pub fn head_span(&self) -> Option<(f64, f64)> {
         let (surface, joint) = (self.surface(), self.rest(Slot::Head));
         let higher = |crown: f64, vertex: Vertex| {
             if vertex.position().y > crown && head_share(&vertex) >= HEAD_SHARE { vertex.position().y } else { crown }
@@ -31,7 +37,7 @@ impl Body<'_> {
         }
         // An underside far above the joint is a nose, or a hat's brim.
         let chin = if chin < joint.y + (crown - joint.y) / 3.0 { chin } else { throat };
-        (crown > chin).then(|| height / (crown - chin))
+        (crown > chin).then_some((chin, crown))
     }
 }
 

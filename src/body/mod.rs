@@ -3,7 +3,6 @@
 
 mod collision;
 mod footing;
-#[cfg(feature = "batch")]
 mod heads;
 mod ik;
 mod measures;
@@ -25,4 +24,5 @@ pub(crate) use proximity::Proximity;
 pub(crate) use region::Region;
 pub(crate) use roles::{Body, Role};
 pub(crate) use sampled::SampledClip;
+pub(crate) use surface::Vertex;
 pub use surface::{Surface, SurfacePoint};

@@ -12,6 +12,7 @@ Examples:
   rigmap auto hero.glb --height 1.2      Scales the body to 1.2 m
   rigmap auto mesh.glb --rig             Gives a bare mesh joints and weights
   rigmap auto hero.glb --repair          Moves misplaced joints; --fingers adds finger bones
+  rigmap auto hero.glb --face            Adds a face that can blink, talk and show expressions
   rigmap auto hero.fbx --exclude 'Axe*'  Leaves parts out, and says so in the new avatar
   rigmap auto hero.fbx --clip 'Walk*'    Keeps only these of its clips
   rigmap auto hero.glb --web             Compresses it, and shrinks its textures
@@ -26,7 +27,7 @@ pub struct Args {
     /// The folder to write in [default: the file's own]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
-    /// Guess again, and replace the avatar with its edits
+    /// Guess again, and replace the avatar; its edits are lost
     #[arg(long)]
     remap: bool,
     #[command(flatten)]
@@ -47,6 +48,8 @@ pub fn run(args: Args, console: &mut Console) -> rigmap::Result<Outcome> {
         "wrote"
     } else if done.added_joints {
         "added joints to"
+    } else if done.added_face {
+        "added a face to"
     } else {
         "used"
     };

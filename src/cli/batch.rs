@@ -14,6 +14,7 @@ Examples:
   rigmap batch downloads -o cast --merge --sheet           One character a body, from Meshy's zips, and a picture
   rigmap batch heroes -o cast --avatar fixed.avatar.yaml   One corrected map for all that have its bones
   rigmap batch heroes -o cast --clips walk.fbx run.fbx     The same clips on all
+  rigmap batch heroes -o cast --grips grips.yaml --face    The same props on all, and a face
   rigmap batch set.yaml                                    Inputs, options, names, heights and budgets from a file
 
 Run it, correct the red avatars and run it again: only what has changed is converted.";
@@ -33,6 +34,9 @@ pub struct Args {
     /// Bake the clips of these files onto every model
     #[arg(long, value_name = "FILES", num_args = 1..)]
     clips: Vec<PathBuf>,
+    /// Give every model the props of this grips file
+    #[arg(long, value_name = "FILE")]
+    grips: Option<PathBuf>,
     /// Let a body go through itself and the floor in those clips
     #[arg(long)]
     no_contact: bool,
@@ -51,7 +55,7 @@ pub struct Args {
     /// Convert even what has not changed
     #[arg(long)]
     force: bool,
-    /// Guess every map again, and replace the avatars in the output folder
+    /// Guess every map again, and replace the avatars in the output folder; their edits are lost
     #[arg(long, conflicts_with = "avatar")]
     remap: bool,
     /// How many models to convert at once [default: one a core]
@@ -83,6 +87,7 @@ impl Args {
         set.options.remap = self.remap;
         set.output = self.output.or(set.output);
         set.clips.extend(self.clips);
+        set.grips = self.grips.or(set.grips);
         set.merge |= self.merge;
         set.sheet |= self.sheet;
         set.strict |= self.strict;

@@ -1,9 +1,9 @@
 //! `rigmap figure`
 
 use super::console::cell;
-use super::shared::{GLTF_ENDINGS, ending_in, height};
+use super::shared::{FaceArgs, GLTF_ENDINGS, ending_in, height};
 use super::{Console, Outcome};
-use rigmap::author::{Figure, open_cast};
+use rigmap::author::{Face, Figure, open_cast};
 use rigmap::{Error, ErrorKind, Result, refuse_overwrite};
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 const EXAMPLES: &str = "\
 Examples:
   rigmap figure --height 1.22 --heads-tall 3.2 -o child.glb  One figure
-  rigmap figure cast.yaml -o cast                            A file for each figure of the cast";
+  rigmap figure cast.yaml -o cast                            A file for each figure of the cast
+  rigmap figure cast.yaml --face -o cast                     With faces that blink, talk and show expressions";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -28,6 +29,8 @@ pub struct Args {
     /// The .glb or .gltf to write; for a cast, the folder
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    #[command(flatten)]
+    face: FaceArgs,
 }
 
 fn heads(text: &str) -> std::result::Result<f64, String> {
@@ -35,10 +38,16 @@ fn heads(text: &str) -> std::result::Result<f64, String> {
 }
 
 pub fn run(args: Args, console: &mut Console) -> Result<Outcome> {
-    let planned = plan(&args)?;
+    let (mut planned, FaceArgs { face, atlas }) = (plan(&args)?, &args.face);
+    for (figure, _) in planned.iter_mut().filter(|_| *face || atlas.is_some()) {
+        figure.face = Some(atlas.iter().try_fold(figure.face.take().unwrap_or_default(), Face::with_atlas)?);
+    }
+    // A fault in a later figure leaves no file of an earlier one.
+    planned.iter().skip(1).filter(|(figure, _)| figure.face.is_some()).try_for_each(|it| it.0.build().map(drop))?;
     let (mut rows, mut figures) = (Vec::new(), Vec::new());
     for (figure, path) in &planned {
         let character = figure.build()?;
+        console.warn_in(path, character.warnings());
         character.write(path)?;
         let Figure { name, height, heads_tall, .. } = figure;
         let wrote = format!("wrote {}", path.display());

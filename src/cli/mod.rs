@@ -3,6 +3,7 @@
 mod addon;
 mod analyze;
 mod assign;
+mod atlas;
 mod auto;
 mod batch;
 mod check;
@@ -82,6 +83,8 @@ enum Command {
     Preview(preview::Args),
     /// Build placeholder people from their proportions
     Figure(figure::Args),
+    /// Write the picture of eyes, brows and mouths, to paint over
+    Atlas(atlas::Args),
     /// Bake clips that are written as poses
     Pose(pose::Args),
     /// Mount props on a character
@@ -125,6 +128,7 @@ pub fn run() -> ExitCode {
         Command::Sheet(args) => sheet::run(args, &mut console),
         Command::Preview(args) => preview::run(args, &mut console),
         Command::Figure(args) => figure::run(args, &mut console),
+        Command::Atlas(args) => atlas::run(args, &mut console),
         Command::Pose(args) => pose::run(args, &mut console),
         Command::Grip(args) => grip::run(args, &mut console),
         Command::Completions(args) => completions::run(args, &mut console),

@@ -1,7 +1,7 @@
 //! `rigmap preview`
 
 use super::analyze::RateArgs;
-use super::shared::{PartArgs, ReadArgs, open_all_clips, untextured};
+use super::shared::{FaceArgs, PartArgs, ReadArgs, open_all_clips, untextured};
 use super::{Console, Outcome};
 use rigmap::view::{PreviewOptions, Three, preview};
 use rigmap::{Model, Opener, Report, Result};
@@ -32,6 +32,8 @@ pub struct Args {
     rates: RateArgs,
     #[command(flatten)]
     parts: PartArgs,
+    #[command(flatten)]
+    face: FaceArgs,
     #[command(flatten)]
     read: ReadArgs,
 }
@@ -69,7 +71,7 @@ impl Args {
 
 pub fn run(args: Args, console: &mut Console) -> Result<Outcome> {
     let (options, preview_options) = (args.read.options_for(&args.output), args.preview_options()?);
-    let opener = Opener::new(&args.parts.apply(options.clone()));
+    let opener = Opener::new(&args.face.apply(args.parts.apply(options.clone())));
     let models = args.characters.iter().map(|file| opener.model(file)).collect::<Result<Vec<_>>>()?;
     let stuck: Vec<Report> = models.iter().map(Model::report).filter(|it| it.needs_person()).cloned().collect();
     let clips = open_all_clips(&args.clips, &Opener::new(&untextured(&options)), console)?;

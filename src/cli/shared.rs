@@ -77,6 +77,8 @@ pub struct RiggingArgs {
     /// Add finger bones to hands that have none
     #[arg(long)]
     fingers: bool,
+    #[command(flatten)]
+    face: FaceArgs,
 }
 
 impl RiggingArgs {
@@ -84,6 +86,26 @@ impl RiggingArgs {
         options.rig |= self.rig;
         options.repair |= self.repair;
         options.fingers |= self.fingers;
+        self.face.apply(options)
+    }
+}
+
+/// For those commands, and for the others that show or build a character.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Face")]
+pub struct FaceArgs {
+    /// Add a face that can blink, talk and show expressions
+    #[arg(long)]
+    pub face: bool,
+    /// Make that face of your own picture, painted over that of `rigmap atlas`
+    #[arg(long, value_name = "FILE.png")]
+    pub atlas: Option<PathBuf>,
+}
+
+impl FaceArgs {
+    pub fn apply(&self, mut options: Options) -> Options {
+        options.face |= self.face;
+        options.atlas = self.atlas.clone().or(options.atlas);
         options
     }
 }

@@ -18,6 +18,7 @@ Examples:
   rigmap sheet hero.fbx --clips walk.fbx --yaw 30 -o w.png   Another file's clips, from an angle
   rigmap sheet hero.avatar.yaml --bones -o bones.png         The bones with their names and chips
   rigmap sheet hero.fbx --zoom RightHand -o hand.png         One slot, close up, in every clip
+  rigmap sheet hero.glb --face --expressions -o face.png     Each expression of its face
   rigmap sheet hero.fbx --grips grips.yaml -o props.png      Its props in every clip, from three sides";
 
 #[derive(clap::Args)]
@@ -47,6 +48,9 @@ pub struct Args {
     /// Draw the rest pose alone
     #[arg(long, conflicts_with_all = ["clip", "moments", "times"])]
     rest: bool,
+    /// Draw a face's expressions alone, close up, from the front and at an angle
+    #[arg(long, conflicts_with_all = ["rest", "clip", "clips", "moments", "times", "zoom", "bones", "keep_skeleton"])]
+    expressions: bool,
     /// Draw this many moments of each clip [default: 5]
     #[arg(long, value_name = "COUNT", conflicts_with = "times")]
     moments: Option<usize>,
@@ -110,6 +114,10 @@ impl Args {
         if self.grips.is_some() {
             options.yaws = [View::Front, View::Side, View::Right].map(View::yaw).to_vec();
             (options.rows, options.moments) = (SheetRows::Clips, 3);
+        }
+        if self.expressions {
+            (options.yaws, options.rows) =
+                ([View::Front, View::Quarter].map(View::yaw).to_vec(), SheetRows::Expressions);
         }
         if !self.views.is_empty() || !self.yaw.is_empty() {
             options.yaws = self.views.iter().map(|view| view.yaw()).chain(self.yaw.iter().copied()).collect();

@@ -20,6 +20,8 @@ pub struct Auto {
     pub wrote_avatar: bool,
     /// Whether an avatar that existed has gained the joints that [`Options::rig`], `repair` or `fingers` fitted.
     pub added_joints: bool,
+    /// Whether an avatar that existed has gained the key `face`, for [`Options::face`].
+    pub added_face: bool,
     /// The converted file and what is in it; `None` if the report needs a person.
     pub converted: Option<(PathBuf, Character)>,
     /// What [`Options::optimize`] has saved and cost, if it asked for anything. Its warnings are in the report.
@@ -56,7 +58,9 @@ fn finish(mut model: Model, path: &Path, folder: &Path) -> Result<Result<Auto, N
     let new_joints = if store_parts(&mut model) { NewAvatar::with_joints(&mut model)? } else { None };
     // At once, so that no edit that is saved during the conversion is lost.
     let added_joints = new_joints.map(|avatar| avatar.save(&guard)).transpose()?.is_some();
-    let new_avatar = model.report.avatar.is_none().then(|| NewAvatar::of(&mut model, &place, height));
+    let added_face = NewAvatar::with_face(&model)?.map(|avatar| avatar.save(&guard)).transpose()?.is_some();
+    let new_avatar = model.report.avatar.is_none().then(|| NewAvatar::of(&mut model, &place, height).and_face(&model));
+    let new_avatar = new_avatar.transpose()?;
     let (mut report, mut converted, mut optimized) = (model.report.clone(), None, None);
     if !report.needs_person() {
         let Options { optimize, export, .. } = model.options.clone();
@@ -73,7 +77,7 @@ fn finish(mut model: Model, path: &Path, folder: &Path) -> Result<Result<Auto, N
         report.warnings.clone_from(&character.warnings);
         converted = Some((output, character));
     }
-    let done = Auto { report, wrote_avatar: new_avatar.is_some(), added_joints, converted, optimized };
+    let done = Auto { report, wrote_avatar: new_avatar.is_some(), added_joints, added_face, converted, optimized };
     // Last, so that a model that turns out to be damaged leaves nothing behind.
     match new_avatar {
         Some(avatar) if !avatar.save(&guard)? => Ok(Err(avatar)),

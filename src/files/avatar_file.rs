@@ -5,7 +5,7 @@ use super::paths::{folder_of, relative_to, same_file};
 use super::read::{read_at_most, read_yaml};
 use super::write::{Existing, Guard};
 use super::yaml_kind::YamlKind;
-use crate::avatar::{Avatar, with_joints};
+use crate::avatar::{Avatar, with_face, with_joints};
 use crate::limits::YAML_BYTES;
 use crate::{Error, Model, Options, Result, text, yaml};
 use std::ops::Range;
@@ -134,6 +134,27 @@ impl NewAvatar {
         Ok(Some(Self { path, text, existing: Existing::Replace }))
     }
 
+    /// The model's own avatar with the face that the options ask for, if it says nothing of one. No other line changes.
+    pub fn with_face(model: &Model) -> Result<Option<Self>> {
+        let is_own = |path: &PathBuf| Some(path) != model.options.avatar.as_ref();
+        let Some(path) = model.report.avatar.clone().filter(|path| is_own(path) && model.has_unsaved_face()) else {
+            return Ok(None);
+        };
+        let text = edited(&read_at_most(&path, YAML_BYTES.most)?, |text| {
+            let now = Avatar::from_text(&text)?;
+            if now.face.is_some() || now.has_no_face { Err(saved_meanwhile()) } else { add_face(&text, &path, model) }
+        });
+        Ok(Some(Self { text: text.map_err(|error| error.in_file(&path))?, path, existing: Existing::Replace }))
+    }
+
+    /// A new avatar, with the face that the options ask for.
+    pub fn and_face(mut self, model: &Model) -> Result<Self> {
+        if model.has_unsaved_face() {
+            self.text = add_face(&self.text, &self.path, model)?;
+        }
+        Ok(self)
+    }
+
     /// The avatar at `from`, with its paths made relative to `path`. `None` if it cannot be read, or rewritten by the line.
     #[cfg(feature = "batch")]
     pub fn copy_of(from: &Path, path: &Path, model: &Path) -> Option<Self> {
@@ -147,7 +168,8 @@ impl NewAvatar {
             text = lines.join("\n") + "\n";
         }
         let copy = yaml::parse(&text).and_then(|top| Avatar::from_yaml(&top, folder_of(path))).ok()?;
-        let is_whole = avatar.gives_the_same_as(&Avatar { reference: avatar.reference.clone(), ..copy });
+        let is_whole = avatar.face.as_ref().is_none_or(|face| face.atlas.is_none())
+            && avatar.gives_the_same_as(&Avatar { reference: avatar.reference.clone(), ..copy });
         is_whole.then(|| Self { path: path.to_owned(), text, existing: Existing::Keep })
     }
 
@@ -160,6 +182,10 @@ impl NewAvatar {
     pub fn in_the_way(&self) -> Error {
         saved_meanwhile().in_file(&self.path)
     }
+}
+
+fn add_face(text: &str, path: &Path, model: &Model) -> Result<String> {
+    with_face(text, model.options.atlas.as_ref().map(|atlas| source_text(path, atlas)).as_deref())
 }
 
 pub(super) fn saved_meanwhile() -> Error {

@@ -4,6 +4,7 @@
 //! through the [`write::Guard`].
 
 pub(crate) mod assign;
+pub(crate) mod atlas;
 pub(crate) mod auto;
 pub(crate) mod avatar_file;
 #[cfg(feature = "editor")]

@@ -92,7 +92,8 @@ impl Opener {
     pub(crate) fn map(&self, loaded: Loaded, companions: Companions) -> Result<Model> {
         let untextured = self.with(Options { textures: false, ..self.options.clone() });
         let companions = Companions { side_files: loaded.side_files, profiles: self.profiles()?, ..companions };
-        Model::new(loaded.decoded, companions, &self.options, |path| Ok(untextured.load(path)?.decoded.scene))
+        Model::new(loaded.decoded, companions, &self.options, |path| Ok(untextured.load(path)?.decoded.scene))?
+            .with_face(read)
     }
 
     pub(crate) fn profiles(&self) -> Result<Vec<Profile>> {

@@ -2,14 +2,26 @@
 
 use super::opener::Opener;
 use super::paths::folder_of;
-use super::read::read_yaml;
+use super::read::{read, read_yaml};
 use crate::author::{Figure, Grips, bake_poses, read_cast, read_grips};
+use crate::avatar::face::{Atlas, Face};
 use crate::{Character, Names, Options, Result};
 use std::path::Path;
 
 /// Reads the figures of a cast file, in its order. No two have the same [`Figure::file_name`].
 pub fn open_cast(path: impl AsRef<Path>) -> Result<Vec<Figure>> {
-    read_yaml(path.as_ref(), read_cast)
+    let path = path.as_ref();
+    let mut figures = read_yaml(path, |top| read_cast(top, folder_of(path)))?;
+    figures.iter_mut().filter_map(|figure| figure.face.as_mut()).try_for_each(|face| face.read_atlas(read))?;
+    Ok(figures)
+}
+
+impl Face {
+    /// This face with a picture of your own, laid out as [`crate::author::write_face_atlas`]'s is, unless it has one.
+    pub fn with_atlas(mut self, path: impl AsRef<Path>) -> Result<Self> {
+        self.atlas.get_or_insert_with(|| Atlas::at(path.as_ref().into()));
+        self.read_atlas(read).map(|()| self)
+    }
 }
 
 /// Bakes a pose file. The result has no mesh and its hips are 1 m high, so it plays on any character as a pack does.

@@ -10,7 +10,7 @@ impl Model {
     /// Reads a model from memory, and never touches the disk.
     ///
     /// `name` stands for its file, in messages and as the name of a clip that has none. All other files come from
-    /// `side_files`: textures and buffers, [`Options::avatar`] and its `reference`, and [`Options::profiles`].
+    /// `side_files`: textures and buffers, [`Options::avatar`] and its `reference`, a face's atlas, and [`Options::profiles`].
     ///
     /// ```
     /// use rigmap::{Model, Options};
@@ -44,7 +44,8 @@ impl Model {
             resources.textures = false;
             let reference = formats::decode(fetch(path, &mut resources)?.into(), &mut resources);
             Ok(reference.map_err(|error| error.in_file(path))?.scene)
-        })
+        })?
+        .with_face(|path| fetch(path, &mut resources))
     }
 }
 

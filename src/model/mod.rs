@@ -2,6 +2,7 @@
 
 mod bytes;
 pub(crate) mod export_options;
+mod face;
 mod joints;
 mod mapping;
 pub(crate) mod optimize_options;
@@ -49,6 +50,8 @@ pub struct Model {
     pub(crate) options: Options,
     /// The file's parts that `scene` does not have.
     pub(crate) left_out: Vec<parts::LeftOut>,
+    /// The one that it is to get, with its atlas read.
+    pub(crate) face: Option<crate::avatar::face::Face>,
     guess: Guess,
     /// Those that the avatar gives, or that were fitted. The scene has them already.
     joints: PerSlot<Option<Joint>>,
@@ -150,6 +153,7 @@ impl Model {
             inputs,
             options,
             left_out,
+            face: None,
             guess,
             joints,
             survey,
@@ -199,7 +203,7 @@ impl Model {
         self.converted.is_some() && is_as_found(&self.avatar) && self.left_out.is_empty()
     }
 
-    /// All of [`Self::convert`], which is in `body/collision/stored.rs`, but the fitting of the capsules.
+    /// All of [`Self::convert`] but the capsules and the face, which need a body to measure.
     pub(crate) fn rebuild(self) -> Result<Character> {
         if let Some(error) = self.report.errors().into_iter().next() {
             return Err(error);
@@ -243,6 +247,13 @@ impl Model {
         let is_about_slots =
             |warning: &Warning| warning.lowers_the_verdict() || warning.kind == WarningKind::NoBindPose;
         let mut warnings: Vec<_> = report.warnings.into_iter().filter(|warning| !is_about_slots(warning)).collect();
+        if options.face || options.atlas.is_some() {
+            warnings.push(Warning::new(
+                WarningKind::Ignored,
+                "face",
+                "it gets no face, which needs the shared skeleton",
+            ));
+        }
         rig::tidy_takes(&mut scene, &name, &mut warnings);
         selection::choose_own(&mut scene.clips, &options, &mut warnings).map_err(|e| e.in_file(&report.source))?;
         let mut scene = rig::keep_skeleton(scene, &bind, &survey).map_err(|error| error.in_file(&report.source))?;

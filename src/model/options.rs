@@ -26,6 +26,11 @@ pub struct Options {
     pub repair: bool,
     /// Adds finger bones to a hand that has none, if it is modelled open, with a thumb that stands apart.
     pub fingers: bool,
+    /// Adds a face that can blink, talk and show expressions, unless the avatar says `face: false`.
+    #[serde(default)]
+    pub face: bool,
+    /// A picture of your own for that face, laid out as [`crate::author::write_face_atlas`]'s is. It implies `face`.
+    pub atlas: Option<PathBuf>,
     /// The height to scale the body to, in metres. It overrides the avatar's `scale` and `height`.
     pub height: Option<f64>,
     /// The most weights that a vertex keeps; `None` keeps all. The default is 4, which three.js and Bevy read.
@@ -69,6 +74,8 @@ impl Default for Options {
             rig: false,
             repair: false,
             fingers: false,
+            face: false,
+            atlas: None,
             height: None,
             influences: Some(4),
             bind: BindPose::default(),

@@ -27,6 +27,7 @@ pub use crate::model::optimize_options::{OptimizeOptions, OptimizeReport, Textur
 #[cfg(feature = "textures")]
 pub(crate) use textures::make_png;
 
+use crate::author::around_patches;
 use crate::avatar::{BoneMap, Slot};
 use crate::motion::{Reducer, meshopt_for};
 use crate::scene::{Probe, Scene, rounded};
@@ -76,7 +77,9 @@ fn optimize(
     if options.matte {
         matte::apply(scene);
     }
-    let mut millimetres = options.triangles.map_or(0.0, |budget| simplify::apply(scene, joints, budget, &mut warnings));
+    let mut millimetres = options.triangles.filter(|&budget| triangles_before > budget).map_or(0.0, |budget| {
+        around_patches(scene, joints, |scene, kept| simplify::apply(scene, joints, (budget, kept), &mut warnings))
+    });
     #[cfg(feature = "textures")]
     if has_texture_options {
         textures::apply(&mut scene.materials, options, &mut warnings);

@@ -82,7 +82,7 @@ impl Character {
         Self::with_joints(scene, name, joints)
     }
 
-    pub(super) fn with_joints(scene: Scene, name: &str, joints: BoneMap) -> Self {
+    pub(crate) fn with_joints(scene: Scene, name: &str, joints: BoneMap) -> Self {
         let (offsets, names) = Default::default();
         Self {
             scene,

@@ -2,12 +2,14 @@
 //!
 //! So a bone named `007` or `no` is a name, and every complaint can point at a line.
 
+mod colour;
 mod edit;
 mod parse;
 mod quote;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use colour::rgb;
 #[cfg(feature = "pictures")]
 pub(crate) use edit::indent_of;
 pub(crate) use edit::{Document, Span};

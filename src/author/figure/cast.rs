@@ -4,15 +4,17 @@ use super::{Figure, NUMBERS};
 use crate::Result;
 use crate::yaml::{Fields, Yaml};
 use std::collections::HashMap;
+use std::path::Path;
 
-pub(crate) fn read_cast(top: &Yaml) -> Result<Vec<Figure>> {
+/// Its paths are relative to `folder`.
+pub(crate) fn read_cast(top: &Yaml, folder: &Path) -> Result<Vec<Figure>> {
     let fields = top.document(1, &["defaults", "figures"])?;
-    let keys: Vec<_> = NUMBERS.iter().map(|number| number.key).chain(["colours", "colors"]).collect();
+    let keys: Vec<_> = NUMBERS.iter().map(|number| number.key).chain(["colours", "colors", "face"]).collect();
     let defaults = fields.read("defaults", |value| value.fields(&keys))?;
     let list = fields.require("figures")?;
     let (mut figures, mut lines) = (Vec::new(), HashMap::new());
     for entry in list.entries()? {
-        let figure = figure(entry.key(), &entry.fields(&keys)?, defaults.as_ref())?;
+        let figure = figure(entry.key(), &entry.fields(&keys)?, defaults.as_ref(), folder)?;
         // Most file systems tell no upper case from lower.
         if let Some(line) = lines.insert(figure.file_name().to_lowercase(), entry.line) {
             let cause = format!("the figure on line {line} is written to {} too", figure.file_name());
@@ -26,7 +28,7 @@ pub(crate) fn read_cast(top: &Yaml) -> Result<Vec<Figure>> {
     Ok(figures)
 }
 
-fn figure(name: &str, own: &Fields, defaults: Option<&Fields>) -> Result<Figure> {
+fn figure(name: &str, own: &Fields, defaults: Option<&Fields>, folder: &Path) -> Result<Figure> {
     for key in ["height", "heads_tall"] {
         if defaults.is_none_or(|defaults| defaults.get(key).is_none()) {
             own.require(key)?;
@@ -41,6 +43,9 @@ fn figure(name: &str, own: &Fields, defaults: Option<&Fields>) -> Result<Figure>
         }
         for colours in [fields.get("colours"), fields.get("colors")].into_iter().flatten() {
             figure.colours.read(colours)?;
+        }
+        if let Some(face) = fields.get("face") {
+            figure.face = figure.face.unwrap_or_default().changed_by(face, folder)?;
         }
     }
     Ok(figure)

@@ -3,6 +3,7 @@
 use super::colour::Paint;
 use super::measures::Measures;
 use super::shape::{MeshBuilder, Shape, eased, steps};
+use crate::author::face::{Landmarks, Spot};
 use crate::avatar::Slot;
 use glam::{DMat3, DVec3, FloatExt};
 use std::f64::consts::{PI, TAU};
@@ -16,7 +17,8 @@ struct Skull {
     childness: f64,
 }
 
-pub(super) fn add(m: &Measures, builder: &mut MeshBuilder) {
+/// With `has_patches` it gets no eyes, brows or mouth. Returns where those belong.
+pub(super) fn add(m: &Measures, has_patches: bool, builder: &mut MeshBuilder) -> Landmarks {
     let half_height = m.head / (2.0 + HAIR);
     let radii = DVec3::new(m.head_aspect, 1.0, m.head_aspect.midpoint(0.92)) * half_height;
     let skull = Skull { centre: DVec3::new(0.0, m.chin + half_height, m.head * 0.04), radii, childness: m.childness };
@@ -27,8 +29,13 @@ pub(super) fn add(m: &Measures, builder: &mut MeshBuilder) {
         &Shape::rings(&rows, 32, |row, angle| skull.at(direction(row * PI, angle), 0.0)),
     );
     builder.add(Paint::Hair, Slot::Head, &skull.hair());
-    skull.add_eyes(builder);
+    if !has_patches {
+        skull.add_eyes(builder);
+        let smile = skull.line((0.0, skull.mouth_level()), skull.by_age(0.22, 0.17), 0.09, 0.021);
+        builder.add(Paint::Eyes, Slot::Head, &smile);
+    }
     skull.add_features(builder);
+    skull.landmarks(m.joint(Slot::Head))
 }
 
 /// `down` from the top, and `round` from the front towards the left.
@@ -73,6 +80,23 @@ impl Skull {
         self.by_age(-0.02, -0.2)
     }
 
+    fn mouth_level(&self) -> f64 {
+        self.by_age(-0.52, -0.55)
+    }
+
+    fn landmarks(&self, joint: DVec3) -> Landmarks {
+        let eye = self.at(frontal(self.by_age(0.35, 0.4), self.eye_level() + 0.02), 0.0) - joint;
+        let mouth = self.at(frontal(0.0, self.mouth_level() + 0.04), 0.0) - joint;
+        let (size, apart) = (self.by_age(0.52, 0.6) * self.radii.y, 2.0 * eye.x);
+        Landmarks {
+            width: 2.0 * self.radii.x,
+            front: eye.z,
+            eyes: Spot { at: [0.0, eye.y], apart, size },
+            brows: Spot { at: [0.0, eye.y + 0.48 * size], apart, size },
+            mouth: Spot { at: [0.0, mouth.y], apart: 0.0, size: self.by_age(0.8, 0.7) * self.radii.y },
+        }
+    }
+
     /// A child's are larger, lower and further apart.
     fn add_eyes(&self, builder: &mut MeshBuilder) {
         let (x, y, size) = (self.by_age(0.35, 0.42), self.eye_level(), self.by_age(0.095, 0.13));
@@ -95,8 +119,6 @@ impl Skull {
         let eyes = self.eye_level();
         let nose = DVec3::new(1.1, 0.9, 1.0) * self.by_age(0.1, 0.065);
         builder.add(Paint::Skin, Slot::Head, &self.spot(frontal(0.0, eyes - self.by_age(0.2, 0.13)), 0.0, nose));
-        let smile = self.line((0.0, self.by_age(-0.52, -0.55)), self.by_age(0.22, 0.17), 0.09, 0.021);
-        builder.add(Paint::Eyes, Slot::Head, &smile);
         let cheek = frontal(self.by_age(0.55, 0.6), eyes - self.by_age(0.28, 0.25));
         let blush = DVec3::new(1.0, 0.7, 0.1) * self.by_age(0.11, 0.14);
         builder.add_pair(Paint::Cheeks, Slot::Head, &self.spot(cheek, 0.0, blush));

@@ -12,6 +12,8 @@ mod tests;
 pub(crate) use cast::read_cast;
 pub use colour::Colours;
 
+use super::face::add_face;
+use crate::avatar::face::Face;
 use crate::scene::{Node, Part};
 use crate::{Character, Error, Result};
 use measures::Measures;
@@ -52,6 +54,8 @@ pub struct Figure {
     pub reach: f64,
     /// Its skin, hair and clothes.
     pub colours: Colours,
+    /// A face that can blink, talk and show expressions. With none, it has modelled eyes and a fixed smile.
+    pub face: Option<Face>,
 }
 
 /// One of a figure's numbers: its key in a cast, the values that give a sound body, and how to get and set it.
@@ -89,6 +93,7 @@ impl Figure {
             girth: 1.0,
             reach: 1.0,
             colours: Colours::default(),
+            face: None,
         }
     }
 
@@ -109,13 +114,19 @@ impl Figure {
         let mut character = Character::skeleton(&self.name, &measures.joints());
         let mut builder = MeshBuilder::default();
         body::add(&measures, &mut builder);
-        head::add(&measures, &mut builder);
+        let landmarks = head::add(&measures, self.face.is_some(), &mut builder);
         let (mesh, materials) = builder.finish(&self.name, &self.colours);
         let scene = &mut character.scene;
         let node = scene.push(Node { name: "Body".into(), ..Node::default() });
         scene.parts.push(Part { node, mesh: Arc::new(mesh), skin: Some(0), morph_weights: Vec::new() });
         scene.materials.list = materials;
         character.store_capsules();
+        if let Some(face) = &self.face {
+            // Pale brows would not show on the skin.
+            let brow_colour = face.brow_colour.or(Some(self.colours.hair.map(|level| level - level / 4)));
+            add_face(&mut character, &Face { brow_colour, ..face.clone() }, landmarks)?;
+            character.inputs.extend(face.atlas.iter().map(|atlas| atlas.path.clone()));
+        }
         Ok(character)
     }
 

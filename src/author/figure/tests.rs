@@ -4,7 +4,7 @@ use crate::{Slot, yaml};
 use glam::DVec3;
 
 fn cast_of(text: &str) -> Result<Vec<Figure>> {
-    read_cast(&yaml::parse(text)?)
+    read_cast(&yaml::parse(text)?, "".as_ref())
 }
 
 /// Each vertex at rest, with the slot that it follows most.

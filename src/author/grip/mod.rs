@@ -91,6 +91,11 @@ impl Grips {
         character
     }
 
+    /// The grips file, and all that the props were read from.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.path].into_iter().chain(self.props.iter().flat_map(|prop| &prop.inputs))
+    }
+
     fn prop_of(&self, grip: &Grip) -> Option<&Prop> {
         self.props.iter().find(|prop| Some(&prop.path) == grip.file.as_ref())
     }
@@ -114,8 +119,7 @@ impl Grips {
             character.warnings.extend(self.prop_of(grip).and_then(|prop| warnings::unlikely_size(grip, prop, height)));
         }
         character.warnings.extend(warnings::no_clips(&self.grips, character));
-        character.inputs.push(self.path.clone());
-        character.inputs.extend(self.props.iter().flat_map(|prop| prop.inputs.iter().cloned()));
+        character.inputs.extend(self.inputs().cloned());
         sockets
     }
 

@@ -1,12 +1,11 @@
-//! Giving each converted character its [`Capsules`]. It is the last step of a conversion, since it needs a [`Body`].
+//! Giving each converted character its [`Capsules`]. That comes after the rebuild, since it needs a [`Body`].
 
 use super::capsules::Capsules;
 use crate::body::roles::Body;
 use crate::{Character, Model, Result, Warning, WarningKind};
 
 impl Model {
-    /// Rebuilds it on the shared skeleton. It fails with [`crate::ErrorKind::Rig`] if the report needs a person.
-    pub fn convert(self) -> Result<Character> {
+    pub(crate) fn rebuild_with_capsules(self) -> Result<Character> {
         let stored = Capsules::stored(&self.scene).filter(|_| self.is_converted_as_it_is());
         let is_broken = Capsules::json_in(&self.scene).is_some() && Capsules::stored(&self.scene).is_none();
         let mut character = self.rebuild()?;

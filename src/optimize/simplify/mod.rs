@@ -20,14 +20,16 @@ use rayon::prelude::*;
 use soup::Soup;
 use std::sync::Arc;
 
-/// Returns how far the surface has moved, in millimetres.
-pub(super) fn apply(scene: &mut Scene, joints: &BoneMap, budget: usize, warnings: &mut Vec<Warning>) -> f64 {
-    if scene.triangles() <= budget {
-        return 0.0;
-    }
+/// `kept` triangles of the budget are for what is added later. Returns how far the surface has moved, in millimetres.
+pub(super) fn apply(
+    scene: &mut Scene,
+    joints: &BoneMap,
+    (budget, kept): (usize, usize),
+    warnings: &mut Vec<Warning>,
+) -> f64 {
     let full = scene.clone();
     let soup = Soup::new(&full, joints);
-    let collapser = Collapser::new(&soup, budget);
+    let collapser = Collapser::new(&soup, budget.saturating_sub(kept).max(budget / 2));
     let collapsed = collapser.best();
     let mut primitives = rebuild::primitives(&soup, &collapser, &collapsed).into_iter();
     for part in &mut scene.parts {
@@ -65,10 +67,10 @@ pub(super) fn apply(scene: &mut Scene, joints: &BoneMap, budget: usize, warnings
         );
         warnings.push(Warning::new(WarningKind::Approximated, "seams", message));
     }
-    if scene.triangles() > budget {
+    if scene.triangles() + kept > budget {
         let message = format!(
             "it has {} triangles, since {budget} cannot hold its shape; raise the budget, or leave parts out with --exclude",
-            scene.triangles()
+            scene.triangles() + kept
         );
         warnings.push(Warning::new(WarningKind::OutOfRange, "budget", message));
     }

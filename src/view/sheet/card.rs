@@ -120,8 +120,9 @@ impl Card<'_> {
     fn moment(&mut self, column: usize, moment: &Moment, materials: &Shading, skeleton: &Skeleton) {
         self.follow(moment);
         let (&Frame { size, pixels_per_metre, .. }, floor) = (self.frame, self.floor);
-        let pose = self.row.pose(self.subject, moment.time);
-        let body = PosedMeshes::new(&self.subject.scene, materials, &pose);
+        let pose = self.row.pose(self.subject, moment);
+        let offsets = moment.expression.as_ref().map_or(&[][..], |expression| &expression.offsets);
+        let body = PosedMeshes::new(&self.subject.scene, materials, &pose, offsets);
         for (view, &yaw) in self.options.yaws.iter().enumerate() {
             let columns = self.columns(view, column);
             let origin = columns.len() as f64 / 2.0 - moment.across[view].middle() * pixels_per_metre;
@@ -132,7 +133,7 @@ impl Card<'_> {
                 moment.close_up,
             );
             self.backdrop(&columns, &camera, moment.close_up.is_none_or(|close_up| close_up.pitch == 0.0));
-            self.caption(&columns, yaw, column, moment.time);
+            self.caption(&columns, yaw, column, moment);
             if self.subject.has_mesh() {
                 let mut raster = Raster::new(columns.len() as u32, size);
                 body.draw(
@@ -181,13 +182,13 @@ impl Card<'_> {
         }
     }
 
-    fn caption(&mut self, columns: &Range<u32>, yaw: f64, column: usize, time: f64) {
-        let (view, room) = (view_name(yaw), columns.len() as f32);
+    fn caption(&mut self, columns: &Range<u32>, yaw: f64, column: usize, moment: &Moment) {
+        let (view, room, time) = (view_name(yaw), columns.len() as f32, moment.time);
         let both = format!("{view} · {time:.2} s");
         let text = match self.row.clip {
             Some(_) if column > 0 => format!("{time:.2} s"),
             Some(_) if text_width(&both, SMALL) <= room => both,
-            _ => view,
+            _ => moment.expression.as_ref().map_or(view, |expression| legible(&expression.name, SMALL, room)),
         };
         let left = columns.start as f32 + (room - text_width(&text, SMALL)) / 2.0;
         self.canvas.text(Vec2::new(left, (HEADER + self.frame.size) as f32 + 14.0), &text, SMALL, GREY);

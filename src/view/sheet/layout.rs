@@ -146,8 +146,9 @@ fn scales<'a>(rows: impl Iterator<Item = &'a Row>, size: u32) -> Vec<f64> {
 fn fit_subject(rows: &[Row], size: u32) -> Vec<Frame> {
     /// What the usual row may shrink to, so that others can share its scale.
     const LEAST_SHARE: f64 = 0.85;
-    let least = LEAST_SHARE * scales(rows.iter(), size)[rows.len() / 2];
-    let is_usual = |row: &&Row| fit(&[row], size).pixels_per_metre >= least;
+    let whole = scales(rows.iter().filter(|row| !row.is_of_expressions()), size);
+    let least = LEAST_SHARE * whole.get(whole.len() / 2).unwrap_or(&0.0);
+    let is_usual = |row: &&Row| !row.is_of_expressions() && fit(&[row], size).pixels_per_metre >= least;
     let shared = fit(&rows.iter().filter(is_usual).collect::<Vec<_>>(), size);
     rows.iter().map(|row| if is_usual(&row) { shared.clone() } else { fit(&[row], size) }).collect()
 }

@@ -28,6 +28,7 @@ struct Piece<'a> {
     normals: Vec<Vec3>,
     /// Its node is a mirror, which turns the winding of its faces.
     is_mirrored: bool,
+    uv_offset: Vec2,
 }
 
 /// A triangle in the picture.
@@ -39,7 +40,8 @@ struct Face<'a> {
 }
 
 impl<'a> PosedMeshes<'a> {
-    pub fn new(scene: &'a Scene, materials: &'a Shading, pose: &Pose) -> Self {
+    /// `offsets` move the UVs of some materials.
+    pub fn new(scene: &'a Scene, materials: &'a Shading, pose: &Pose, offsets: &[(usize, Vec2)]) -> Self {
         let mut pieces = Vec::new();
         for (part, weights) in scene.parts.iter().zip(&pose.morph_weights) {
             let palette = scene.palette(part, &pose.world_from_node);
@@ -53,6 +55,7 @@ impl<'a> PosedMeshes<'a> {
                         .collect(),
                     normals: (0..primitive.normals.len()).map(normal).collect(),
                     is_mirrored: pose.world_from_node[part.node.0].matrix3.determinant() < 0.0,
+                    uv_offset: offsets.iter().find(|it| Some(it.0) == primitive.material).map_or(Vec2::ZERO, |it| it.1),
                 });
             }
         }
@@ -97,7 +100,8 @@ impl<'a> PosedMeshes<'a> {
 
     fn lay(&self, map: &'a Map, face: &Face) -> Option<Laid<'a>> {
         let set = face.piece.primitive.uv_sets.get(map.uv_set)?;
-        let uvs = face.vertices.map(|vertex| map.image_from_uv.transform_point2(set[vertex].into()));
+        let uvs =
+            face.vertices.map(|vertex| map.image_from_uv.transform_point2(set[vertex].into()) + face.piece.uv_offset);
         let share_per_pixel = (uvs[1] - uvs[0]).perp_dot(uvs[2] - uvs[0]) / signed_area(face.corners);
         Some(Laid { map, uvs, level: self.materials.texture(map)?.level(share_per_pixel.abs()) })
     }

@@ -5,6 +5,7 @@
 mod camera;
 mod canvas;
 mod card;
+mod faces;
 mod framing;
 mod labels;
 mod layout;
@@ -59,13 +60,16 @@ pub struct SheetOptions {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SheetRows {
-    /// The rest pose. A subject that is alone or has no mesh gets its clips too, unless bones are drawn.
+    /// The rest pose. A subject that is alone or has no mesh gets its clips too, and its expressions, unless bones
+    /// are drawn.
     #[default]
     Auto,
     /// The rest pose alone.
     Rest,
     /// One row a clip; the rest pose for a subject that has none.
     Clips,
+    /// A face's expressions, close up; the rest pose for a subject that has none.
+    Expressions,
 }
 
 impl Default for SheetOptions {
@@ -131,6 +135,8 @@ pub struct SheetRow {
     pub clip: Option<String>,
     /// The moments that are drawn, in seconds.
     pub times: Vec<f64>,
+    /// The expressions that are drawn, if it is a row of those.
+    pub expressions: Vec<String>,
     /// The scale of its pictures.
     pub pixels_per_metre: f64,
     /// Where it is on the sheet: left, top, width and height in pixels.
@@ -197,6 +203,7 @@ pub(crate) fn sheet_in_turn<S: Borrow<Subject>>(
         name: row.name.clone(),
         clip: row.clip.as_ref().map(|clip| clip.1.clone()),
         times: row.clip.iter().flat_map(|_| row.moments.iter().map(|moment| moment.time)).collect(),
+        expressions: row.moments.iter().filter_map(|moment| Some(moment.expression.as_ref()?.name.clone())).collect(),
         pixels_per_metre: frame.pixels_per_metre,
         rectangle: [frame.left, frame.top, frame.width, frame.height()],
     };

@@ -1,6 +1,7 @@
 //! Which poses of a subject are drawn, and how much room each needs.
 
 use super::camera::rightwards;
+use super::faces::{self, Expression};
 use super::framing::{CloseUp, Framing};
 use super::skeleton::Skeleton;
 use super::{SheetOptions, SheetRows, Subject, labels};
@@ -13,7 +14,7 @@ use rayon::prelude::*;
 /// A clip whose joints end within this angle of their start is a loop, and its end is not drawn twice.
 const LOOP_DEGREES: f64 = 5.0;
 
-/// The rest pose, or one clip.
+/// The rest pose, a face's expressions, or one clip.
 pub(super) struct Row {
     pub name: String,
     /// The clip's index and name.
@@ -35,6 +36,7 @@ pub(super) struct Moment {
     pub front: Vec<f64>,
     /// Its row's `heights` count from this one's middle.
     pub close_up: Option<CloseUp>,
+    pub expression: Option<Expression>,
 }
 
 /// A stretch of an axis, in metres.
@@ -79,8 +81,14 @@ impl Row {
         self.moments[0].close_up.is_none_or(|close_up| close_up.pitch == 0.0 && self.moments.len() == 1)
     }
 
-    pub fn pose(&self, subject: &Subject, time: f64) -> Pose {
-        pose(subject, self.clip.as_ref().map(|clip| clip.0), time)
+    pub fn is_of_expressions(&self) -> bool {
+        self.moments[0].expression.is_some()
+    }
+
+    pub fn pose(&self, subject: &Subject, moment: &Moment) -> Pose {
+        let mut pose = pose(subject, self.clip.as_ref().map(|clip| clip.0), moment.time);
+        moment.expression.iter().for_each(|expression| expression.apply(&mut pose));
+        pose
     }
 }
 
@@ -92,14 +100,35 @@ fn pose(subject: &Subject, clip: Option<usize>, time: f64) -> Pose {
 pub(super) fn of(subject: &Subject, is_alone: bool, options: &SheetOptions) -> Vec<Row> {
     let clips = chosen(&subject.scene.clips, &options.clip_names);
     let wants_moments = !options.clip_names.is_empty() || !options.times.is_empty();
+    let is_plain = is_alone && !wants_moments && !options.bones && !options.true_scale && options.zoom.is_none();
+    let wants_face = options.rows == SheetRows::Expressions || options.rows == SheetRows::Auto && is_plain;
+    let face = wants_face.then(|| expressions(subject, options)).flatten();
     let (rest, motion) = match options.rows {
         SheetRows::Rest => (true, false),
+        SheetRows::Expressions => (face.is_none(), false),
         SheetRows::Auto if !wants_moments => (true, !options.bones && (is_alone || !subject.has_mesh())),
         _ => (clips.is_empty(), true),
     };
     let shown: Vec<_> =
         rest.then_some(None).into_iter().chain(clips.into_iter().filter(|_| motion).map(Some)).collect();
-    shown.into_par_iter().map(|clip| measure(subject, clip, options)).collect()
+    let mut rows: Vec<_> = shown.into_par_iter().map(|clip| measure(subject, clip, options)).collect();
+    rows.splice(usize::from(rest)..usize::from(rest), face);
+    rows
+}
+
+fn expressions(subject: &Subject, options: &SheetOptions) -> Option<Row> {
+    let (close_up @ CloseUp { centre, radius, .. }, all) = faces::of(subject)?;
+    let rights = || options.yaws.iter().map(|&yaw| rightwards(yaw));
+    let moment = |expression| Moment {
+        time: 0.0,
+        across: rights().map(|right| Span::of([-0.6, 0.6].map(|side| centre.dot(right) + side * radius))).collect(),
+        front: rights().map(|right| centre.dot(right.cross(DVec3::Y)) + 2.0 * radius).collect(),
+        close_up: Some(close_up),
+        expression: Some(expression),
+    };
+    let (name, moments) = (subject.name.clone(), all.into_iter().map(moment).collect());
+    let heights = Span::of([-0.8 * radius, 0.8 * radius]);
+    Some(Row { name, clip: None, details: "expressions".into(), moments, heights, labels: Vec::new() })
 }
 
 /// The indices of the clips that the names pick: all of them, if there is no name.
@@ -159,7 +188,7 @@ fn measure(subject: &Subject, clip: Option<usize>, options: &SheetOptions) -> Ro
         // The limb that leads to a close-up stays whole.
         let spare = close_up.map_or(0.0, |close_up| close_up.radius);
         let front = rights.clone().map(|right| along(right.cross(DVec3::Y)).high + spare).collect();
-        moments.push(Moment { time, across: rights.map(along).collect(), front, close_up });
+        moments.push(Moment { time, across: rights.map(along).collect(), front, close_up, expression: None });
     }
     let heights = Span::of(heights);
     let details = match played {
