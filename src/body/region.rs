@@ -16,20 +16,32 @@ impl Surface {
     /// As [`Self::dressed`], less the parts that follow one slot alone, which may be things that the character holds or
     /// wears. If that would leave nothing, they stay.
     pub(crate) fn bare(&self, slots: &[Slot]) -> Region {
-        let (mut first_slots, mut bending) = (BTreeMap::new(), BTreeSet::new());
+        let parts = self.bare_parts(slots);
+        self.region(slots, |part| parts.contains(&part))
+    }
+
+    /// The indices of the parts that [`Self::bare`] is made of.
+    pub(crate) fn bare_parts(&self, slots: &[Slot]) -> BTreeSet<usize> {
+        let (mut first_slots, mut bending, mut own) = (BTreeMap::new(), BTreeSet::new(), BTreeSet::new());
         for corner in self.triangles().flatten() {
             if *first_slots.entry(corner.part()).or_insert(corner.slot()) != corner.slot() {
                 bending.insert(corner.part());
             }
+            own.extend(corner.slot().filter(|slot| slots.contains(slot)).map(|_| corner.part()));
         }
-        let bare = self.region(slots, |part| bending.contains(&part));
-        if bare.is_empty() { self.dressed(slots) } else { bare }
+        if own.is_disjoint(&bending) { own } else { &own & &bending }
     }
 
     fn region(&self, slots: &[Slot], takes_part: impl Fn(usize) -> bool) -> Region {
         let follows = |corner: &Vertex| corner.slot().is_some_and(|slot| slots.contains(&slot));
         let triangles = self.triangles().filter(|corners| takes_part(corners[0].part()) && corners.iter().any(follows));
         Region(triangles.map(|corners| corners.map(|corner| corner.position())).collect())
+    }
+}
+
+impl FromIterator<[DVec3; 3]> for Region {
+    fn from_iter<T: IntoIterator<Item = [DVec3; 3]>>(triangles: T) -> Self {
+        Self(Vec::from_iter(triangles))
     }
 }
 
@@ -42,10 +54,14 @@ impl Region {
         self.0.iter().flatten().copied()
     }
 
+    /// How far from `origin` a line meets the surface, in no order.
+    pub fn hits(&self, origin: DVec3, direction: DVec3) -> impl Iterator<Item = f64> {
+        self.0.iter().filter_map(move |triangle| hit(*triangle, origin, direction))
+    }
+
     /// How far from `origin` a line first and last meets the surface, backwards being negative.
     pub fn crossing(&self, origin: DVec3, direction: DVec3) -> Option<(f64, f64)> {
-        let hits = self.0.iter().filter_map(|triangle| hit(*triangle, origin, direction));
-        hits.map(|hit| (hit, hit)).reduce(|span, hit| (span.0.min(hit.0), span.1.max(hit.1)))
+        self.hits(origin, direction).map(|hit| (hit, hit)).reduce(|span, hit| (span.0.min(hit.0), span.1.max(hit.1)))
     }
 
     /// The lines in which a plane cuts the surface.

@@ -16,7 +16,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The character, with its clips on it: a model or its avatar
+    /// The character: a model or its avatar
     character: PathBuf,
     /// A YAML file of props and how each is held
     #[arg(long, value_name = "FILE")]

@@ -207,13 +207,14 @@ pub fn run(args: Args, console: &mut Console) -> Result<Outcome> {
     let (mut outcome, is_about_one_clip) =
         (Outcome::Done, |warning: &Warning| warning.kind == WarningKind::Penetration);
     for (file, Prepared { subject, warnings, refusal }) in args.files.iter().zip(&prepared) {
-        console.warn_in(file, subject.warnings().iter().chain(warnings.iter().filter(|it| !is_about_one_clip(it))));
+        console.warn_in(file, subject.warnings().iter().chain(warnings).filter(|it| !is_about_one_clip(it)));
         if let Some(error) = refusal {
             console.error(error);
             outcome = Outcome::NeedsPerson;
         }
     }
-    let (subjects, warnings): (Vec<_>, Vec<_>) = prepared.into_iter().map(|it| (it.subject, it.warnings)).unzip();
+    let warnings: Vec<_> = prepared.iter().map(|it| [&it.warnings[..], it.subject.warnings()].concat()).collect();
+    let subjects = prepared.into_iter().map(|it| it.subject);
     let drawn = sheet(subjects, &args.sheet_options())?;
     let is_drawn = |warning: &&Warning| drawn.rows.iter().any(|row| row.clip.as_ref() == Some(&warning.subject));
     for (file, warnings) in args.files.iter().zip(&warnings) {

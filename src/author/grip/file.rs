@@ -23,7 +23,9 @@ const KEYS: &[&str] = &[
     "close_hand",
     "put_away",
     "only_in",
+    "clips",
 ];
+const HOLD_KEYS: &[&str] = &["turn", "shift", "upright", "close_hand"];
 
 /// Far more than a character carries, and it bounds the work that a file can ask for.
 const MOST_PROPS: usize = 256;
@@ -76,18 +78,38 @@ pub(crate) struct Grip {
     pub side: DVec3,
     pub side_is_edge: bool,
     pub size: Size,
+    pub hold: Hold,
+    /// The clips in which it is held another way.
+    pub other_holds: Vec<(String, Hold)>,
+    /// The clips in which it is put away, or with `only_in_clips` the ones in which it is not.
+    pub clips: Vec<String>,
+    pub only_in_clips: bool,
+}
+
+/// What may differ from clip to clip.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Hold {
     /// Degrees about the mount's edge, axis and face.
     pub turn_degrees: DVec3,
     /// Heights of the character along the mount's edge, axis and face.
     pub shift: DVec3,
     pub upright: bool,
     pub closes_hand: bool,
-    /// The clips in which it is put away, or with `only_in_clips` the ones in which it is not.
-    pub clips: Vec<String>,
-    pub only_in_clips: bool,
 }
 
 impl Grip {
+    pub fn hold_in(&self, clip: &str) -> &Hold {
+        self.other_holds.iter().find(|other| fold(&other.0) == fold(clip)).map_or(&self.hold, |other| &other.1)
+    }
+
+    pub fn ever_closes_hand(&self) -> bool {
+        self.hold.closes_hand || self.other_holds.iter().any(|other| other.1.closes_hand)
+    }
+
+    pub fn named_clips(&self) -> impl Iterator<Item = &str> {
+        self.clips.iter().chain(self.other_holds.iter().map(|other| &other.0)).map(String::as_str)
+    }
+
     pub fn is_ever_hidden(&self) -> bool {
         self.only_in_clips || !self.clips.is_empty()
     }
@@ -116,19 +138,24 @@ fn grip(entry: &Yaml, folder: &Path, is_file: fn(&Path) -> bool) -> Result<Grip>
     let mount = fields.require("mount")?.choice(&MOUNTS)?;
     let axis = fields.read("axis", direction)?.unwrap_or(DVec3::Y);
     let clips = fields.get("put_away").or(fields.get("only_in")).map(Yaml::items).unwrap_or_default();
+    let hold = read_hold(&fields, Hold::default(), mount)?;
+    let other_hold = |clip: &Yaml| Ok((clip.key().into(), read_hold(&clip.fields(HOLD_KEYS)?, hold, mount)?));
     Ok(Grip {
         name: entry.key().into(),
         file: fields.read("file", |value| existing_file(value, folder, is_file))?,
         mount,
-        handle: vector(&fields, "handle", 1e6)?,
+        handle: vector(&fields, "handle", 1e6)?.unwrap_or_default(),
         axis,
         side: side(&fields, axis)?,
         side_is_edge: fields.get("edge").is_some(),
         size: size(&fields)?,
-        turn_degrees: vector(&fields, "turn", 360.0)?,
-        shift: vector(&fields, "shift", 10.0)?,
-        upright: fields.read("upright", Yaml::flag)?.unwrap_or(false),
-        closes_hand: closes_hand(&fields, mount)?,
+        hold,
+        other_holds: fields
+            .read("clips", Yaml::entries)?
+            .unwrap_or_default()
+            .iter()
+            .map(other_hold)
+            .collect::<Result<_>>()?,
         clips: clips.iter().map(|clip| clip.text().map(Into::into)).collect::<Result<_>>()?,
         only_in_clips: fields.get("only_in").is_some(),
     })
@@ -143,8 +170,8 @@ fn existing_file(value: &Yaml, folder: &Path, is_file: fn(&Path) -> bool) -> Res
     Ok(path)
 }
 
-fn vector(fields: &Fields, key: &str, most: f64) -> Result<DVec3> {
-    Ok(fields.read(key, |value| crate::author::values::bounded(value, most, "numbers"))?.unwrap_or_default())
+fn vector(fields: &Fields, key: &str, most: f64) -> Result<Option<DVec3>> {
+    fields.read(key, |value| crate::author::values::bounded(value, most, "numbers"))
 }
 
 /// An axis such as `+Y`, or three numbers.
@@ -179,11 +206,18 @@ fn size(fields: &Fields) -> Result<Size> {
     }
 }
 
-fn closes_hand(fields: &Fields, mount: Mount) -> Result<bool> {
-    match fields.get("close_hand") {
+/// What the fields do not give is as in `usual`.
+fn read_hold(fields: &Fields, usual: Hold, mount: Mount) -> Result<Hold> {
+    let closes_hand = match fields.get("close_hand") {
         Some(value) if value.flag()? && !matches!(mount, Mount::Hand(_) | Mount::Forearm(_)) => {
             Err(value.error(format!("the mount is {}, which has no hand", mount.name())).next("remove this line"))
         }
-        given => given.map_or(Ok(false), Yaml::flag),
-    }
+        given => given.map_or(Ok(usual.closes_hand), Yaml::flag),
+    }?;
+    Ok(Hold {
+        turn_degrees: vector(fields, "turn", 360.0)?.unwrap_or(usual.turn_degrees),
+        shift: vector(fields, "shift", 10.0)?.unwrap_or(usual.shift),
+        upright: fields.read("upright", Yaml::flag)?.unwrap_or(usual.upright),
+        closes_hand,
+    })
 }

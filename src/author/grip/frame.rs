@@ -14,6 +14,28 @@ pub(super) struct Frame {
     /// Away from the body.
     pub face: DVec3,
     pub edge: DVec3,
+    /// If a hand closes on the handle, or is a fist already.
+    pub grasp: Option<Grasp>,
+    /// If the grip closes a hand that has no finger bones.
+    pub curl: Option<Curl>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Grasp {
+    /// How far the fist goes from the origin along the edge, the axis and the face: backwards, which is negative, and on.
+    pub reach: [(f64, f64); 3],
+}
+
+/// How the fingers of an open hand bend round a handle, all as one.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Curl {
+    /// From the wrist: the knuckles, and two joints beyond them.
+    pub joints: [DVec3; 3],
+    pub degrees: [f64; 3],
+    /// Towards the fingertips.
+    pub along: DVec3,
+    /// Out of the back of the hand.
+    pub back: DVec3,
 }
 
 impl Frame {

@@ -1,6 +1,6 @@
 //! Where a handle lies in one hand: from the finger bones where there are any, else from the shape of the mesh.
 
-use super::frame::Frame;
+use super::frame::{Curl, Frame, Grasp};
 use crate::Character;
 use crate::avatar::{Side, Slot};
 use crate::body::{Body, Region};
@@ -19,7 +19,14 @@ const DEEPEST_HANDLE: f64 = 0.3;
 /// A hand that is no bone of its own is this share of the arm, at its end.
 const SHARE_OF_ARM: f64 = 0.3;
 
-pub(super) fn frame(side: Side, body: &Body) -> Frame {
+/// Where an open hand is cut to follow its fingers: the knuckles, two more joints, and near the tips.
+const FINGER_CUTS: [f64; 4] = [0.5, 0.665, 0.83, 0.95];
+/// Fingers that are thicker than this are a fist or a ball already.
+const THICKEST_FINGERS: f64 = 0.45;
+/// At each joint. A mitten bends least, and the handle sinks into it.
+const CURL_DEGREES: (f64, f64) = (48.0, 65.0);
+
+pub(super) fn frame(side: Side, closes: bool, body: &Body) -> Frame {
     let character = body.character;
     let slot = side.arm()[3];
     let hand = Hand::of(side, body);
@@ -39,8 +46,25 @@ pub(super) fn frame(side: Side, body: &Body) -> Frame {
         _ => hand.widest_way(forward),
     };
     let face = axis.cross(edge) * side.sign();
-    let origin = hand.handle(middle, edge, axis, face) - character.rest(slot);
-    Frame { joint: character.joint(slot), origin, axis, face, edge }
+    let (mut handle, inside) = hand.handle(middle, edge, axis, face);
+    let is_bendable = closes && knuckles.is_empty() && character.is_mapped(slot) && hand.is_skinned;
+    let curled = is_bendable.then(|| hand.curl(axis, face)).flatten();
+    let mut round_handle = (HANDLE_RADIUS + USUAL_THICKNESS) * hand.length;
+    if let Some((_, centre, radius)) = curled {
+        (handle, round_handle) = (centre + axis * (handle - centre).dot(axis), radius);
+    }
+    let across = hand.region.crossing(inside, axis).unwrap_or_default();
+    let reach = match (hand.region.crossing(handle, edge), hand.region.crossing(handle, face)) {
+        _ if curled.is_some() || closes && !knuckles.is_empty() => {
+            Some([(-round_handle, round_handle), across, (-round_handle, round_handle)])
+        }
+        (Some(along), Some(through)) if through.0 < 0.0 && through.1 > 0.0 => {
+            Some([along, hand.region.crossing(handle, axis).unwrap_or(across), through])
+        }
+        _ => None,
+    };
+    let (grasp, curl) = (reach.map(|reach| Grasp { reach }), curled.map(|curled| curled.0));
+    Frame { joint: character.joint(slot), origin: handle - character.rest(slot), axis, face, edge, grasp, curl }
 }
 
 /// The first joint of each finger that has one, from the index to the little finger.
@@ -55,6 +79,7 @@ struct Hand {
     wrist: DVec3,
     along: DVec3,
     length: f64,
+    is_skinned: bool,
 }
 
 impl Hand {
@@ -64,7 +89,13 @@ impl Hand {
         let outwards = DVec3::X * side.sign();
         let (own, wrist) = (body.surface().bare(&[hand]), character.rest(hand));
         if own.is_empty() {
-            let usual = Self { region: own, wrist, along: outwards, length: USUAL_LENGTH * character.hips_height() };
+            let usual = Self {
+                region: own,
+                wrist,
+                along: outwards,
+                length: USUAL_LENGTH * character.hips_height(),
+                is_skinned: false,
+            };
             return Self::at_end_of(body.surface().bare(&[upper, lower]), upper, outwards, character).unwrap_or(usual);
         }
         let reach = |along: DVec3| own.corners().map(|corner| (corner - wrist).dot(along)).fold(0.0, f64::max);
@@ -73,14 +104,15 @@ impl Hand {
         let seen = middle.and_then(|outline| (outline.centre - wrist).try_normalize());
         let along = seen.filter(|seen| (20.0..60.0).contains(&seen.angle_between(outwards).to_degrees()));
         let along = along.unwrap_or(outwards);
-        Self { wrist, along, length: reach(along), region: own }
+        let is_skinned = body.surface().vertices().any(|vertex| vertex.is_skinned() && vertex.slot() == Some(hand));
+        Self { wrist, along, length: reach(along), region: own, is_skinned }
     }
 
     fn at_end_of(arm: Region, upper: Slot, outwards: DVec3, character: &Character) -> Option<Self> {
         let shoulder = character.rest(upper);
         let reach = arm.corners().map(|corner| (corner - shoulder).dot(outwards)).reduce(f64::max)?;
         let wrist = shoulder + outwards * reach * (1.0 - SHARE_OF_ARM);
-        Some(Self { region: arm, wrist, along: outwards, length: reach * SHARE_OF_ARM })
+        Some(Self { region: arm, wrist, along: outwards, length: reach * SHARE_OF_ARM, is_skinned: false })
     }
 
     /// The way across a flat palm that is nearest to `forward`, or `forward` itself for a round hand.
@@ -102,8 +134,39 @@ impl Hand {
         if roll.to_degrees().abs() > 70.0 { forward } else { DQuat::from_axis_angle(self.along, roll) * forward }
     }
 
-    /// The middle of a handle that is held at `middle`.
-    fn handle(&self, middle: DVec3, edge: DVec3, axis: DVec3, face: DVec3) -> DVec3 {
+    /// How its fingers close, the middle of the ring that they make, and that ring's outer radius. `None` for a fist.
+    fn curl(&self, axis: DVec3, face: DVec3) -> Option<(Curl, DVec3, f64)> {
+        let cut = |share: f64| {
+            let outline = Outline::of(&self.region, self.wrist + self.along * self.length * share, self.along)?;
+            // The thumb is on the other half.
+            let ends = outline.lines.iter().flatten().filter(|end| (**end - outline.centre).dot(axis) <= 0.0);
+            let depths = ends.map(|end| (*end - outline.centre).dot(face));
+            let (palm, back) = depths.map(|depth| (depth, depth)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+            let on_line = outline.centre - axis * (outline.centre - self.wrist).dot(axis);
+            Some((on_line + face * palm.midpoint(back), back - palm))
+        };
+        let [Some(first), Some(second), Some(third), Some(tips)] = FINGER_CUTS.map(cut) else { return None };
+        let thickness = Some(second.1.min(third.1)).filter(|&it| it < THICKEST_FINGERS * self.length)?;
+        let bone = (FINGER_CUTS[1] - FINGER_CUTS[0]) * self.length;
+        let radius =
+            (thickness / 2.0 + HANDLE_RADIUS * self.length).min(bone / 2.0 / (CURL_DEGREES.0 / 2.0).to_radians().sin());
+        let step = (2.0 * (bone / 2.0 / radius).min(1.0).asin()).min(CURL_DEGREES.1.to_radians());
+        // A relaxed hand is bent part of the way already.
+        let (points, mut added) = ([first.0, second.0, third.0, tips.0], 0.0);
+        let degrees = [0, 1, 2].map(|joint| {
+            let bone = points[joint + 1] - points[joint];
+            let more =
+                (step * (joint + 1) as f64 - (-bone.dot(face)).atan2(bone.dot(self.along)) - added).clamp(0.0, step);
+            added += more;
+            more.to_degrees()
+        });
+        let centre = first.0 - (face * (step / 2.0).cos() + self.along * (step / 2.0).sin()) * radius;
+        let joints = [0, 1, 2].map(|joint| points[joint] - self.wrist);
+        Some((Curl { joints, degrees, along: self.along, back: face }, centre, radius + thickness / 2.0))
+    }
+
+    /// The middle of a handle that is held at `middle`, and the middle of the hand's flesh there.
+    fn handle(&self, middle: DVec3, edge: DVec3, axis: DVec3, face: DVec3) -> (DVec3, DVec3) {
         let through = |point: DVec3| self.region.crossing(point, face).map(|span| (point, span));
         let centred = || Outline::of(&self.region, middle, edge).map(|outline| outline.centre);
         let off_bone = |centre: DVec3| middle + axis * (centre - middle).dot(axis);
@@ -112,7 +175,7 @@ impl Hand {
         let (point, (palm, back)) = measured.unwrap_or((middle, (-usual, usual)));
         let thickness = back - palm;
         let depth = (thickness + HANDLE_RADIUS * self.length).min((thickness / 2.0).max(DEEPEST_HANDLE * self.length));
-        point + face * (back - depth)
+        (point + face * (back - depth), point + face * palm.midpoint(back))
     }
 }
 

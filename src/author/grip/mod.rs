@@ -1,10 +1,14 @@
 //! Props on a character: each is described once, and fits by what is measured on each body.
 
+mod clearance;
+mod curl;
 mod file;
 mod frame;
 mod hand;
+mod holding;
 mod materials;
 mod mounts;
+mod penetration;
 mod prop;
 #[cfg(test)]
 mod tests;
@@ -16,13 +20,13 @@ pub(crate) use file::read_grips;
 use crate::avatar::Slot;
 use crate::body::Body;
 use crate::rig::mark_mount;
-use crate::scene::from_degrees;
 use crate::scene::{Node, NodeId, Trs};
 use crate::text::UniqueNames;
 use crate::{Character, Model, Result, Warning, WarningKind};
-use file::{Grip, Size};
+use file::{Grip, Hold, Size};
 use frame::{Frame, axes};
-use glam::{DMat3, DQuat, DVec3};
+use glam::DVec3;
+use holding::Holding;
 use materials::Library;
 use prop::Prop;
 use std::path::{Path, PathBuf};
@@ -71,7 +75,8 @@ impl Grips {
         self.grips.iter().map(|grip| (grip.name.as_str(), grip.mount.name()))
     }
 
-    /// The character with its props, in each clip that it has now. Any new warning is added to its own.
+    /// The character with its props, in each clip that it has now, and ready for a pack's. Any new warning is added to
+    /// its own.
     pub fn mount(&self, mut character: Character) -> Character {
         let mut names = names_in(&character);
         let sockets = self.add_sockets(&mut character, &mut names);
@@ -103,22 +108,34 @@ impl Grips {
     /// Each grip gets two nodes: `_mount` is at the handle and takes the tracks, and `_socket` is the prop's origin.
     fn add_sockets(&self, character: &mut Character, names: &mut UniqueNames) -> Vec<NodeId> {
         let body = Body::of(character);
-        let frames: Vec<_> = self.grips.iter().map(|grip| mounts::frame(grip.mount, &body)).collect();
+        let frames: Vec<_> =
+            self.grips.iter().map(|grip| mounts::frame(grip.mount, grip.ever_closes_hand(), &body)).collect();
         let height = body.height();
         let mut sockets = Vec::new();
         for (grip, frame) in self.grips.iter().zip(frames) {
+            let mut holding = Holding { grip, frame, height, fist: holding::fist(character, grip, &frame) };
+            let socket = self.socket_rest(grip, &frame, height);
+            if let (Some(prop), Some(grasp)) = (self.prop_of(grip), &frame.grasp) {
+                let place = holding.place(&Hold { shift: DVec3::ZERO, ..grip.hold });
+                holding.frame.origin +=
+                    clearance::of(prop, place.affine() * socket.affine(), place.rotation * DVec3::Y, &frame, grasp);
+            }
             let mut add = |ending: &str, parent: NodeId, rest: Trs| {
                 let name = claim(names, &format!("{}_{ending}", grip.name), &mut character.warnings);
                 character.scene.push(Node { name, parent: Some(parent), rest, ..Node::default() })
             };
-            let mount = add("mount", frame.joint, mount_rest(grip, &frame, height));
-            sockets.push(add("socket", mount, self.socket_rest(grip, &frame, height)));
+            let mount = add("mount", frame.joint, holding.place(&grip.hold));
+            sockets.push(add("socket", mount, socket));
+            let stored = holding.stored(character);
             mark_mount(&mut character.scene.nodes[mount.0], grip.mount.name());
-            tracks::add(character, grip, mount, &frame);
+            character.scene.nodes[mount.0].set_extra("grip", stored);
+            tracks::add(character, &holding, mount);
             character.warnings.extend(warnings::unknown_clips(grip, character));
             character.warnings.extend(self.prop_of(grip).and_then(|prop| warnings::unlikely_size(grip, prop, height)));
         }
-        character.warnings.extend(warnings::no_clips(&self.grips, character));
+        let props =
+            self.grips.iter().zip(&sockets).filter_map(|(grip, &at)| Some((&*grip.name, self.prop_of(grip)?, at)));
+        character.warnings.extend(penetration::warnings(character, &props.collect::<Vec<_>>()));
         character.inputs.extend(self.inputs().cloned());
         sockets
     }
@@ -134,14 +151,6 @@ impl Grips {
         let rotation = axes(DVec3::Y, wanted) * axes(grip.axis, grip.side).inverse();
         Trs { translation: rotation * -grip.handle * scale, rotation, scale: DVec3::splat(scale) }
     }
-}
-
-fn mount_rest(grip: &Grip, frame: &Frame, height: f64) -> Trs {
-    // In the mount's own terms, so that one grip means the same on the left and on the right.
-    let directions = DMat3::from_cols(frame.edge, frame.axis, frame.face);
-    let extra = directions * DMat3::from_quat(from_degrees(grip.turn_degrees)) * directions.transpose();
-    let translation = frame.origin + directions * grip.shift * height;
-    Trs { rotation: DQuat::from_mat3(&extra) * frame.rotation(), ..Trs::at(translation) }
 }
 
 /// Every slot's name is taken, or the `Jaw` of a prop would be read back as the character's own.

@@ -11,9 +11,12 @@ const FOREARM_RADIUS: f64 = 0.045;
 const CHEST_RADIUS: f64 = 0.12;
 const HEAD_HEIGHT: f64 = 0.2;
 
-pub(super) fn frame(mount: Mount, body: &Body) -> Frame {
+pub(super) fn frame(mount: Mount, closes_hand: bool, body: &Body) -> Frame {
     match mount {
-        Mount::Hand(side) => super::hand::frame(side, body),
+        Mount::Hand(side) => super::hand::frame(side, closes_hand, body),
+        Mount::Forearm(side) if closes_hand => {
+            Frame { curl: super::hand::frame(side, true, body).curl, ..forearm(side, body) }
+        }
         Mount::Forearm(side) => forearm(side, body),
         Mount::Chest => trunk(DVec3::Z, body),
         Mount::Back => trunk(DVec3::NEG_Z, body),
@@ -24,7 +27,7 @@ pub(super) fn frame(mount: Mount, body: &Body) -> Frame {
 /// A frame on the trunk or the head, from a place in the world.
 fn upright(slot: Slot, place: DVec3, face: DVec3, body: &Body) -> Frame {
     let (joint, origin) = (body.character.joint(slot), place - body.character.rest(slot));
-    Frame { joint, origin, axis: DVec3::Y, face, edge: DVec3::Y.cross(face) }
+    Frame { joint, origin, axis: DVec3::Y, face, edge: DVec3::Y.cross(face), grasp: None, curl: None }
 }
 
 /// The outermost surface on the way out from a point inside the body.
@@ -45,7 +48,15 @@ fn forearm(side: Side, body: &Body) -> Frame {
     };
     let radius = [0.4, 0.6, 0.8, 1.0].into_iter().filter_map(rise).reduce(f64::max);
     let origin = (wrist - elbow) * 0.6 + DVec3::Y * radius.unwrap_or(FOREARM_RADIUS * character.hips_height());
-    Frame { joint: character.joint(lower), origin, axis: DVec3::X * side.sign(), face: DVec3::Y, edge: DVec3::Z }
+    Frame {
+        joint: character.joint(lower),
+        origin,
+        axis: DVec3::X * side.sign(),
+        face: DVec3::Y,
+        edge: DVec3::Z,
+        grasp: None,
+        curl: None,
+    }
 }
 
 /// On the breastbone, or between the shoulder blades.

@@ -1,7 +1,6 @@
-//! What a grip adds to each clip: keeping level, being put away, and closing the hand.
+//! What a grip adds to each clip: its own hold, keeping level, being put away, and closing the hand.
 
-use super::file::{Grip, Mount};
-use super::frame::Frame;
+use super::holding::Holding;
 use crate::Character;
 use crate::body::{Body, Playback};
 use crate::scene::{Clip, Interpolate, NodeId, Track, arc};
@@ -15,26 +14,27 @@ const MOST_SPLITS: u32 = 8;
 /// Within 30° of upside down, the smallest move of the wrist would spin a level prop round.
 const LOWEST_AXIS: f64 = -0.866;
 
-/// How far each joint of a finger bends round a handle.
-const FINGER_DEGREES: [f64; 3] = [60.0, 80.0, 50.0];
-const THUMB_DEGREES: [f64; 3] = [20.0, 30.0, 45.0];
-
 /// Every clip gets each track, since an engine leaves a channel that a clip lacks as the last clip had it.
-pub(super) fn add(character: &mut Character, grip: &Grip, mount: NodeId, frame: &Frame) {
-    let fist = fist(character, grip, frame);
-    let mut clips = std::mem::take(&mut character.scene.clips);
-    let body = Body::of(character);
+pub(super) fn add(character: &mut Character, holding: &Holding, mount: NodeId) {
+    let (grip, mut clips) = (holding.grip, std::mem::take(&mut character.scene.clips));
+    let (body, differs) = (Body::of(character), !grip.other_holds.is_empty());
     for clip in &mut clips {
-        let shows = grip.shows_in(&clip.name);
-        if grip.upright {
-            clip.tracks_mut(mount).rotation = Some(level(&body, clip, mount));
+        let (shows, hold) = (grip.shows_in(&clip.name), grip.hold_in(&clip.name));
+        let place = holding.place(hold);
+        if hold.upright {
+            clip.tracks_mut(mount).rotation = Some(level(&body, clip, mount, place.rotation));
+        } else if differs {
+            clip.tracks_mut(mount).rotation = Some(Track::constant(place.rotation));
+        }
+        if differs {
+            clip.tracks_mut(mount).translation = Some(Track::constant(place.translation));
         }
         if grip.is_ever_hidden() {
             clip.tracks_mut(mount).scale = Some(Track::constant(if shows { DVec3::ONE } else { DVec3::ZERO }));
         }
-        for &(joint, bend) in &fist {
+        for &(joint, bend) in &holding.fist {
             let track = &mut clip.tracks_mut(joint).rotation;
-            if shows {
+            if shows && hold.closes_hand {
                 *track = Some(Track::constant(bend));
             } else {
                 track.get_or_insert(Track::constant(DQuat::IDENTITY));
@@ -43,33 +43,12 @@ pub(super) fn add(character: &mut Character, grip: &Grip, mount: NodeId, frame: 
     }
     character.scene.clips = clips;
     let rest = &mut character.scene.nodes[mount.0].rest;
-    if grip.upright {
+    if grip.hold.upright {
         rest.rotation = levelled(rest.rotation);
     }
     if grip.only_in_clips {
         rest.scale = DVec3::ZERO;
     }
-}
-
-/// The rotation of each finger joint in a closed hand; none if the grip leaves the hand alone.
-fn fist(character: &Character, grip: &Grip, frame: &Frame) -> Vec<(NodeId, DQuat)> {
-    let (side, axis, edge, face) = match grip.mount {
-        Mount::Hand(side) if grip.closes_hand => (side, frame.axis, frame.edge, frame.face),
-        Mount::Forearm(side) if grip.closes_hand => (side, frame.edge, frame.axis, frame.face),
-        _ => return Vec::new(),
-    };
-    let [thumb, fingers @ ..] = side.fingers();
-    let bend = |from: DVec3, towards: DVec3, degrees: f64| {
-        DQuat::from_axis_angle(from.cross(towards).normalize(), degrees.to_radians())
-    };
-    let finger_bends = FINGER_DEGREES.map(|degrees| bend(edge, -face, degrees));
-    // The thumb drops below the palm, and then closes over the fingers.
-    let over_fingers = |degrees| bend(edge + axis, edge - axis - face * 0.3, degrees);
-    let thumb_bends =
-        [bend(edge + axis, -face, THUMB_DEGREES[0]), over_fingers(THUMB_DEGREES[1]), over_fingers(THUMB_DEGREES[2])];
-    let digits = fingers.map(|finger| (finger, finger_bends)).into_iter().chain([(thumb, thumb_bends)]);
-    let bends = digits.flat_map(|(slots, bends)| slots.into_iter().zip(bends));
-    bends.filter_map(|(slot, bend)| Some((character.joints[slot]?, bend))).collect()
 }
 
 /// The nearest rotation whose Y is up.
@@ -78,10 +57,10 @@ fn levelled(rotation: DQuat) -> DQuat {
 }
 
 /// The mount's rotation that keeps its axis up, while it turns about that axis as the wrist does.
-fn level(body: &Body, clip: &Clip, mount: NodeId) -> Track<DQuat> {
-    let (scene, joint) = (&body.scene, body.scene.node(mount).parent.unwrap_or(mount));
+fn level(body: &Body, clip: &Clip, mount: NodeId, in_joint: DQuat) -> Track<DQuat> {
+    let joint = body.scene.node(mount).parent.unwrap_or(mount);
     let world_from_joint = |time: f64| Playback::new(body, clip).joint(joint, time).rotation;
-    let held = |time: f64| world_from_joint(time) * scene.node(mount).rest.rotation;
+    let held = |time: f64| world_from_joint(time) * in_joint;
     let times = frames(clip);
     let steady = times.iter().map(|&time| (time, held(time))).filter(|key| (key.1 * DVec3::Y).y > LOWEST_AXIS);
     let mut headings: Track<_> = steady.map(|(time, held)| (time, levelled(held))).collect();

@@ -8,27 +8,11 @@ use crate::{Character, Warning, WarningKind};
 /// A prop's length in heights of the character, from a ring to a pike. Outside it, the file's unit is wrong.
 const LIKELY_LENGTH: std::ops::RangeInclusive<f64> = 0.01..=5.0;
 
-/// One warning for all the props that need clips, if the character has none.
-pub(super) fn no_clips(grips: &[Grip], character: &Character) -> Option<Warning> {
-    let needs_clips = |grip: &&Grip| grip.upright || grip.closes_hand || grip.is_ever_hidden();
-    let names: Vec<_> = grips.iter().filter(needs_clips).map(|grip| format!("{:?}", grip.name)).collect();
-    if names.is_empty() || !character.scene.clips.is_empty() {
-        return None;
-    }
-    let message = format!(
-        "{} has no clips, so there is nowhere to bake `upright`, `close_hand`, `put_away` or `only_in` for {}; put the \
-         clips on it first, with `rigmap retarget`",
-        character.name,
-        names.join(", ")
-    );
-    Some(Warning::new(WarningKind::Ignored, &character.name, message))
-}
-
 /// One file serves characters with different clips, so a clip that is not there is no error.
 pub(super) fn unknown_clips(grip: &Grip, character: &Character) -> Option<Warning> {
     let clips: Vec<_> = character.scene.clips().map(|clip| clip.0).collect();
     let unknown: Vec<_> =
-        grip.clips.iter().filter(|typed| clips.iter().all(|clip| fold(clip) != fold(typed))).collect();
+        grip.named_clips().filter(|typed| clips.iter().all(|clip| fold(clip) != fold(typed))).collect();
     if unknown.is_empty() || clips.is_empty() {
         return None;
     }
