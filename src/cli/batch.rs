@@ -5,7 +5,7 @@ use super::shared::{OwnClipArgs, ReadArgs, WriteArgs};
 use super::{Console, Outcome, optimize};
 use indicatif::{ProgressBar, ProgressStyle};
 use rigmap::batch::{self, BatchReport, Chips, Progress, Row, Set, Verdict};
-use rigmap::{Result, WarningKind};
+use rigmap::{Result, Warning, WarningKind};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -118,6 +118,11 @@ fn advance(bar: &ProgressBar, progress: Progress) {
     }
 }
 
+/// The report has a column for a body that goes through itself, and none for a prop that does.
+fn is_about_a_prop(warning: &Warning) -> bool {
+    warning.kind == WarningKind::Penetration && warning.message.contains(": prop \"")
+}
+
 fn show(console: &mut Console, report: &BatchReport) {
     let heading = ["model", "status", "verdict", "rig", "chips", "height", "heads", "triangles", "clips", "notes"];
     let heading = heading.map(|word| (word.to_owned(), BOLD)).to_vec();
@@ -127,7 +132,9 @@ fn show(console: &mut Console, report: &BatchReport) {
         console.warn_in(&row.source, row.out_of_range().filter(|_| row.status == Verdict::Ok));
         console.warn_in(
             &row.source,
-            row.warnings.iter().filter(|warning| warning.kind == WarningKind::Ignored || warning.subject == "budget"),
+            row.warnings
+                .iter()
+                .filter(|it| it.kind == WarningKind::Ignored || it.subject == "budget" || is_about_a_prop(it)),
         );
         row.problems.iter().for_each(|problem| console.error(&problem.to_error()));
     }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
-  rigmap player -o game/src/rigmap              Then: import { Player } from './rigmap/player.js'
+  rigmap player -o game/src/rigmap              Then: import { Character } from './rigmap/player.js'
   rigmap player -o game/src/rigmap --overwrite  After an upgrade of rigmap";
 
 #[derive(clap::Args)]

@@ -79,7 +79,7 @@ fn a_bad_cast_writes_nothing_and_a_name_stays_in_the_folder() {
 #[test]
 fn a_pose_file_is_baked_and_is_taken_wherever_a_clip_is() {
     let desk = Desk::with(&["poses.yaml", "characters/toddler.glb"]);
-    let clips = ["idle", "walk", "run", "jump", "wave", "bite"];
+    let clips = ["idle", "walk", "run", "jump", "wave", "bite", "block", "stab"];
     assert_eq!(names(&desk.json("pose poses.yaml -o poses.glb", 0)["clips"]), clips);
     desk.run("pack poses.yaml -o pack.glb", 0);
     desk.run("retarget poses.yaml --to toddler.glb -o played.glb", 0);

@@ -54,10 +54,10 @@ fn a_window_that_is_no_stretch_of_its_clip_names_its_line() {
 #[test]
 fn player_writes_every_module_that_it_imports_and_keeps_an_edit() {
     let desk = desk();
-    assert_eq!(desk.json("player -o game/lib", 0)["files"].as_array().unwrap().len(), 4);
-    let player = desk.text("game/lib/player.js");
-    let imports: Vec<_> = player.split("from './").skip(1).filter_map(|rest| rest.split('\'').next()).collect();
-    assert!(imports.len() >= 3 && imports.iter().all(|file| desk.path("game/lib").join(file).is_file()));
+    let files = desk.json("player -o game/lib", 0)["files"].as_array().unwrap().clone();
+    let all: String = files.iter().map(|file| desk.text(file.as_str().unwrap())).collect();
+    let imports: Vec<_> = all.split("from './").skip(1).filter_map(|rest| rest.split('\'').next()).collect();
+    assert!(imports.len() >= files.len() && imports.iter().all(|file| desk.path("game/lib").join(file).is_file()));
     desk.run("player -o game/lib", 0);
     desk.write("game/lib/moves.js", "// mine");
     assert!(

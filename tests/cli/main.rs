@@ -7,6 +7,7 @@ mod avatar_lookup;
 mod batch;
 mod contact;
 mod export;
+mod face;
 mod inspect;
 mod motion;
 mod overwriting;

@@ -12,16 +12,21 @@ import { Transport } from '../stage/transport.js';
 import { ClipShow } from './clips.js';
 import { data } from './data.js';
 import { GameShow } from './game.js';
+import { LiveShow, Understudy } from './live.js';
 
 /** @param {BoneLine} panel */
 export async function start(panel) {
   const pack = await load('pack');
   const actors = [];
+  const understudies = [];
   for (const [i, character] of data.characters.entries()) {
     const gltf = await load(`character-${i}`);
-    if (gltf) actors.push(new Actor(character, gltf, await gltf.parser.getDependencies('node'), pack));
+    if (!gltf) continue;
+    const nodes = await gltf.parser.getDependencies('node');
+    if (character.converted) understudies.push(new Understudy(character, gltf, nodes, pack));
+    actors.push(new Actor(character, gltf, nodes, pack));
   }
-  new App(actors, pack && actors.some(({ player }) => player) ? clipsOf(pack) : [], panel);
+  new App(actors, understudies, pack && actors.some(({ player }) => player) ? clipsOf(pack) : [], panel);
 }
 
 /** @param {string} id */
@@ -37,16 +42,20 @@ class App {
 
   /**
    * @param {Actor[]} actors
+   * @param {Understudy[]} understudies
    * @param {import('../moves.js').Clip[]} clips
    * @param {BoneLine} panel
    */
-  constructor(actors, clips, panel) {
+  constructor(actors, understudies, clips, panel) {
     const clipShow = new ClipShow(actors, clips, () => this.#stage.put(clipShow));
     const gameShow = clips.length ? new GameShow(actors, clips, panel, () => (this.#stage.isStale = true)) : null;
     this.#panel = panel;
     this.#stage = new Stage(clipShow, this.#dress.bind(this), this.#pick.bind(this));
     box('mode-clips').addEventListener('click', () => this.#enter('clips', clipShow, -35));
     box('mode-game').addEventListener('click', () => gameShow && this.#enter('game', gameShow, -70));
+    const liveShow = new LiveShow(understudies, clips);
+    box('mode-live').addEventListener('click', () => this.#enter('live', liveShow, -15));
+    button('mode-live').disabled = !understudies.length;
     button('mode-game').disabled = !gameShow;
     input('skeleton').checked = data.characters.some(({ converted }) => !converted);
     panel.onChange = () => {
@@ -65,7 +74,7 @@ class App {
    */
   #enter(mode, show, yaw) {
     document.body.dataset.mode = mode;
-    press([box('mode-clips'), box('mode-game')], box(`mode-${mode}`));
+    press([box('mode-clips'), box('mode-game'), box('mode-live')], box(`mode-${mode}`));
     this.#stage.put(show);
     this.#stage.orbit.turnTo(yaw);
   }

@@ -25,7 +25,7 @@ export class Actor {
 
   /**
    * @param {Character} character
-   * @param {GLTF} gltf
+   * @param {{scene: Object3D}} gltf
    * @param {Object3D[]} nodes The GLB's nodes, by index.
    * @param {GLTF | null} pack
    */

@@ -7,6 +7,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
+import { Texture } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
 export const WEB = fileURLToPath(new URL('..', import.meta.url));
@@ -15,6 +16,7 @@ const folder = mkdtempSync(join(tmpdir(), 'rigmap-web-'));
 process.on('exit', () => rmSync(folder, { recursive: true }));
 
 export const sample = (name) => join(WEB, '../examples/characters', name);
+export const example = (name) => join(WEB, '../examples', name);
 export const onDesk = (name) => join(folder, name);
 
 /** Runs rigmap, asserts its exit code and gives its JSON. */
@@ -74,10 +76,10 @@ export async function openGame(browser, files, code = '') {
   return page;
 }
 
-/** Loads a GLB from the desk. Node decodes no images, so textures are left out. */
+/** Loads a GLB from the desk. Node decodes no images, so textures are blank. */
 export function load(name) {
   const loader = new GLTFLoader().register((parser) => {
-    parser.loadTextureImage = async () => null;
+    parser.loadTextureImage = async () => new Texture();
     return { name: 'no-textures' };
   });
   return loader.parseAsync(new Uint8Array(readFileSync(resolve(folder, name))).buffer, '');

@@ -318,3 +318,28 @@ for (const [missing, name, before, why] of FAILURES) {
     assert.ok(await page.locator('#sheet:visible').evaluate((image) => image.naturalWidth > 300));
   });
 }
+
+test("the Face mode's controls change the picture: expression, talk, look and clip", async (t) => {
+  rigmap(['preview', sample('toddler.glb'), '--face', '--clips', sample('moves.fbx'), '--three', WEB, '-o', 'face.html']);
+  const { page } = await open(t, 'face.html');
+  await page.click('#mode-live');
+  assert.deepEqual(await page.locator('#expression option').allTextContents(), ['neutral', 'happy', 'sad', 'angry', 'surprised']);
+  // With the clip held still, only the face and the look can change a picture.
+  await page.selectOption('#live-clip', 'Jump');
+  await page.uncheck('#live-loop');
+  for (let step = 0; step < 4; step++) await page.selectOption('#expression', step % 2 ? 'neutral' : 'sad');
+  const pictures = new Set();
+  const changes = [
+    () => {},
+    () => page.selectOption('#expression', 'angry'),
+    () => page.selectOption('#look-at', 'camera'),
+    () => page.check('#talking'),
+    () => page.selectOption('#live-clip', 'Run'),
+  ];
+  for (const change of changes) {
+    await change();
+    await drawn(page);
+    pictures.add((await page.locator('#cells').screenshot()).toString('base64'));
+  }
+  assert.equal(pictures.size, changes.length);
+});

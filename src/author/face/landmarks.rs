@@ -49,10 +49,15 @@ impl Landmarks {
         let (head, height) = (triangles(body, &[Slot::Head]), crown - chin);
         let eye_bones = [Slot::LeftEye, Slot::RightEye].map(|eye| body.is_mapped(eye).then(|| body.rest(eye).xy()));
         let view = Front::new(&head, DVec2::new(joint.x, chin.midpoint(crown)), 2.0 * height, 201);
-        let widths = view.steps(chin + 0.2 * height, chin + 0.45 * height).filter_map(|y| width_at(&view, joint.x, y));
-        let width = quantile(widths, 0.5).filter(|&width| width > 0.0)?;
-        let under_brim = brim(&view, joint.x, (chin, height), width).map_or(height, |y| (y - chin) / BROW_LEVEL);
-        let height = height.min(HIGHEST_HEAD * width).min(under_brim);
+        let width_for = |height: f64| {
+            let widths =
+                view.steps(chin + 0.2 * height, chin + 0.45 * height).filter_map(|y| width_at(&view, joint.x, y));
+            quantile(widths, 0.5).filter(|&width| width > 0.0)
+        };
+        let rough = width_for(height)?;
+        let under_brim = brim(&view, joint.x, (chin, height), rough).map_or(height, |y| (y - chin) / BROW_LEVEL);
+        let height = height.min(HIGHEST_HEAD * rough).min(under_brim);
+        let width = width_for(height)?;
         let (eye_level, mouth_level) = match nose(&view, joint.x, (chin, height), width) {
             Some((nose, bridge)) => {
                 let above = (0.55 * (nose - chin)).min(bridge - nose + 0.04 * width).clamp(0.1 * width, 0.3 * width);
@@ -66,7 +71,7 @@ impl Landmarks {
             }
             _ => (DVec2::new(joint.x, eye_level), EYES_APART * width),
         };
-        let mouth = lips(body, &view, eyes, chin).unwrap_or(mouth_level.min(eyes.y - 0.25 * width));
+        let mouth = lips(body, &view, eyes, chin).unwrap_or(mouth_level.min(eyes.y - 0.15 * width));
         let depths = view.steps(eyes.x - apart / 2.0, eyes.x + apart / 2.0).filter_map(|x| view.z(x, eyes.y));
         let spot = |y: f64, apart, size| Spot { at: [eyes.x - joint.x, y - joint.y], apart, size };
         let size = (0.3 * width).min(apart);
@@ -134,8 +139,10 @@ fn brim(view: &Front, middle: f64, (chin, height): (f64, f64), width: f64) -> Op
 fn nose(view: &Front, middle: f64, (chin, height): (f64, f64), width: f64) -> Option<(f64, f64)> {
     let stands_out = |y: f64| {
         let z = |x: f64, up: f64| view.z(middle + x * width, y + up * width);
-        let (across, upright) = (z(-0.2, 0.0)?.midpoint(z(0.2, 0.0)?), z(0.0, -0.15)?.midpoint(z(0.0, 0.15)?));
-        Some((z(0.0, 0.0)? - across.max(upright), y))
+        let (across, below, above) = (z(-0.2, 0.0)?.midpoint(z(0.2, 0.0)?), z(0.0, -0.15)?, z(0.0, 0.15)?);
+        // A round chin's curve looks stronger where it is seen aslant.
+        let slant = ((above - below) / (0.3 * width)).hypot(1.0);
+        Some(((z(0.0, 0.0)? - across.max(below.midpoint(above))) / slant, y))
     };
     let best = view.steps(chin + 0.18 * height, chin + 0.55 * height).filter_map(stands_out);
     best.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > FLATTEST_NOSE * width).map(|(_, tip)| {

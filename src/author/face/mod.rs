@@ -15,7 +15,7 @@ mod tests;
 pub(crate) use atlas::drawn_atlas;
 pub(crate) use landmarks::{Landmarks, Spot};
 pub(crate) use patches::around_patches;
-pub(crate) use stored::StoredFace;
+pub(crate) use stored::{Morphs, StoredFace};
 
 use crate::avatar::face::{Expression, Face};
 use crate::scene::rounded;

@@ -15,6 +15,8 @@ const PROBES: usize = 4;
 const GAP: f64 = 0.012;
 /// In widths of the patch: what stands further than this above the skin is a nose, a brim or hair, and covers the patch.
 const HIGHEST_BUMP: f64 = 0.14;
+/// The same in the middle of the patch, where the feature is drawn: a pointed face has a ridge there.
+const HIGHEST_RIDGE: f64 = 0.4;
 /// The same for what lies below: a gap in the mesh, or the body beyond the head's edge.
 const DEEPEST_HOLLOW: f64 = 0.3;
 const WEIGHTS: usize = 4;
@@ -46,7 +48,8 @@ impl Patch {
             own.normals.push(normal.normalize_or(DVec3::Z).as_vec3().into());
             let in_cell = DVec2::new(if self.is_mirrored { SQUARES - x } else { x } as f64, (SQUARES - y) as f64);
             own.uv_sets[0].push((self.uv + in_cell / (SQUARES * CELLS) as f64).as_vec2().into());
-            let is_under = |hit: &&Hit| (hit.z - depths[y][x]).abs() < DEEPEST_HOLLOW * self.size;
+            // Past the chin there is the neck, which is not what the patch lies on.
+            let is_under = |hit: &&Hit| (hit.z - depths[y][x]).abs() < HIGHEST_BUMP / 2.0 * self.size;
             let under = view.at(self.place(x * PROBES, y * PROBES)).filter(is_under).or(view.at(self.centre));
             for (joint, weight) in weights(body, under) {
                 own.influences.joints.push(joint);
@@ -100,9 +103,12 @@ impl Patch {
         let (across, upwards) = (slope(1, 0), slope(0, 1));
         let tilt = move |x: usize, y: usize| across * x as f64 + upwards * y as f64;
         let level = quantile(grid(SIDE).filter_map(|(x, y)| Some(z(x, y)? - tilt(x, y))), 0.5)?;
+        let middle = grid(SIDE / 2 + 1).map(|(x, y)| (x + SIDE / 4, y + SIDE / 4));
+        let ridge = middle.filter_map(|(x, y)| Some(z(x, y)? - tilt(x, y) - level)).fold(0.0, f64::max);
+        let highest = ridge.clamp(HIGHEST_BUMP * self.size, HIGHEST_RIDGE * self.size);
         Some(move |x, y| {
             let plane = level + tilt(x, y);
-            z(x, y).unwrap_or(f64::MIN).clamp(plane - DEEPEST_HOLLOW * self.size, plane + HIGHEST_BUMP * self.size)
+            z(x, y).unwrap_or(f64::MIN).clamp(plane - DEEPEST_HOLLOW * self.size, plane + highest)
         })
     }
 }

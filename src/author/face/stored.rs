@@ -52,6 +52,17 @@ impl StoredFace {
         scene.nodes[0].set_extra(KEY, face.and_then(|face| serde_json::to_value(face).ok()));
     }
 
+    /// Each is a part's index, one of its morph targets, and its weight.
+    pub fn targets(scene: &Scene, morphs: &Morphs) -> Vec<(usize, usize, f64)> {
+        let mut all = Vec::new();
+        for (index, part) in scene.parts.iter().enumerate() {
+            let Some(own) = morphs.get(&scene.node(part.node).name) else { continue };
+            let targets = part.mesh.morph_names.iter().enumerate();
+            all.extend(targets.filter_map(|(target, name)| Some((index, target, *own.get(name)?))));
+        }
+        all
+    }
+
     /// For each material that is a patch, the offset that shows these cells of the eyes, the brows and the mouth.
     pub fn offsets<'a>(&'a self, scene: &'a Scene, cells: [&'a str; 3]) -> impl Iterator<Item = (usize, [f64; 2])> {
         scene.materials.list.iter().enumerate().filter_map(move |(index, material)| {

@@ -122,7 +122,7 @@ fn the_shipped_clips_keep_their_feet_on_the_floor() {
     let character = open_poses("examples/poses.yaml").unwrap();
     assert_eq!(character.warnings, []);
     let names: Vec<_> = character.scene.clips().map(|clip| clip.0).collect();
-    assert_eq!(names, ["idle", "walk", "run", "jump", "wave", "bite"]);
+    assert_eq!(names, ["idle", "walk", "run", "jump", "wave", "bite", "block", "stab"]);
     let body = crate::body::Body::of(&character);
     let heights = |clip: &Clip| {
         clip.moments(200).map(|time| bake::sole_height(crate::body::Playback::new(&body, clip), time)).collect()

@@ -1,6 +1,7 @@
 //! VRM 1.0: the bone map, the T-pose's rules, and what a VRM source had.
 
 mod carried;
+mod expressions;
 mod terms;
 
 use super::ExportOptions;
@@ -27,7 +28,10 @@ pub(super) fn add_extensions(
     if source.is_none() {
         point_feet_forward(character, scene);
     }
-    let Vrm { thumbnail, face, springs, .. } = source.unwrap_or_default();
+    let Vrm { thumbnail, mut face, springs, .. } = source.unwrap_or_default();
+    if let Some(made) = expressions::of(scene).filter(|_| !face.contains_key("expressions")) {
+        face.insert("expressions".into(), made);
+    }
     if let Some(thumbnail) = thumbnail.filter(|image| options.takes_image(&image.mime_type)) {
         let images = &mut scene.materials.images;
         let index = images.iter().position(|image| image.bytes == thumbnail.bytes).unwrap_or(images.len());

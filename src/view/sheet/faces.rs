@@ -40,12 +40,7 @@ pub(super) fn of(subject: &Subject) -> Option<(CloseUp, Vec<Expression>)> {
     let more = more.into_iter().filter(|it| face.shapes.contains_key(it.2) || face.cells.contains_key(it.3));
     let looks = stored.chain(more.map(|(name, cells, shape, _)| (name, cells, face.shapes.get(shape))));
     let expressions = looks.map(|(name, cells, weights)| {
-        let mut morphs = Vec::new();
-        for (index, part) in scene.parts.iter().enumerate() {
-            let Some(own) = weights.and_then(|all| all.get(&scene.node(part.node).name)) else { continue };
-            let targets = part.mesh.morph_names.iter().enumerate();
-            morphs.extend(targets.filter_map(|(target, name)| Some((index, target, *own.get(name)?))));
-        }
+        let morphs = weights.map(|weights| StoredFace::targets(scene, weights)).unwrap_or_default();
         let offsets = face.offsets(scene, cells).map(|(material, uv)| (material, uv.map(|it| it as f32).into()));
         Expression { name: name.into(), offsets: offsets.collect(), morphs }
     });

@@ -215,8 +215,7 @@ fn a_close_up_follows_its_slot_and_fills_the_picture_with_it() {
     let options = SheetOptions { zoom: Some(Slot::LeftFoot), rows: SheetRows::Clips, ..SheetOptions::default() };
     let row = rows::of(&subject, true, &options).remove(0);
     for moment in &row.moments {
-        let foot =
-            row.pose(&subject, moment.time).world_from_node[subject.joints[Slot::LeftFoot].unwrap().0].translation;
+        let foot = row.pose(&subject, moment).world_from_node[subject.joints[Slot::LeftFoot].unwrap().0].translation;
         let seen = [(moment.across[1], -foot.z), (row.heights, foot.y - moment.close_up.unwrap().centre.y)];
         assert!(seen.iter().all(|(span, at)| (span.low..span.high).contains(at) && span.length() < 0.5), "{seen:?}");
     }

@@ -11,14 +11,17 @@ macro_rules! web {
 /// A name and its source.
 pub(in crate::view) type Module = (&'static str, &'static str);
 
-pub(in crate::view) const PLAYER: [Module; 4] = web!("player.js" "moves.js" "contact.js" "offsets.js");
+pub(in crate::view) const PLAYER: [Module; 11] = web!(
+    "player.js" "character.js" "contact.js" "face.js" "look.js" "moves.js" "offsets.js" "patches.js" "playback.js"
+    "props.js" "rhythm.js"
+);
 const STAGE: &[Module] = &web!(
     "stage/actor.js" "stage/dom.js" "stage/framing.js" "stage/hull.js" "stage/orbit.js" "stage/scenery.js"
     "stage/skeleton.js" "stage/slots.js" "stage/stage.js" "stage/start.js" "stage/transport.js" "stage/treadmill.js"
 );
 pub(in crate::view) const AUDITION: &[Module] = &web!(
-    "page/app.js" "page/bone_line.js" "page/clips.js" "page/course.js" "page/data.js" "page/game.js" "page/main.js"
-    "page/rehearsal.js" "page/runner.js"
+    "page/app.js" "page/bone_line.js" "page/clips.js" "page/course.js" "page/data.js" "page/game.js" "page/live.js"
+    "page/main.js" "page/rehearsal.js" "page/runner.js"
 );
 #[cfg(feature = "editor")]
 pub(in crate::view) const EDITOR: &[Module] = &web!(

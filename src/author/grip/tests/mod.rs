@@ -1,9 +1,11 @@
+mod grasp;
+
 use super::*;
 use crate::Options;
 use crate::author::{Figure, open_poses};
 use crate::avatar::{PerSlot, Side, Slot};
 use crate::scene::{Clip, Image, Influences, Materials, NodeTracks, Track};
-use glam::DAffine3;
+use glam::{DAffine3, DQuat};
 use serde_json::json;
 use std::sync::Arc;
 
@@ -91,7 +93,7 @@ fn a_shield_faces_away_from_either_arm_in_every_clip() {
 fn one_grip_fits_both_hands_of_any_body() {
     for (height, heads_tall) in [(0.95, 2.4), (1.78, 5.4), (6.0, 8.0)] {
         for (side, mount) in Side::BOTH.into_iter().zip(["left_hand", "right_hand"]) {
-            let settings = "handle: [0, 0.05, 0], edge: +X, length: 0.5";
+            let settings = "handle: [0, -0.02, 0], edge: +X, length: 0.5";
             let line = format!("sword: {{file: 'PROPS/sword.glb', mount: {mount}, {settings}}}");
             let character = grips(&[&line]).mount(actor(height, heads_tall));
             let sword = at_rest(&character, "Sword");
@@ -99,7 +101,7 @@ fn one_grip_fits_both_hands_of_any_body() {
             assert_points(sword.matrix3.x_axis, DVec3::X * side.sign(), 5.0);
             assert!((sword.matrix3.y_axis.length() * 0.913 / height - 0.5).abs() < 0.002);
             let hand = character.surface().bare(&[side.arm()[3]]);
-            let (below, above) = hand.crossing(sword.transform_point3(DVec3::Y * 0.05), DVec3::Y).unwrap();
+            let (below, above) = hand.crossing(sword.transform_point3(DVec3::Y * -0.02), DVec3::Y).unwrap();
             assert!(below < 0.0 && -below < above, "the handle is in the lower half of the mitten");
         }
     }
@@ -203,21 +205,19 @@ fn warnings(lines: &[&str], character: Character) -> Vec<String> {
 }
 
 #[test]
-fn missing_clips_get_one_warning() {
-    let bare = || Figure::new("bare", 1.75, 5.0).build().unwrap();
-    let lines = ["a: {mount: left_hand, upright: true}", "b: {mount: head}", "c: {mount: back, put_away: [swim, dig]}"];
-    let [warning] = &warnings(&lines, bare())[..] else { panic!() };
-    assert!(warning.starts_with("bare has no clips") && warning.contains("for \"a\", \"c\";"), "{warning}");
+fn missing_clips_get_one_warning_unless_all_are_to_come_from_a_pack() {
+    let lines = ["a: {mount: left_hand, upright: true}", "c: {mount: back, put_away: [swim], clips: {dig: {}}}"];
+    assert!(warnings(&lines, Figure::new("bare", 1.75, 5.0).build().unwrap()).is_empty());
     assert_eq!(warnings(&lines, actor(1.75, 5.0)), ["actor has no clip \"swim\" or \"dig\", which prop \"c\" names"]);
-    assert!(warnings(&lines[1..2], bare()).is_empty());
 }
 
 #[test]
 fn a_prop_of_unlikely_size_gets_a_warning_unless_the_size_was_asked_for() {
     let lines = ["a: {file: 'PROPS/sword.glb', mount: back}", "b: {file: 'PROPS/sword.glb', mount: back, scale: 1}"];
     let wanted = "prop \"a\" is 0.913 m long, on a body of 0.10 m; give it a `length` or a `scale`";
-    assert_eq!(warnings(&lines, actor(0.1, 5.0)), [wanted]);
-    assert!(warnings(&lines, actor(1.75, 5.0)).is_empty());
+    let still = |height| Figure::new("still", height, 5.0).build().unwrap();
+    assert_eq!(warnings(&lines, still(0.1)), [wanted]);
+    assert!(warnings(&lines, still(1.75)).is_empty());
 }
 
 #[test]
@@ -250,6 +250,7 @@ fn a_mistake_gets_its_line_and_a_next_step() {
         ("a: {mount: rigt_hand}", "grips.yaml:2: mount: \"rigt_hand\" is not known\n  did you mean \"right_hand\"?"),
         ("a: {file: 'PROPS/mug.glb'}", "grips.yaml:2: a: `mount` is missing"),
         ("a: {mount: head, file: hat.glb}", "grips.yaml:2: file: there is no file"),
+        ("a: {mount: head, clips: {bow: {axis: X}}}", "grips.yaml:2: unknown key \"axis\""),
         ("a: {mount: head, edge: -y}", "edge: this is along `axis`"),
         ("a: {mount: head, axis: [0, 0, 0]}", "axis: this is no direction"),
         ("a: {mount: head, edge: X, face: Z}", "face: `edge` is given too"),
