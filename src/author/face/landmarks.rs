@@ -41,6 +41,8 @@ const NARROWEST_BRIM: f64 = 0.12;
 const BROW_LEVEL: f64 = 0.72;
 /// In widths of the face, on most people and toys.
 const EYES_APART: f64 = 0.44;
+/// Eye bones that are closer are an auto-rigger's template, and not this head's.
+const CLOSEST_EYES: f64 = 0.25;
 
 impl Landmarks {
     /// `None` if no mesh follows the head.
@@ -66,7 +68,7 @@ impl Landmarks {
             None => (chin + 0.5 * height, chin + 0.24 * height),
         };
         let (eyes, apart) = match eye_bones {
-            [Some(left), Some(right)] if left.x - right.x > 0.1 * width && view.at(left).is_some() => {
+            [Some(left), Some(right)] if left.x - right.x > CLOSEST_EYES * width && view.at(left).is_some() => {
                 (left.midpoint(right), left.x - right.x)
             }
             _ => (DVec2::new(joint.x, eye_level), EYES_APART * width),
