@@ -30,7 +30,6 @@ export class Character {
   #look;
   /** Those whose promises are open. @type {Take[]} */
   #takes = [];
-  #hasPlayed = false;
   #isDisposed = false;
 
   /**
@@ -62,25 +61,30 @@ export class Character {
    * Crossfades to a clip. One that is for the upper body plays over the clip that the legs have, and any later clip
    * replaces it. A loop that is playing already goes on, at the new speed.
    * @param {string} name
-   * @param {{loop?: boolean, fade?: number, speed?: number}} [options] By default it loops if it was made to, fades in
-   *   over 0.2 s, and has a speed of 1. At a negative speed it plays from its end.
+   * @param {{loop?: boolean, fade?: number, speed?: number, inPlace?: boolean}} [options] By default a gait, an idle and
+   *   a clip that is marked as a loop repeat. It fades in over 0.2 s, and at a negative speed it plays from its end.
    * @returns {Promise<Outcome>} A clip that ends holds its last pose, or on the upper body fades out.
    */
-  async play(name, { loop, fade, speed = 1 } = {}) {
+  async play(name, { loop, fade, speed = 1, inPlace } = {}) {
     if (this.#isDisposed) return 'disposed';
     if (!this.player) throw new Error(`no clip "${name}", since the character has no pack`);
     if (!Number.isFinite(speed)) throw new RangeError(`${speed} is no speed`);
     const clip = clipNamed(this.player.clips, name);
     const same = this.#takes.find(({ playing }) => playing.clip === clip && playing.loop && !playing.isReplaced);
-    if (same && (loop ?? clip.loop)) {
+    loop ??= clip.repeats;
+    if (same && loop) {
       same.playing.rate = speed;
+      // A game may ask for its gait on every frame, which must not cut a gesture short. An endless one does stop.
+      if (!same.isUpper && this.#takes.some((take) => take.isUpper && take.playing.loop))
+        this.player.layer(null, { fade });
+      this.#finish(({ playing }) => playing.isReplaced && 'replaced');
       return same.done;
     }
-    const options = { loop, fade, rate: speed, time: speed < 0 ? clip.duration : 0 };
-    const isUpper = clip.mask === 'upper' && this.#hasPlayed;
+    const options = { loop, fade, inPlace, rate: speed, time: speed < 0 ? clip.duration : 0 };
+    const under = this.player.playing?.clip;
+    const isUpper = clip.mask === 'upper' && Boolean(under) && under?.mask !== 'upper';
     if (!isUpper && this.#takes.some((take) => take.isUpper)) this.player.layer(null, { fade });
     const playing = isUpper ? this.player.layer(name, options) : this.player.play(name, options);
-    this.#hasPlayed ||= clip.mask !== 'upper';
     /** @type {Take['finish']} */
     let finish = () => {};
     /** @type {Promise<Outcome>} */
@@ -90,7 +94,7 @@ export class Character {
     return done;
   }
 
-  /** @param {string} name One of `expressions`. Any other shows `neutral`. */
+  /** @param {string | null} name One of `expressions`. Any other shows `neutral`. */
   setExpression(name) {
     this.#face?.setExpression(name);
   }

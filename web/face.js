@@ -8,7 +8,8 @@ import { Blinks, Talk } from './rhythm.js';
 
 /**
  * @typedef {Record<string, Record<string, number>>} Morphs Weights by the names of a part and of its target.
- * @typedef {{name: string, eyes: string, brows: string, mouth: string, morphs?: Morphs}} Expression
+ * @typedef {{name: string, eyes: string, brows: string, mouth: string, morphs?: Morphs, covers?: Covers}} Expression
+ * @typedef {{blink?: number, open?: number}} Covers How much of each shape the expression has moved already.
  *
  * @typedef {object} FaceData `Root`'s `extras.face`.
  * @property {{width: number, front: number, eyes: {at: number[]}}} landmarks
@@ -22,6 +23,10 @@ import { Blinks, Talk } from './rhythm.js';
 
 /** Morph targets go 63% of the way to a new expression in this time. */
 const MOOD_SECONDS = 0.07;
+/** Eyes that an expression has changed by more than this share are another shape, which a blink would tear. */
+const MOST_BLINK_COVER = 0.5;
+/** A mouth that an expression has opened still talks with this share of its movement. */
+const LEAST_TALK = 0.35;
 
 export class Face {
   #data;
@@ -60,10 +65,10 @@ export class Face {
     return this.#data.expressions.map(({ name }) => name);
   }
 
-  /** @param {string} name One that it lacks is `neutral`, since another character of the game may have it. */
+  /** @param {string | null} name One that it lacks is `neutral`, since another character of the game may have it. */
   setExpression(name) {
     const { expressions } = this.#data;
-    this.#expression = expressions.find((it) => it.name.toLowerCase() === name.toLowerCase()) ?? expressions[0];
+    this.#expression = expressions.find((it) => it.name.toLowerCase() === name?.toLowerCase()) ?? expressions[0];
   }
 
   /** @param {boolean} isTalking */
@@ -107,9 +112,11 @@ export class Face {
       }
     };
     const { shape, before, progress } = this.#talk;
-    add('blink', closure);
-    add(this.#mouths[shape - 1], progress);
-    add(this.#mouths[before - 1], 1 - progress);
+    const { blink = 0, open = 0 } = this.#expression.covers ?? {};
+    const room = Math.max(LEAST_TALK, 1 - open);
+    add('blink', blink > MOST_BLINK_COVER ? 0 : closure * (1 - blink));
+    add(this.#mouths[shape - 1], room * progress);
+    add(this.#mouths[before - 1], room * (1 - progress));
     add('look_left', left);
     add('look_right', -left);
     add('look_up', up);

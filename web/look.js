@@ -19,6 +19,9 @@ const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 /** @param {Vector3} way */
 const anglesOf = ({ x, y, z }) => [Math.atan2(x, z), Math.atan2(y, Math.hypot(x, z))];
 
+/** @param {Vector3} way */
+const offAhead = ({ x, y, z }) => Math.atan2(Math.hypot(x, y), z);
+
 /** A point that follows another, on critically damped springs. They are solved exactly, so a step may have any length. */
 class Follower {
   /** Its angles to the left and up, 1 over its distance, and how much the character looks at it. */
@@ -88,7 +91,7 @@ export class Look {
     this.#top = top;
     this.#joints = { chest, neck, head };
     this.#eyeBones = ['LeftEye', 'RightEye'].flatMap((slot) => slots.get(slot) ?? []);
-    this.#headShare = hasGaze || this.#eyeBones.length ? SHARES.head : 1;
+    this.#headShare = hasGaze || this.#eyeBones.some((eye) => eye.userData.look_limits?.[0] !== 0) ? SHARES.head : 1;
     const { y, z } = this.#eyeBones[0]?.position ?? { y: 0, z: 0 };
     this.#eyes = head.position.clone().fromArray(eyes ?? [0, y, z]);
     this.#origin = top.worldToLocal(head.localToWorld(this.#eyes.clone()));
@@ -134,9 +137,14 @@ export class Look {
     const [{ neck, head }, { at, turn, part }] = [this.#joints, this.#scratch];
     const [point, weight] = this.#inChest(follower);
     // The eyes are taken to be above the head's joint, where a turn hardly moves them.
-    const [left, up] = anglesOf(point.sub(at.copy(neck.position).add(head.position)).sub(at.set(0, this.#eyes.y, 0)));
-    const share = this.#headShare;
-    this.#turnBy(clamp(share * left, -LIMITS.aside, LIMITS.aside), clamp(share * up, -LIMITS.down, LIMITS.up));
+    point.sub(at.copy(neck.position).add(head.position)).sub(at.set(0, this.#eyes.y, 0));
+    // A point's bearing would flip as it passed overhead, and its swing from straight ahead does not.
+    const [swing, bearing] = [this.#headShare * offAhead(point), Math.atan2(point.y, point.x)];
+    const [x, y] = [swing * Math.cos(bearing), swing * Math.sin(bearing)];
+    const [aside, high] = [clamp(x, -LIMITS.aside, LIMITS.aside), clamp(y, -LIMITS.down, LIMITS.up)];
+    const limited = Math.hypot(aside, high);
+    const [left, up] = anglesOf(at.set(aside, high, 0).setLength(Math.sin(limited)).setZ(Math.cos(limited)));
+    this.#turnBy(clamp(left, -LIMITS.aside, LIMITS.aside), up);
     neck.quaternion.slerp(part.identity().slerp(turn, SHARES.neck), weight);
     head.quaternion.slerp(part.invert().multiply(turn), weight);
   }
@@ -145,10 +153,17 @@ export class Look {
   #turnEyes(follower) {
     const { chest, head } = this.#joints;
     const [point, weight] = this.#inChest(follower);
-    const seen = anglesOf(head.worldToLocal(chest.localToWorld(point)).sub(this.#eyes));
-    const [left, up] = [EYE_LIMITS.aside, EYE_LIMITS.up].map((limit, i) => clamp(seen[i], -limit, limit));
-    for (const eye of this.#eyeBones) eye.quaternion.slerp(this.#turnBy(left, up), weight);
-    [this.gaze.left, this.gaze.up] = [(weight * left) / EYE_LIMITS.aside, (weight * up) / EYE_LIMITS.up];
+    const { x, y, z } = head.worldToLocal(chest.localToWorld(point)).sub(this.#eyes);
+    // Beyond the eyes' limits only the side counts, so a point beside or behind the head is brought forward.
+    const seen = anglesOf(point.set(x, y, Math.max(z, 0.5 * Math.hypot(x, y))));
+    const [left, up] = [EYE_LIMITS.aside, EYE_LIMITS.up].map((limit, i) => clamp(seen[i] / limit, -1, 1));
+    for (const eye of this.#eyeBones) {
+      /** A VRM's own, in degrees. @type {number[]} */
+      const own = eye.userData.look_limits ?? [Infinity, Infinity];
+      const [aside, high] = [EYE_LIMITS.aside, EYE_LIMITS.up].map((limit, i) => Math.min(limit, own[i] * RADIANS));
+      eye.quaternion.slerp(this.#turnBy(left * aside, up * high), weight);
+    }
+    [this.gaze.left, this.gaze.up] = [weight * left, weight * up];
   }
 
   /**
@@ -160,7 +175,7 @@ export class Look {
     const point = this.#joints.chest.worldToLocal(
       this.#top.localToWorld(follower.read(this.#scratch.way).add(this.#origin)),
     );
-    const ahead = clamp((BEHIND.to - Math.abs(anglesOf(point)[0])) / (BEHIND.to - BEHIND.from), 0, 1);
+    const ahead = clamp((BEHIND.to - offAhead(point)) / (BEHIND.to - BEHIND.from), 0, 1);
     return [point, follower.weight * ahead * ahead * (3 - 2 * ahead)];
   }
 

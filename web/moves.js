@@ -21,6 +21,7 @@
  * @property {string} name
  * @property {number} duration
  * @property {boolean} loop
+ * @property {boolean} [repeats] It is marked as a loop, or is a gait or an idle. A jump may close, and is meant once.
  * @property {number} speed Its ground speed on one character, at its own pace.
  * @property {Motion} motion
  * @property {{name: string, time: number}[]} events
@@ -74,6 +75,7 @@
 const STICKINESS = 1.05;
 /** Below this share of the slowest band, standing still looks better than walking on the spot. */
 const SLOWEST_SHARE = 0.25;
+export const IDLE_NAMES = /idle|stand|breath/i;
 const PARTS_OF_A_TRICK = /start|anticipat|land|exit|idle|loop/i;
 
 /** The cue to start from, with a launch count of 0. @type {Readonly<Cue>} */
@@ -140,7 +142,7 @@ function without(clips, names) {
 /** Numbers cannot tell an idle from a wave, so the name comes first. @param {Clip[]} clips */
 function likeliestIdle(clips) {
   const still = clips.filter(({ motion }) => !motion.ground_speed && !motion.jump && !motion.slide);
-  const called = still.filter(({ name }) => /idle|stand|breath/i.test(name));
+  const called = still.filter(({ name }) => IDLE_NAMES.test(name));
   called.sort((a, b) => a.name.length - b.name.length);
   return called[0] ?? still.find((clip) => clip.loop && !clip.motion.footsteps) ?? null;
 }

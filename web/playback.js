@@ -5,7 +5,7 @@
 /** @import { Action, Clip, Cue } from './moves.js' */
 
 import { Contact } from './contact.js';
-import { clipNamed } from './moves.js';
+import { IDLE_NAMES, clipNamed } from './moves.js';
 import { crouchOf, offsetsOf, slotsOf } from './offsets.js';
 import { Prop } from './props.js';
 
@@ -60,7 +60,8 @@ export function clipsOf(pack, hipsHeight = 1) {
     const own = Object.entries(extras).filter(([key]) => !extras.rigmap_ignores?.includes(key));
     const { motion = {}, events = [], mask, loop } = Object.fromEntries(own);
     const speed = (motion.ground_speed ?? 0) * hipsHeight;
-    return { name, duration, speed, motion, events, mask, loop: loop ?? motion.loops ?? false };
+    const repeats = loop ?? Boolean(motion.locomotion || (motion.loops && IDLE_NAMES.test(name)));
+    return { name, duration, speed, motion, events, mask, loop: loop ?? motion.loops ?? false, repeats };
   });
 }
 
@@ -148,6 +149,11 @@ export class Player {
     ]) {
       this.#joints.set(joint, { rest: joint.quaternion.clone(), isUpper: upper.has(joint) });
     }
+  }
+
+  /** The whole body's newest clip. @type {Playing | undefined} */
+  get playing() {
+    return this.#base.at(-1);
   }
 
   /**

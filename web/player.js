@@ -5,6 +5,8 @@
 
 /** @typedef {import('./playback.js').PlayOptions} PlayOptions */
 /** @typedef {import('./playback.js').Passed} Passed */
+/** @typedef {import('./playback.js').Playing} Playing */
+/** @typedef {import('./character.js').Outcome} Outcome */
 
 export { Character } from './character.js';
 export { START, moveSet, nextCue } from './moves.js';

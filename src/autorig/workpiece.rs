@@ -109,7 +109,7 @@ impl Workpiece<'_> {
     }
 
     /// The bones that move a hand's skin, and their weight at each point. One under the hand may curl all the fingers,
-    /// and blends with the hand, as a prop's bone does not. It keeps them if a clip moves it.
+    /// and blends with the hand, as a prop's bone does not. It keeps them if a clip or a grip moves it.
     fn hand_bones(&self, hand: NodeId) -> (Vec<NodeId>, Vec<f64>) {
         let (scene, own) = (&*self.scene, weights_of(self.scene, hand).collect::<Vec<_>>());
         let is_mapped = |node: NodeId| self.outcome.map.set().any(|slot| slot.1 == node);
@@ -120,7 +120,9 @@ impl Workpiece<'_> {
         };
         let pool: Vec<_> = [hand].into_iter().chain(scene.ids().filter(curls)).collect();
         let mut on_hand = vec![0.0; self.shell.points.len()];
-        if pool[1..].iter().all(|&node| scene.clips.iter().all(|clip| clip.holds_still(node))) {
+        if pool[1..].iter().all(|&node| {
+            !crate::rig::is_curl(scene.node(node)) && scene.clips.iter().all(|clip| clip.holds_still(node))
+        }) {
             for (weight, &point) in pool.iter().flat_map(|&node| weights_of(scene, node).zip(&self.shell.point_of)) {
                 on_hand[point as usize] = weight.max(on_hand[point as usize]);
             }

@@ -3,11 +3,12 @@
 use super::cache::REVISION;
 use super::set::Set;
 use super::stamp::{content, digest};
-use crate::author::{Face, Grips, check_atlas};
+use crate::author::{Grips, check_atlas};
 use crate::avatar::Avatar;
 use crate::files::avatar_file::read_avatar;
 use crate::files::listings::Depth;
 use crate::files::names::is_named_avatar;
+use crate::files::read::read;
 use crate::motion::{ClipOptions, Selection};
 use crate::{Character, Error, Opener, Options, Result, Warning};
 use std::collections::HashSet;
@@ -58,7 +59,7 @@ impl Settings {
         let grips = set.grips.as_ref().map(|path| Grips::open(path, &options)).transpose()?;
         warnings.extend(grips.iter().flat_map(Grips::warnings).cloned());
         let (face, atlas) = (set.options.face, &set.options.atlas);
-        atlas.iter().try_for_each(|atlas| Face::default().with_atlas(atlas).and_then(|face| check_atlas(&face)))?;
+        atlas.iter().try_for_each(|path| check_atlas(path, read(path)?))?;
         let added: Vec<_> = grips.iter().flat_map(Grips::inputs).chain(atlas).map(|file| content(file)).collect();
         let shared = avatar.iter().flat_map(|(path, avatar)| [Some(path), avatar.reference.as_ref()]).flatten();
         // A clip file's avatar counts by what it gives, since the first run may write one that changes nothing.

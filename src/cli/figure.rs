@@ -3,7 +3,7 @@
 use super::console::cell;
 use super::shared::{FaceArgs, GLTF_ENDINGS, ending_in, height};
 use super::{Console, Outcome};
-use rigmap::author::{Face, Figure, open_cast};
+use rigmap::author::{Figure, open_cast};
 use rigmap::{Error, ErrorKind, Result, refuse_overwrite};
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -40,7 +40,7 @@ fn heads(text: &str) -> std::result::Result<f64, String> {
 pub fn run(args: Args, console: &mut Console) -> Result<Outcome> {
     let (mut planned, FaceArgs { face, atlas }) = (plan(&args)?, &args.face);
     for (figure, _) in planned.iter_mut().filter(|_| *face || atlas.is_some()) {
-        figure.face = Some(atlas.iter().try_fold(figure.face.take().unwrap_or_default(), Face::with_atlas)?);
+        figure.add_face(atlas.as_deref())?;
     }
     // A fault in a later figure leaves no file of an earlier one.
     planned.iter().skip(1).filter(|(figure, _)| figure.face.is_some()).try_for_each(|it| it.0.build().map(drop))?;

@@ -1,6 +1,6 @@
 //! The main job: a model in, its avatar and its converted file out.
 
-use super::avatar_file::{NewAvatar, is_source, named_source};
+use super::avatar_file::{NewAvatar, is_source, named_source, source_text};
 use super::names::{AVATAR_ENDING, avatar_stem, is_model, is_yaml, named, output_ending, stems};
 use super::opener::Opener;
 use super::paths::{folder_of, same_file};
@@ -59,6 +59,7 @@ fn finish(mut model: Model, path: &Path, folder: &Path) -> Result<Result<Auto, N
     // At once, so that no edit that is saved during the conversion is lost.
     let added_joints = new_joints.map(|avatar| avatar.save(&guard)).transpose()?.is_some();
     let added_face = NewAvatar::with_face(&model)?.map(|avatar| avatar.save(&guard)).transpose()?.is_some();
+    model.report.warnings.extend(unsaved_atlas(&model));
     let new_avatar = model.report.avatar.is_none().then(|| NewAvatar::of(&mut model, &place, height).and_face(&model));
     let new_avatar = new_avatar.transpose()?;
     let (mut report, mut converted, mut optimized) = (model.report.clone(), None, None);
@@ -108,6 +109,18 @@ fn store_parts(model: &mut Model) -> bool {
         return false;
     }
     true
+}
+
+/// An avatar's `face` is a person's work, and is not changed.
+fn unsaved_atlas(Model { avatar, options, report, .. }: &Model) -> Option<Warning> {
+    let (path, given, own) = (report.avatar.as_ref()?, options.atlas.as_ref()?, &avatar.face.as_ref()?.atlas);
+    let message = format!(
+        "this atlas holds for this run only, since {} is not changed; to keep it, write under `face` there: `atlas: {}`",
+        path.display(),
+        yaml::quote(&source_text(path, given))
+    );
+    let is_saved = own.as_ref().is_some_and(|own| same_file(&own.path, given));
+    (!is_saved).then(|| Warning::new(WarningKind::Ignored, path.to_string_lossy(), message))
 }
 
 /// The first stem whose avatar, and so whose output, is not another model's. `used` is the model's avatar.

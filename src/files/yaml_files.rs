@@ -4,7 +4,7 @@ use super::opener::Opener;
 use super::paths::folder_of;
 use super::read::{read, read_yaml};
 use crate::author::{Figure, Grips, bake_poses, read_cast, read_grips};
-use crate::avatar::face::{Atlas, Face};
+use crate::avatar::face::Atlas;
 use crate::{Character, Names, Options, Result};
 use std::path::Path;
 
@@ -16,11 +16,15 @@ pub fn open_cast(path: impl AsRef<Path>) -> Result<Vec<Figure>> {
     Ok(figures)
 }
 
-impl Face {
-    /// This face with a picture of your own, laid out as [`crate::author::write_face_atlas`]'s is, unless it has one.
-    pub fn with_atlas(mut self, path: impl AsRef<Path>) -> Result<Self> {
-        self.atlas.get_or_insert_with(|| Atlas::at(path.as_ref().into()));
-        self.read_atlas(read).map(|()| self)
+impl Figure {
+    /// Gives it a face, unless its cast says `face: false`. `atlas` is as [`Options::atlas`], for a face that has none.
+    pub fn add_face(&mut self, atlas: Option<&Path>) -> Result<()> {
+        if self.has_no_face {
+            return Ok(());
+        }
+        let face = self.face.get_or_insert_default();
+        face.atlas = face.atlas.take().or(atlas.map(|path| Atlas::at(path.into())));
+        face.read_atlas(read)
     }
 }
 

@@ -16,7 +16,9 @@ impl Model {
         }
         let wanted = avatar.face.clone().or_else(|| (is_asked && !avatar.has_no_face).then(Face::default));
         if let Some(mut face) = wanted.filter(|_| options.textures) {
-            face.atlas = face.atlas.or_else(|| options.atlas.clone().map(Atlas::at));
+            // A set's atlas is for the models that have none of their own.
+            let given = options.atlas.clone().filter(|_| !options.is_for_a_set || face.atlas.is_none());
+            face.atlas = given.map(Atlas::at).or(face.atlas);
             face.read_atlas(read)?;
             self.inputs.extend(face.atlas.iter().map(|atlas| atlas.path.clone()));
             self.face = Some(face);

@@ -53,7 +53,7 @@ pub(crate) use poses::MappedScene;
 pub(crate) use rebuild::rebuild;
 pub(crate) use reference::borrow_bind;
 pub(crate) use segment::Segment;
-pub(crate) use size::{crown, is_mount, mark_mount};
+pub(crate) use size::{crown, is_curl, is_mount, mark_curl, mark_mount};
 pub(crate) use survey::{Placement, Survey};
 pub(crate) use takes::tidy_takes;
 pub(crate) use weights::{bind_at_rest, cap_influences};

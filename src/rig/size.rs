@@ -91,6 +91,15 @@ pub(crate) fn is_mount(node: &Node) -> bool {
     node.extras.as_ref().is_some_and(|extras| extras["prop_mount"].is_string())
 }
 
+/// Marks a bone that a grip has added to close a hand.
+pub(crate) fn mark_curl(node: &mut Node) {
+    node.extras = Some(json!({ "prop_curl": true }));
+}
+
+pub(crate) fn is_curl(node: &Node) -> bool {
+    node.extras.as_ref().is_some_and(|extras| extras["prop_curl"] == true)
+}
+
 /// For each node, whether it is a mount or under one.
 pub(super) fn props(scene: &Scene) -> Vec<bool> {
     let is_mount = |id: NodeId| is_mount(scene.node(id));

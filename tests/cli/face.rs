@@ -40,6 +40,8 @@ fn a_painted_atlas_is_never_replaced_and_the_avatar_finds_it_again() {
     desk.run("auto toddler.glb --atlas art/faces.png -o out", 0);
     assert!(desk.text("out/toddler.avatar.yaml").contains("  atlas: ../art/faces.png\n"));
     assert!(desk.run("sheet out/toddler.avatar.yaml -o art/faces.png", 2).err.contains("replace an input"));
+    desk.run("atlas -o other.png", 0);
+    assert!(desk.run("auto toddler.glb --atlas other.png -o out", 0).err.contains("`atlas: ../other.png`"));
     std::fs::remove_file(desk.path("art/faces.png")).unwrap();
     assert!(desk.run("auto out/toddler.avatar.yaml", 2).err.contains("correct the path of the atlas"));
 }
@@ -57,6 +59,11 @@ fn a_sheet_draws_the_expressions_and_a_vrm_has_them() {
     desk.run("convert a.glb --author Ann -o a.vrm", 0);
     let preset = &desk.document("a.vrm")["extensions"]["VRMC_vrm"]["expressions"]["preset"];
     assert_eq!(preset["blink"]["textureTransformBinds"][1]["offset"], json!([0.5, 0.0]));
+    let blank =
+        desk.changed("a.vrm", |it| it["extensions"]["VRMC_vrm"]["expressions"] = json!({"preset": {"blink": {}}}));
+    desk.write("blank.vrm", blank);
+    desk.run("convert blank.vrm -o b.vrm", 0);
+    assert_eq!(&desk.document("b.vrm")["extensions"]["VRMC_vrm"]["expressions"]["preset"], preset);
     assert_eq!((&preset["happy"]["overrideMouth"], &preset["happy"]["overrideBlink"]), (&json!("block"), &Value::Null));
 }
 

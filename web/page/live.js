@@ -72,7 +72,7 @@ export class LiveShow {
     box('live').addEventListener('input', ({ target }) =>
       this.#obey(box('playing').contains(/** @type {Node} */ (target))),
     );
-    box('again').addEventListener('click', () => this.#obey(true));
+    box('again').addEventListener('click', () => box('playing').dispatchEvent(new Event('input', { bubbles: true })));
     document.addEventListener('pointermove', (event) => (this.#pointer = event));
     this.#obey(true);
   }
@@ -122,9 +122,18 @@ export class LiveShow {
     for (const { handle } of this.#cast) {
       handle.setExpression(select('expression').value);
       handle.setTalking(input('talking').checked);
-      if (plays && clip) void handle.play(clip, { loop: input('live-loop').checked, speed });
+      if (plays && clip) void handle.play(clip, { loop: input('live-loop').checked, speed, inPlace: true });
     }
-    this.advance(document.body.dataset.paused === 'true' ? SETTLING_SECONDS : 0);
+    if (document.body.dataset.paused === 'true') this.#settle();
+  }
+
+  /** Lets the face, the look and a crossfade arrive, while the clip stays where it is. */
+  #settle() {
+    const playing = this.#cast.flatMap(({ handle }) => handle.player?.playing ?? []);
+    const rates = playing.map(({ rate }) => rate);
+    playing.forEach((it) => (it.rate = 0));
+    this.advance(SETTLING_SECONDS);
+    playing.forEach((it, i) => (it.rate = rates[i]));
   }
 
   /** The pointer counts as being most of the way from the camera to the head. @param {Understudy} understudy */

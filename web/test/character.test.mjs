@@ -5,7 +5,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { Group, Quaternion, Vector3 } from 'three';
-import { Character } from '../player.js';
+import { Character, START } from '../player.js';
 import { WEB, example, load, onDesk, rigmap, sample, writeChanged } from './desk.mjs';
 
 rigmap(['pack', example('poses.yaml'), '-o', 'pack.glb']);
@@ -206,7 +206,7 @@ test('a look stays within human limits, never jumps, and leaves nothing behind',
     let [widest, last] = [0, joint(character, 'Head').quaternion.clone()];
     for (let frame = 0; frame < 1440; frame++) {
       const angle = frame / DEGREES;
-      character.lookAt({ x: Math.sin(angle), y: 1.6 + 3 * Math.sin(angle / 4), z: Math.cos(angle) });
+      character.lookAt({ x: Math.sin(angle), y: frame < 360 ? 1.6 : 1.6 + 3 * Math.sin((angle - 2 * Math.PI) / 3), z: Math.cos(angle) });
       [character, twin].forEach((it) => it.update(1 / 60));
       const [[left, up], eyes] = [facing(character, 'Head'), facing(character, 'LeftEye', 'Head')];
       assert.ok(Math.abs(left) < 70.1 && up < 35.1 && up > -40.1, `${left}, ${up}`);
@@ -219,6 +219,60 @@ test('a look stays within human limits, never jumps, and leaves nothing behind',
     [character, twin].forEach((it) => run(it, 2));
     for (const name of ['Neck', 'Head', 'LeftEye']) assert.deepEqual(joint(character, name).quaternion.toArray(), joint(twin, name).quaternion.toArray());
   }
+});
+
+test('a head does not snap as the point passes over the chest', () => {
+  for (const x of [0, 0.02, 0.5]) {
+    const character = new Character(plain);
+    character.lookAt({ x, y: 1.2, z: 4 });
+    run(character, 2);
+    for (let degrees = 0; degrees < 720; degrees++) {
+      const last = joint(character, 'Head').quaternion.clone();
+      joint(character, 'Hips').rotation.x = degrees / DEGREES;
+      character.update(1 / 60);
+      near(joint(character, 'Head').quaternion.angleTo(last) * DEGREES, 0, 3);
+    }
+  }
+});
+
+test("eye bones turn no further than their VRM allows", async () => {
+  await withEyeBones();
+  writeChanged(onDesk('eyes.glb'), 'jointed.glb', ({ skins: [skin], nodes }) => {
+    skin.joints.push(nodes.length - 2, nodes.length - 1);
+    delete skin.inverseBindMatrices;
+  });
+  rigmap(['convert', 'jointed.glb', '--author', 'Ann', '-o', 'eyes.vrm']);
+  const range = { inputMaxValue: 90, outputScale: 8 };
+  writeChanged(onDesk('eyes.vrm'), 'toon.vrm', ({ extensions }) => {
+    extensions.VRMC_vrm.lookAt = { type: 'bone', rangeMapHorizontalOuter: range, rangeMapVerticalUp: range };
+  });
+  rigmap(['convert', 'toon.vrm', '-o', 'toon.glb']);
+  const character = new Character(await load('toon.glb'));
+  character.lookAt({ x: 5, y: 1.6, z: -1.2 });
+  run(character, 2);
+  near(facing(character, 'LeftEye', 'Head')[0], 8, 0.3);
+});
+
+test("a gesture plays over a gait that the game asks for on every frame, or that it cues, and a jump is meant once", async () => {
+  for (const drive of [(it) => it.play('walk'), (it) => it.player.follow({ ...START, clip: 'walk', action: 'gait' })]) {
+    const character = new Character(figure, pack);
+    drive(character);
+    const wave = character.play('wave');
+    for (let frame = 0; frame < 70; frame++) (drive(character), character.update(1 / 30));
+    assert.equal(await stateOf(wave), 'ended');
+  }
+  const character = new Character(figure, pack);
+  const endless = [character.play('idle'), character.play('wave', { loop: true }), character.play('idle')];
+  assert.deepEqual(await Promise.all(endless.map(stateOf)), ['open', 'replaced', 'open']);
+  rigmap(['pack', sample('moves.fbx'), '-o', 'moves.glb']);
+  const [moves, outcomes] = [await load('moves.glb'), []];
+  for (const name of ['Idle', 'Run', 'Jump', 'Wave']) {
+    const other = new Character(figure, moves);
+    const done = other.play(name);
+    run(other, 5, 30);
+    outcomes.push(await stateOf(done));
+  }
+  assert.deepEqual(outcomes, ['open', 'open', 'ended', 'ended']);
 });
 
 test('both eye patches slide the way of a look', () => {
@@ -244,13 +298,17 @@ test("morph targets under ARKit's names show the same expressions, blinks and ta
   const weight = (name) => meshes.at(-1).morphTargetInfluences[names.indexOf(name)];
   assert.deepEqual(maps(character), {});
   const seen = new Set();
-  for (const it of [character, patched]) (it.setExpression('happy'), it.setTalking(true));
+  for (const it of [character, patched]) it.setTalking(true);
   for (let frame = 0; frame < 600; frame++) {
     [character, patched].forEach((it) => it.update(1 / 60));
     assert.equal(weight('eyeBlinkRight') > 0.8, cellOf(patched, 'left_eye') === 'closed');
     seen.add(weight('jawOpen').toFixed(2)).add(weight('eyeBlinkLeft'));
   }
   assert.ok(['0.00', '0.55', '0.30', '0.15', 1].every((it) => seen.has(it)));
+  // Each of these targets moves every vertex, so a smile of 0.9 has done 45% of what the two lids do.
+  character.setExpression('happy');
+  const lids = Array.from({ length: 600 }, () => (character.update(1 / 60), weight('eyeBlinkLeft')));
+  near(Math.max(...lids), 0.55, 1e-6);
   near(weight('mouthSmile_L'), 0.9, 1e-6);
   assert.equal(weight('Belly'), 0);
   assert.ok(model.scene.getObjectsByProperty('isMesh', true).every((it) => !it.morphTargetInfluences.some(Boolean)));

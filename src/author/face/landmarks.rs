@@ -5,7 +5,7 @@ use crate::avatar::Slot;
 use crate::avatar::face::{Face, Feature};
 use crate::body::Body;
 use crate::scene::quantile;
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 /// Lengths are in metres, and places are from the head's joint.
@@ -45,10 +45,14 @@ const EYES_APART: f64 = 0.44;
 const CLOSEST_EYES: f64 = 0.25;
 
 impl Landmarks {
-    /// `None` if no mesh follows the head.
+    /// `None` if no mesh follows the head or the neck.
     pub fn measure(body: &Body) -> Option<Self> {
-        let ((chin, crown), joint) = (body.head_span()?, body.rest(Slot::Head));
-        let (head, height) = (triangles(body, &[Slot::Head]), crown - chin);
+        // An auto-rigger may give most of a head to the neck.
+        let (span, joint) = (body.head_span(), body.rest(Slot::Head));
+        let head = triangles(body, if span.is_some() { &[Slot::Head] } else { &[Slot::Head, Slot::Neck] });
+        let top = || head.iter().flatten().map(|corner| corner.position().y).reduce(f64::max).filter(|&y| y > joint.y);
+        let (chin, crown) = span.or_else(|| Some((joint.y, top()?)))?;
+        let height = crown - chin;
         let eye_bones = [Slot::LeftEye, Slot::RightEye].map(|eye| body.is_mapped(eye).then(|| body.rest(eye).xy()));
         let view = Front::new(&head, DVec2::new(joint.x, chin.midpoint(crown)), 2.0 * height, 201);
         let width_for = |height: f64| {
@@ -57,13 +61,16 @@ impl Landmarks {
             quantile(widths, 0.5).filter(|&width| width > 0.0)
         };
         let rough = width_for(height)?;
+        // A tuft or a plume is narrow.
+        let is_wide = |&y: &f64| [-0.15, 0.15].iter().all(|side| view.z(joint.x + side * rough, y).is_some());
+        let height = view.steps(chin.midpoint(crown), crown).rfind(is_wide).map_or(height, |y| y - chin);
         let under_brim = brim(&view, joint.x, (chin, height), rough).map_or(height, |y| (y - chin) / BROW_LEVEL);
         let height = height.min(HIGHEST_HEAD * rough).min(under_brim);
         let width = width_for(height)?;
         let (eye_level, mouth_level) = match nose(&view, joint.x, (chin, height), width) {
             Some((nose, bridge)) => {
                 let above = (0.55 * (nose - chin)).min(bridge - nose + 0.04 * width).clamp(0.1 * width, 0.3 * width);
-                (nose + above, nose - (0.42 * (nose - chin)).min(0.28 * width))
+                ((nose + above).min(chin + BROW_LEVEL * height), nose - (0.42 * (nose - chin)).min(0.28 * width))
             }
             None => (chin + 0.5 * height, chin + 0.24 * height),
         };
@@ -108,11 +115,6 @@ impl Landmarks {
         let spot = |it: Spot| Spot { at: it.at.map(&change), apart: change(it.apart), size: change(it.size) };
         let Self { width, front, eyes, brows, mouth } = self;
         Self { width: change(width), front: change(front), eyes: spot(eyes), brows: spot(brows), mouth: spot(mouth) }
-    }
-
-    /// On the surface.
-    pub fn between_eyes(&self) -> DVec3 {
-        DVec2::from(self.eyes.at).extend(self.front)
     }
 }
 

@@ -31,10 +31,10 @@ impl Character {
     }
 }
 
-/// Fails if its own atlas cannot be used.
+/// Fails if the file cannot be an atlas.
 #[cfg(feature = "batch")]
-pub(crate) fn check_atlas(face: &Face) -> Result<()> {
-    atlas::png(face.atlas.as_ref()).map(drop)
+pub(crate) fn check_atlas(path: &std::path::Path, bytes: Vec<u8>) -> Result<()> {
+    atlas::png(Some(&crate::avatar::face::Atlas { path: path.into(), bytes: bytes.into() })).map(drop)
 }
 
 /// Gives a character that has no face this one. `landmarks` are in metres, before a person's changes.
@@ -44,23 +44,22 @@ pub(crate) fn add_face(character: &mut Character, face: &Face, landmarks: Landma
     let is_new = |name: &&str| has_morphs && face.expressions.iter().all(|known| fold(&known.name) != fold(name));
     let more = targets.more_expressions().into_iter().filter(is_new);
     let more: Vec<_> = more.map(|name| Expression::new(name, face.expressions[0].cells)).collect();
+    let shapes = if has_morphs { targets.shapes(face) } else { Default::default() };
     let store = |expression: &Expression| {
         let [eyes, brows, mouth] = expression.cells.map(String::from);
         let find = if has_morphs { Targets::expression } else { Targets::chosen };
-        StoredExpression {
-            name: expression.name.clone(),
-            eyes,
-            brows,
-            mouth,
-            morphs: find(&targets, expression, &mut warnings),
-        }
+        let morphs = find(&targets, expression, &mut warnings);
+        let cover =
+            |name: &str| Some((name.into(), rounded(morphs::cover(&character.scene, &morphs, shapes.get(name)?), 2)));
+        let covers = ["blink", "open"].into_iter().filter_map(cover).filter(|cover| cover.1 > 0.0).collect();
+        StoredExpression { name: expression.name.clone(), eyes, brows, mouth, morphs, covers }
     };
     let mut stored = StoredFace {
         landmarks: landmarks.changed_by(face).map(|metres| rounded(metres / hips_height, 5)),
         expressions: face.expressions.iter().chain(&more).map(store).collect(),
         atlas: None,
         cells: Default::default(),
-        shapes: if has_morphs { targets.shapes(face) } else { Default::default() },
+        shapes,
     };
     character.warnings.append(&mut warnings);
     if has_morphs {

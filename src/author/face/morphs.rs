@@ -1,10 +1,11 @@
 //! Making a face of the morph targets that a model has under VRM's or ARKit's names.
 
-use super::stored::Morphs;
+use super::stored::{Morphs, StoredFace};
 use crate::avatar::face::{Expression, Face};
 use crate::scene::{Scene, as_index};
 use crate::text::{did_you_mean, fold, nearest};
 use crate::{Warning, WarningKind};
+use glam::Vec3;
 use serde_json::Value;
 use std::collections::BTreeMap;
 
@@ -160,6 +161,28 @@ impl<'a> Targets<'a> {
         }
         all
     }
+}
+
+/// How much of a shape an expression has done or undone already, from 0 to 1. Adding all of it would overshoot.
+pub(super) fn cover(scene: &Scene, expression: &Morphs, shape: &Morphs) -> f64 {
+    let [expression, shape] = [expression, shape].map(|morphs| StoredFace::targets(scene, morphs));
+    let (mut covered, mut whole) = (0.0, 0.0);
+    for (index, part) in scene.parts.iter().enumerate().filter(|part| shape.iter().any(|it| it.0 == part.0)) {
+        for primitive in &part.mesh.primitives {
+            let moved = |targets: &[(usize, usize, f64)], vertex: usize| {
+                let own = targets.iter().filter(|it| it.0 == index);
+                let offsets = own
+                    .filter_map(|it| Some(Vec3::from(*primitive.targets[it.1].positions.get(vertex)?) * it.2 as f32));
+                f64::from(offsets.sum::<Vec3>().length())
+            };
+            for vertex in 0..primitive.positions.len() {
+                let by_shape = moved(&shape, vertex);
+                covered += by_shape * by_shape.min(moved(&expression, vertex));
+                whole += by_shape * by_shape;
+            }
+        }
+    }
+    if whole > 0.0 { covered / whole } else { 0.0 }
 }
 
 fn add(all: &mut Morphs, more: Morphs, factor: f64) {

@@ -3,7 +3,7 @@
 use super::patch::Patch;
 use super::stored::{FEATURES, KEY, PATCH_KEY, PATCHES, StoredFace, is_patches, patch_of};
 use super::{atlas, front};
-use crate::avatar::face::Face;
+use crate::avatar::face::{Atlas, Face};
 use crate::avatar::{BoneMap, Slot};
 use crate::body::Body;
 use crate::scene::{Image, Mesh, Node, Part, Primitive, Scene, colour_factor};
@@ -43,9 +43,7 @@ pub(super) fn add(character: &mut Character, face: &Face, stored: &mut StoredFac
         stored.cells.insert(FEATURES[feature].into(), offsets.collect());
     }
     if !primitives.is_empty() {
-        let mut hasher = rustc_hash::FxHasher::default();
-        hasher.write(&bytes);
-        stored.atlas = Some(format!("{:016x}", hasher.finish()));
+        stored.atlas = Some(atlas_name(&bytes));
         add_texture(scene, bytes);
         let emptied = scene.find(NAME).filter(|&node| scene.node(node).parent.is_none() && !scene.part_nodes()[node.0]);
         let node =
@@ -53,6 +51,28 @@ pub(super) fn add(character: &mut Character, face: &Face, stored: &mut StoredFac
         let mesh = Arc::new(Mesh { name: NAME.into(), primitives, ..Mesh::default() });
         scene.parts.push(Part { node, mesh, skin: Some(0), morph_weights: Vec::new() });
     }
+    Ok(())
+}
+
+fn atlas_name(bytes: &[u8]) -> String {
+    let mut hasher = rustc_hash::FxHasher::default();
+    hasher.write(bytes);
+    format!("{:016x}", hasher.finish())
+}
+
+/// Gives the patches that a scene has another picture.
+pub(super) fn repaint(scene: &mut Scene, own: &Atlas, stored: &mut StoredFace) -> Result<()> {
+    let (bytes, materials) = (atlas::png(Some(own))?, &mut scene.materials);
+    stored.atlas = stored.atlas.take().map(|_| atlas_name(&bytes));
+    let texture = materials.textures.len();
+    for material in materials.list.iter_mut().filter(|material| patch_of(material).is_some()) {
+        material
+            .pointer_mut("/pbrMetallicRoughness/baseColorTexture/index")
+            .into_iter()
+            .for_each(|it| *it = texture.into());
+    }
+    add_texture(scene, bytes);
+    scene.materials.remove_unused_textures();
     Ok(())
 }
 

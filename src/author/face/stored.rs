@@ -40,6 +40,9 @@ pub(crate) struct StoredExpression {
     pub mouth: String,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub morphs: Morphs,
+    /// For `blink` and `open`, the share of that shape's movement whose vertices these morphs have moved already.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub covers: BTreeMap<String, f64>,
 }
 
 impl StoredFace {
@@ -80,9 +83,11 @@ impl StoredExpression {
 
 pub(super) const FEATURES: [&str; 3] = ["eyes", "brows", "mouth"];
 
-/// An index into [`PATCHES`].
+/// An index into [`PATCHES`]. FBX keeps only a material's name.
 pub(super) fn patch_of(material: &Value) -> Option<usize> {
-    PATCHES.iter().position(|patch| material["extras"][PATCH_KEY] == patch.0)
+    PATCHES
+        .iter()
+        .position(|patch| material["extras"][PATCH_KEY] == patch.0 || material["name"] == format!("face_{}", patch.0))
 }
 
 pub(super) fn is_patches(scene: &Scene, part: &Part) -> bool {

@@ -136,7 +136,7 @@ fn each_feature_can_be_moved_sized_or_left_out() {
     let (changed, width) =
         (figure(4.0, Some(own)), StoredFace::of(&usual.scene).unwrap().landmarks.width * usual.hips_height());
     let ([.., brows, mouth], [new_brows, new_mouth]) = (&middles(&usual)[..], &middles(&changed)[..]) else { panic!() };
-    assert!(brows.distance(*new_brows) < 1e-9);
+    assert!((*brows - *new_brows).with_z(0.0).length() < 1e-9);
     assert!((*new_mouth - *mouth).with_z(0.0).abs_diff_eq(DVec3::new(0.1, 0.05, 0.0) * width, 1e-4));
     let span = |it: &Character| patches(it, &Clip::default()).pop().map(|mouth| mouth[6].x - mouth[0].x).unwrap();
     assert!((span(&changed) / span(&usual) - 0.5).abs() < 1e-3);
@@ -198,6 +198,41 @@ fn an_own_atlas_is_stored_as_it_is_and_one_that_cannot_work_is_refused() {
         let error = build(bytes).unwrap_err().to_string();
         assert!(error.starts_with("mine.png") && error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_face_that_has_lost_its_patches_or_its_data_is_made_again_and_an_atlas_alone_changes_the_picture() {
+    let again = |character: &Character, options: Options| {
+        let mut files = HashMap::from([("mine.png", [drawn_atlas(), &[0]].concat())]);
+        Model::from_bytes("a.glb", &character.to_glb().unwrap(), &mut files, &options).unwrap().convert().unwrap()
+    };
+    let own = figure(4.0, Some(face("expressions: {wink: {eyes: half}}").unwrap()));
+    let painted = again(&own, Options { atlas: Some("mine.png".into()), ..Options::default() });
+    assert_eq!((painted.expressions(), painted.scene.materials.images.len()), (own.expressions(), 1));
+    assert_eq!(painted.scene.materials.images[0].bytes.len(), drawn_atlas().len() + 1);
+    let bare = again(&own, Options { exclude: vec!["FacePatches".into()], ..Options::default() });
+    assert!(bare.expressions().is_empty());
+    // As FBX leaves it.
+    let mut unmarked = own.clone();
+    StoredFace::store(None, &mut unmarked.scene);
+    unmarked.scene.materials.list.iter_mut().for_each(|material| material["extras"] = json!({}));
+    for lacking in [bare, unmarked] {
+        assert_eq!(
+            again(&lacking, Options { face: true, ..Options::default() }).scene.triangles(),
+            own.scene.triangles()
+        );
+    }
+}
+
+#[test]
+fn a_head_that_follows_the_neck_gets_a_face() {
+    let mut character = figure(4.0, None);
+    let [head, neck] = [Slot::Head, Slot::Neck].map(|slot| character.joint(slot).0 as u16);
+    for primitive in &mut Arc::make_mut(&mut character.scene.parts[0].mesh).primitives {
+        primitive.influences.joints.iter_mut().filter(|joint| **joint == head).for_each(|joint| *joint = neck);
+    }
+    let [found, known] = [&character, &figure(4.0, None)].map(|it| Landmarks::measure(&Body::of(it)).unwrap());
+    assert!((found.eyes.at[1] - known.eyes.at[1]).abs() < 0.04);
 }
 
 fn with_targets(names: &[&str]) -> Character {

@@ -46,6 +46,7 @@ fn figure(name: &str, own: &Fields, defaults: Option<&Fields>, folder: &Path) ->
         }
         if let Some(face) = fields.get("face") {
             figure.face = figure.face.unwrap_or_default().changed_by(face, folder)?;
+            figure.has_no_face = figure.face.is_none();
         }
     }
     Ok(figure)

@@ -5,6 +5,7 @@ use super::measures::Measures;
 use super::shape::{MeshBuilder, Shape, eased, steps};
 use crate::author::face::{Landmarks, Spot};
 use crate::avatar::Slot;
+use crate::avatar::face::Face;
 use glam::{DMat3, DVec3, FloatExt};
 use std::f64::consts::{PI, TAU};
 
@@ -17,8 +18,8 @@ struct Skull {
     childness: f64,
 }
 
-/// With `has_patches` it gets no eyes, brows or mouth. Returns where those belong.
-pub(super) fn add(m: &Measures, has_patches: bool, builder: &mut MeshBuilder) -> Landmarks {
+/// A feature is modelled unless the face has a patch for it. Returns where the patches belong.
+pub(super) fn add(m: &Measures, face: Option<&Face>, builder: &mut MeshBuilder) -> Landmarks {
     let half_height = m.head / (2.0 + HAIR);
     let radii = DVec3::new(m.head_aspect, 1.0, m.head_aspect.midpoint(0.92)) * half_height;
     let skull = Skull { centre: DVec3::new(0.0, m.chin + half_height, m.head * 0.04), radii, childness: m.childness };
@@ -29,8 +30,17 @@ pub(super) fn add(m: &Measures, has_patches: bool, builder: &mut MeshBuilder) ->
         &Shape::rings(&rows, 32, |row, angle| skull.at(direction(row * PI, angle), 0.0)),
     );
     builder.add(Paint::Hair, Slot::Head, &skull.hair());
-    if !has_patches {
+    let [eyes, brows, mouth] =
+        face.map_or([false; 3], |face| [face.eyes, face.brows, face.mouth].map(|it| it.is_shown));
+    if !eyes {
         skull.add_eyes(builder);
+    }
+    if !brows {
+        let (x, y, size) = skull.eye();
+        let brow = skull.line((x, y + size * 1.25 + 0.14), 0.1, -0.03, skull.by_age(0.024, 0.017));
+        builder.add_pair(Paint::Hair, Slot::Head, &brow);
+    }
+    if !mouth {
         let smile = skull.line((0.0, skull.mouth_level()), skull.by_age(0.22, 0.17), 0.09, 0.021);
         builder.add(Paint::Eyes, Slot::Head, &smile);
     }
@@ -97,9 +107,13 @@ impl Skull {
         }
     }
 
-    /// A child's are larger, lower and further apart.
+    /// The left one's place and size. A child's are larger, lower and further apart.
+    fn eye(&self) -> (f64, f64, f64) {
+        (self.by_age(0.35, 0.42), self.eye_level(), self.by_age(0.095, 0.13))
+    }
+
     fn add_eyes(&self, builder: &mut MeshBuilder) {
-        let (x, y, size) = (self.by_age(0.35, 0.42), self.eye_level(), self.by_age(0.095, 0.13));
+        let (x, y, size) = self.eye();
         let eye = self.spot(frontal(x, y), 0.0, DVec3::new(size, size * 1.25, 0.035));
         builder.add_pair(Paint::Eyes, Slot::Head, &eye);
         // Both catch one light, so they are not mirror images.
@@ -111,8 +125,6 @@ impl Skull {
                 &self.spot(glint, 0.028, DVec3::new(size * 0.33, size * 0.33, 0.012)),
             );
         }
-        let brow = self.line((x, y + size * 1.25 + 0.14), 0.1, -0.03, self.by_age(0.024, 0.017));
-        builder.add_pair(Paint::Hair, Slot::Head, &brow);
     }
 
     fn add_features(&self, builder: &mut MeshBuilder) {

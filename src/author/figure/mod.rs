@@ -56,6 +56,8 @@ pub struct Figure {
     pub colours: Colours,
     /// A face that can blink, talk and show expressions. With none, it has modelled eyes and a fixed smile.
     pub face: Option<Face>,
+    /// Its cast says `face: false`.
+    pub(crate) has_no_face: bool,
 }
 
 /// One of a figure's numbers: its key in a cast, the values that give a sound body, and how to get and set it.
@@ -94,6 +96,7 @@ impl Figure {
             reach: 1.0,
             colours: Colours::default(),
             face: None,
+            has_no_face: false,
         }
     }
 
@@ -114,7 +117,7 @@ impl Figure {
         let mut character = Character::skeleton(&self.name, &measures.joints());
         let mut builder = MeshBuilder::default();
         body::add(&measures, &mut builder);
-        let landmarks = head::add(&measures, self.face.is_some(), &mut builder);
+        let landmarks = head::add(&measures, self.face.as_ref(), &mut builder);
         let (mesh, materials) = builder.finish(&self.name, &self.colours);
         let scene = &mut character.scene;
         let node = scene.push(Node { name: "Body".into(), ..Node::default() });

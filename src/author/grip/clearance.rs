@@ -16,6 +16,8 @@ pub(super) fn of(prop: &Prop, place: DAffine3, axis: DVec3, frame: &Frame, grasp
     let ways = [frame.edge, frame.axis, frame.face].into_iter().zip(grasp.reach);
     let ways = ways.flat_map(|(way, (back, on))| [(way, on), (-way, -back)]);
     let Some((way, reach)) = ways.max_by(|a, b| a.0.dot(bulk).total_cmp(&b.0.dot(bulk))) else { return DVec3::ZERO };
+    // A bulk that points up the arm has nowhere to go.
+    let reach = if way == -frame.edge { 0.0 } else { reach };
     let outline = shape.section(DVec3::ZERO, axis).into_iter().map(|[a, b]| a.midpoint(b).length());
     let handle = HANDLE_RADII * outline.fold(f64::INFINITY, f64::min);
     let along = |points: &mut dyn Iterator<Item = f64>| points.filter(|&it| it > 0.0).reduce(f64::min);

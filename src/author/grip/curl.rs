@@ -4,6 +4,7 @@ use super::frame::Curl;
 use crate::Character;
 use crate::avatar::Slot;
 use crate::body::Body;
+use crate::rig::mark_curl;
 use crate::scene::{Influences, Node, NodeId, Trs, fade};
 use glam::DAffine3;
 use std::sync::Arc;
@@ -36,6 +37,7 @@ pub(super) fn bones(character: &mut Character, hand: Slot, curl: &Curl) -> [Node
             is_bone: true,
             extras: None,
         });
+        mark_curl(&mut scene.nodes[bone.0]);
         scene.skins[0].joints.push(bone);
         scene.skins[0].joint_from_mesh.push(DAffine3::from_translation(-wrist - at) * world_from_mesh);
         parent = (bone, at);

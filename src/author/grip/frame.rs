@@ -18,6 +18,8 @@ pub(super) struct Frame {
     pub grasp: Option<Grasp>,
     /// If the grip closes a hand that has no finger bones.
     pub curl: Option<Curl>,
+    /// The grip would close that hand, but its skin does not follow its own bone.
+    pub stays_open: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -3,7 +3,8 @@
 use super::frame::{Curl, Frame, Grasp};
 use crate::Character;
 use crate::avatar::{Side, Slot};
-use crate::body::{Body, Region};
+use crate::body::{Body, Region, Role, Vertex};
+use crate::rig::is_curl;
 use glam::{DQuat, DVec3};
 
 /// A hand's length in hips heights, where there is no mesh to measure.
@@ -23,6 +24,8 @@ const SHARE_OF_ARM: f64 = 0.3;
 const FINGER_CUTS: [f64; 4] = [0.5, 0.665, 0.83, 0.95];
 /// Fingers that are thicker than this are a fist or a ball already.
 const THICKEST_FINGERS: f64 = 0.45;
+/// No fist goes further from its handle.
+const FURTHEST_REACH: f64 = 0.9;
 /// At each joint. A mitten bends least, and the handle sinks into it.
 const CURL_DEGREES: (f64, f64) = (48.0, 65.0);
 
@@ -47,8 +50,8 @@ pub(super) fn frame(side: Side, closes: bool, body: &Body) -> Frame {
     };
     let face = axis.cross(edge) * side.sign();
     let (mut handle, inside) = hand.handle(middle, edge, axis, face);
-    let is_bendable = closes && knuckles.is_empty() && character.is_mapped(slot) && hand.is_skinned;
-    let curled = is_bendable.then(|| hand.curl(axis, face)).flatten();
+    let open = (closes && knuckles.is_empty() && character.is_mapped(slot)).then(|| hand.curl(axis, face)).flatten();
+    let curled = open.filter(|_| hand.is_bendable(slot, body));
     let mut round_handle = (HANDLE_RADIUS + USUAL_THICKNESS) * hand.length;
     if let Some((_, centre, radius)) = curled {
         (handle, round_handle) = (centre + axis * (handle - centre).dot(axis), radius);
@@ -63,8 +66,20 @@ pub(super) fn frame(side: Side, closes: bool, body: &Body) -> Frame {
         }
         _ => None,
     };
-    let (grasp, curl) = (reach.map(|reach| Grasp { reach }), curled.map(|curled| curled.0));
-    Frame { joint: character.joint(slot), origin: handle - character.rest(slot), axis, face, edge, grasp, curl }
+    // A hand that is no bone of its own has the whole arm behind it.
+    let most = FURTHEST_REACH * hand.length;
+    let grasp = reach.map(|reach| Grasp { reach: reach.map(|(back, on)| (back.max(-most), on.min(most))) });
+    let (curl, stays_open) = (curled.map(|curled| curled.0), open.is_some() && curled.is_none());
+    Frame {
+        joint: character.joint(slot),
+        origin: handle - character.rest(slot),
+        axis,
+        face,
+        edge,
+        grasp,
+        curl,
+        stays_open,
+    }
 }
 
 /// The first joint of each finger that has one, from the index to the little finger.
@@ -79,7 +94,6 @@ struct Hand {
     wrist: DVec3,
     along: DVec3,
     length: f64,
-    is_skinned: bool,
 }
 
 impl Hand {
@@ -89,13 +103,7 @@ impl Hand {
         let outwards = DVec3::X * side.sign();
         let (own, wrist) = (body.surface().bare(&[hand]), character.rest(hand));
         if own.is_empty() {
-            let usual = Self {
-                region: own,
-                wrist,
-                along: outwards,
-                length: USUAL_LENGTH * character.hips_height(),
-                is_skinned: false,
-            };
+            let usual = Self { region: own, wrist, along: outwards, length: USUAL_LENGTH * character.hips_height() };
             return Self::at_end_of(body.surface().bare(&[upper, lower]), upper, outwards, character).unwrap_or(usual);
         }
         let reach = |along: DVec3| own.corners().map(|corner| (corner - wrist).dot(along)).fold(0.0, f64::max);
@@ -104,15 +112,14 @@ impl Hand {
         let seen = middle.and_then(|outline| (outline.centre - wrist).try_normalize());
         let along = seen.filter(|seen| (20.0..60.0).contains(&seen.angle_between(outwards).to_degrees()));
         let along = along.unwrap_or(outwards);
-        let is_skinned = body.surface().vertices().any(|vertex| vertex.is_skinned() && vertex.slot() == Some(hand));
-        Self { wrist, along, length: reach(along), region: own, is_skinned }
+        Self { wrist, along, length: reach(along), region: own }
     }
 
     fn at_end_of(arm: Region, upper: Slot, outwards: DVec3, character: &Character) -> Option<Self> {
         let shoulder = character.rest(upper);
         let reach = arm.corners().map(|corner| (corner - shoulder).dot(outwards)).reduce(f64::max)?;
         let wrist = shoulder + outwards * reach * (1.0 - SHARE_OF_ARM);
-        Some(Self { region: arm, wrist, along: outwards, length: reach * SHARE_OF_ARM, is_skinned: false })
+        Some(Self { region: arm, wrist, along: outwards, length: reach * SHARE_OF_ARM })
     }
 
     /// The way across a flat palm that is nearest to `forward`, or `forward` itself for a round hand.
@@ -132,6 +139,19 @@ impl Hand {
         let roll = slant.atan2(wide - high) / 2.0;
         // Near a quarter turn, nothing tells the thumb's side from the other.
         if roll.to_degrees().abs() > 70.0 { forward } else { DQuat::from_axis_angle(self.along, roll) * forward }
+    }
+
+    /// Whether most of its fingers' skin follows its own bone, or the bones that an earlier grip gave it.
+    fn is_bendable(&self, slot: Slot, body: &Body) -> bool {
+        let is_finger = |it: &Vertex| {
+            it.slot() == Some(slot)
+                && body.role(it.node()) != Role::Mount
+                && (it.position() - self.wrist).dot(self.along) > FINGER_CUTS[1] * self.length
+        };
+        let is_own = |it: &Vertex| {
+            it.is_skinned() && (body.slot_for(it.node()) == Some(slot) || is_curl(body.scene.node(it.node())))
+        };
+        body.surface().vertices().filter(is_finger).map(|it| if is_own(&it) { 1 } else { -1 }).sum::<i64>() > 0
     }
 
     /// How its fingers close, the middle of the ring that they make, and that ring's outer radius. `None` for a fist.

@@ -130,6 +130,7 @@ impl Grips {
             mark_mount(&mut character.scene.nodes[mount.0], grip.mount.name());
             character.scene.nodes[mount.0].set_extra("grip", stored);
             tracks::add(character, &holding, mount);
+            character.warnings.extend(warnings::open_hand(grip, &frame));
             character.warnings.extend(warnings::unknown_clips(grip, character));
             character.warnings.extend(self.prop_of(grip).and_then(|prop| warnings::unlikely_size(grip, prop, height)));
         }

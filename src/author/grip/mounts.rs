@@ -15,7 +15,8 @@ pub(super) fn frame(mount: Mount, closes_hand: bool, body: &Body) -> Frame {
     match mount {
         Mount::Hand(side) => super::hand::frame(side, closes_hand, body),
         Mount::Forearm(side) if closes_hand => {
-            Frame { curl: super::hand::frame(side, true, body).curl, ..forearm(side, body) }
+            let Frame { curl, stays_open, .. } = super::hand::frame(side, true, body);
+            Frame { curl, stays_open, ..forearm(side, body) }
         }
         Mount::Forearm(side) => forearm(side, body),
         Mount::Chest => trunk(DVec3::Z, body),
@@ -27,7 +28,16 @@ pub(super) fn frame(mount: Mount, closes_hand: bool, body: &Body) -> Frame {
 /// A frame on the trunk or the head, from a place in the world.
 fn upright(slot: Slot, place: DVec3, face: DVec3, body: &Body) -> Frame {
     let (joint, origin) = (body.character.joint(slot), place - body.character.rest(slot));
-    Frame { joint, origin, axis: DVec3::Y, face, edge: DVec3::Y.cross(face), grasp: None, curl: None }
+    Frame {
+        joint,
+        origin,
+        axis: DVec3::Y,
+        face,
+        edge: DVec3::Y.cross(face),
+        grasp: None,
+        curl: None,
+        stays_open: false,
+    }
 }
 
 /// The outermost surface on the way out from a point inside the body.
@@ -56,6 +66,7 @@ fn forearm(side: Side, body: &Body) -> Frame {
         edge: DVec3::Z,
         grasp: None,
         curl: None,
+        stays_open: false,
     }
 }
 

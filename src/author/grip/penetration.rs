@@ -10,6 +10,8 @@ use rayon::prelude::*;
 const FRAMES_A_SECOND: f64 = 30.0;
 /// As a share of the body's height. A shield that brushes a hip is less deep.
 const DEEPEST: f64 = 0.02;
+/// The same for how much deeper a prop may be worn.
+const WORN: f64 = 0.02;
 const POINTS: usize = 160;
 
 /// One for each prop and clip. Each prop comes with its name and its socket.
@@ -62,7 +64,7 @@ impl Gauge<'_> {
         Some(self.points.iter().map(|&point| Obstacle::ALL.map(|obstacle| depth(point, obstacle))).collect())
     }
 
-    /// What is inside in the T-pose is worn that way, as a hat is on its head.
+    /// What is a little inside in the T-pose is worn that way, as a hat is on its head.
     fn worn(&self) -> Depths {
         let rest = Clip::default();
         let depths = self.depths(&SampledClip::new(Playback::new(self.body, &rest), &[0.0]), 0, true);
@@ -77,7 +79,8 @@ impl Gauge<'_> {
             for frame in poses.frames() {
                 for (now, before) in self.depths(&poses, frame, false).iter().flatten().zip(worn) {
                     for obstacle in Obstacle::ALL {
-                        let depth = f64::from(now[obstacle as usize] - before[obstacle as usize]);
+                        let depth = f64::from(now[obstacle as usize])
+                            - f64::from(before[obstacle as usize]).min(WORN * self.collider.height);
                         if deepest.is_none_or(|most| depth > most.0) {
                             deepest = Some((depth, obstacle, poses.times[frame]));
                         }

@@ -1,6 +1,7 @@
 //! What a grip asks for that has no effect on one character, or will look wrong on it.
 
 use super::file::{Grip, Size};
+use super::frame::Frame;
 use super::prop::Prop;
 use crate::text::{did_you_mean, fold, nearest};
 use crate::{Character, Warning, WarningKind};
@@ -19,9 +20,21 @@ pub(super) fn unknown_clips(grip: &Grip, character: &Character) -> Option<Warnin
     let near: Vec<_> = unknown.iter().flat_map(|typed| nearest(typed, clips.iter().copied(), 1)).collect();
     let hint = did_you_mean(&near).map(|hint| format!("; {hint}")).unwrap_or_default();
     let names: Vec<_> = unknown.iter().map(|typed| format!("{typed:?}")).collect();
-    let message =
-        format!("{} has no clip {}, which prop {:?} names{hint}", character.name, names.join(" or "), grip.name);
+    let message = format!(
+        "{} has no clip {}, which prop {:?} names, so that is left for a pack{hint}",
+        character.name,
+        names.join(" or "),
+        grip.name
+    );
     Some(Warning::new(WarningKind::Ignored, &grip.name, message))
+}
+
+pub(super) fn open_hand(grip: &Grip, frame: &Frame) -> Option<Warning> {
+    let message = format!(
+        "the hand stays open round prop {:?}, since its fingers are a rigid part or follow bones that fill no slot; put such bones under `extras` in the avatar",
+        grip.name
+    );
+    frame.stays_open.then(|| Warning::new(WarningKind::Ignored, &grip.name, message))
 }
 
 /// For a prop that is taken at the size that its file gives.

@@ -29,9 +29,7 @@ pub(super) fn add_extensions(
         point_feet_forward(character, scene);
     }
     let Vrm { thumbnail, mut face, springs, .. } = source.unwrap_or_default();
-    if let Some(made) = expressions::of(scene).filter(|_| !face.contains_key("expressions")) {
-        face.insert("expressions".into(), made);
-    }
+    expressions::add(scene, &mut face);
     if let Some(thumbnail) = thumbnail.filter(|image| options.takes_image(&image.mime_type)) {
         let images = &mut scene.materials.images;
         let index = images.iter().position(|image| image.bytes == thumbnail.bytes).unwrap_or(images.len());

@@ -5,7 +5,7 @@ use super::framing::CloseUp;
 use crate::Slot;
 use crate::author::StoredFace;
 use crate::scene::Pose;
-use glam::{DVec3, Vec2};
+use glam::{DVec2, Vec2};
 
 /// In widths of the face, about a point behind the eyes.
 const RADIUS: f64 = 0.95;
@@ -33,7 +33,7 @@ pub(super) fn of(subject: &Subject) -> Option<(CloseUp, Vec<Expression>)> {
     let (face, at) = (StoredFace::of(scene)?, |slot| Some(worlds[subject.joints[slot]?.0].translation));
     let hips_height = at(Slot::Hips)?.y;
     let landmarks = face.landmarks.map(|share| share * hips_height);
-    let centre = at(Slot::Head)? + landmarks.between_eyes() - DVec3::Z * landmarks.width / 3.0;
+    let centre = at(Slot::Head)? + DVec2::from(landmarks.eyes.at).extend(landmarks.front - landmarks.width / 3.0);
     let [eyes, brows, mouth] = face.expressions[0].cells();
     let stored = face.expressions.iter().map(|it| (&*it.name, it.cells(), Some(&it.morphs)));
     let more = [("blink", ["closed", brows, mouth], "blink", "eyes"), ("talk", [eyes, brows, "open"], "open", "mouth")];

@@ -72,7 +72,7 @@ fn a_grip_differs_in_the_clips_that_it_names_alone() {
 
 #[test]
 fn a_prop_through_the_body_gets_a_warning_for_that_clip_and_a_worn_one_none() {
-    let hat = "hat: {file: 'PROPS/shield.glb', mount: head, length: 0.2}";
+    let hat = "hat: {file: 'PROPS/shield.glb', mount: head, length: 0.2, turn: [-90, 0, 0], shift: [0, -0.04, 0]}";
     let inwards = SWORD.replace(
         '}',
         ", clips: {stab: {turn: [-90, 0, 0]}, block: {turn: [-90, 0, 0]}}, put_away: [block, wave, bite]}",
@@ -81,4 +81,19 @@ fn a_prop_through_the_body_gets_a_warning_for_that_clip_and_a_worn_one_none() {
     let [warning] = &character.warnings[..] else { panic!("{:?}", character.warnings) };
     assert_eq!((warning.kind, &*warning.subject), (WarningKind::Penetration, "stab"));
     assert!(warning.message.contains("prop \"sword\" is"), "{warning}");
+}
+
+#[test]
+fn a_prop_that_is_mounted_through_the_chest_is_not_taken_for_worn() {
+    let found =
+        warnings(&["a: {file: 'PROPS/sword.glb', mount: chest, turn: [-90, 0, 0], only_in: idle}"], actor(1.75, 5.0));
+    assert!(matches!(&found[..], [only] if only.contains("inside the trunk")), "{found:?}");
+}
+
+#[test]
+fn a_hand_whose_fingers_follow_another_bone_stays_open_with_a_warning() {
+    let mut character = Figure::new("a", 1.75, 5.0).build().unwrap();
+    let hand = character.joint(Slot::RightHand);
+    character.scene.skins[0].joints[hand.0] = character.scene.push(Node { parent: Some(hand), ..Node::default() });
+    assert!(matches!(&warnings(&[SWORD], character)[..], [only] if only.starts_with("the hand stays open")));
 }

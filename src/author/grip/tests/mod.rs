@@ -208,7 +208,10 @@ fn warnings(lines: &[&str], character: Character) -> Vec<String> {
 fn missing_clips_get_one_warning_unless_all_are_to_come_from_a_pack() {
     let lines = ["a: {mount: left_hand, upright: true}", "c: {mount: back, put_away: [swim], clips: {dig: {}}}"];
     assert!(warnings(&lines, Figure::new("bare", 1.75, 5.0).build().unwrap()).is_empty());
-    assert_eq!(warnings(&lines, actor(1.75, 5.0)), ["actor has no clip \"swim\" or \"dig\", which prop \"c\" names"]);
+    assert_eq!(
+        warnings(&lines, actor(1.75, 5.0)),
+        ["actor has no clip \"swim\" or \"dig\", which prop \"c\" names, so that is left for a pack"]
+    );
 }
 
 #[test]
