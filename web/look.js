@@ -7,7 +7,7 @@ const RADIANS = Math.PI / 180;
 const LIMITS = { aside: 70 * RADIANS, up: 35 * RADIANS, down: 40 * RADIANS };
 const EYE_LIMITS = { aside: 30 * RADIANS, up: 20 * RADIANS };
 /** A look is given up between these angles from the chest's front, so the head never flips from side to side. */
-const BEHIND = { from: 110 * RADIANS, to: 160 * RADIANS };
+const BEHIND = { from: 100 * RADIANS, to: 170 * RADIANS };
 /** The head's share of a look if the eyes can do the rest, and the neck's share of that. */
 const SHARES = { head: 0.75, neck: 0.4 };
 /** Of the springs, in radians a second. The eyes get there first. */

@@ -117,8 +117,10 @@ impl Grips {
             let socket = self.socket_rest(grip, &frame, height);
             if let (Some(prop), Some(grasp)) = (self.prop_of(grip), &frame.grasp) {
                 let place = holding.place(&Hold { shift: DVec3::ZERO, ..grip.hold });
-                holding.frame.origin +=
-                    clearance::of(prop, place.affine() * socket.affine(), place.rotation * DVec3::Y, &frame, grasp);
+                match clearance::of(prop, place.affine() * socket.affine(), place.rotation * DVec3::Y, &frame, grasp) {
+                    Some(shift) => holding.frame.origin += shift,
+                    None => character.warnings.push(warnings::up_the_arm(grip)),
+                }
             }
             let mut add = |ending: &str, parent: NodeId, rest: Trs| {
                 let name = claim(names, &format!("{}_{ending}", grip.name), &mut character.warnings);

@@ -37,6 +37,14 @@ pub(super) fn open_hand(grip: &Grip, frame: &Frame) -> Option<Warning> {
     frame.stays_open.then(|| Warning::new(WarningKind::Ignored, &grip.name, message))
 }
 
+pub(super) fn up_the_arm(grip: &Grip) -> Warning {
+    let message = format!(
+        "prop {:?} points from its handle into the forearm; give the way from its handle to its bulk as `edge`",
+        grip.name
+    );
+    Warning::new(WarningKind::OutOfRange, &grip.name, message)
+}
+
 /// For a prop that is taken at the size that its file gives.
 pub(super) fn unlikely_size(grip: &Grip, prop: &Prop, height: f64) -> Option<Warning> {
     let length = prop.length();

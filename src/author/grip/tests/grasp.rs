@@ -97,3 +97,10 @@ fn a_hand_whose_fingers_follow_another_bone_stays_open_with_a_warning() {
     character.scene.skins[0].joints[hand.0] = character.scene.push(Node { parent: Some(hand), ..Node::default() });
     assert!(matches!(&warnings(&[SWORD], character)[..], [only] if only.starts_with("the hand stays open")));
 }
+
+#[test]
+fn a_cup_that_points_into_the_forearm_gets_a_warning() {
+    let mug = "a: {file: 'PROPS/mug.glb', mount: right_hand, edge: -X, close_hand: true}";
+    let found = warnings(&[mug], Figure::new("a", 1.75, 5.0).build().unwrap());
+    assert!(matches!(&found[..], [only] if only.contains("into the forearm")), "{found:?}");
+}
