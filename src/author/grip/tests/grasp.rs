@@ -104,3 +104,14 @@ fn a_cup_that_points_into_the_forearm_gets_a_warning() {
     let found = warnings(&[mug], Figure::new("a", 1.75, 5.0).build().unwrap());
     assert!(matches!(&found[..], [only] if only.contains("into the forearm")), "{found:?}");
 }
+
+#[test]
+fn a_staff_that_is_held_at_its_middle_stays_in_the_grasp() {
+    let mut staff = grips(&[SWORD]);
+    let ends = [DVec3::Y, DVec3::NEG_Y, DVec3::X * 0.011, DVec3::Z * 0.01, DVec3::X * -0.01, DVec3::Z * -0.01];
+    let faces = (0..8).map(|face| [ends[face / 4], ends[2 + face % 4], ends[2 + (face + 1) % 4]]);
+    (staff.props[0].triangles, staff.props[0].bounds) = (faces.collect(), crate::scene::bounds(ends).unwrap());
+    let empty = grips(&["sword: {mount: right_hand, close_hand: true}"]);
+    let [held, socket] = [staff, empty].map(|it| at_rest(&it.sockets(actor(1.75, 5.0)), "sword_mount").translation);
+    assert_eq!(held, socket);
+}
