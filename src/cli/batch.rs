@@ -205,6 +205,7 @@ fn notes(row: &Row) -> Cell {
             WarningKind::Axes => "axes fixed".into(),
             WarningKind::WeakGuess if warning.subject == "humanoid" => "may be no humanoid".into(),
             WarningKind::Weights => "weights changed".into(),
+            WarningKind::Approximated if warning.subject == "face" => "face guessed".into(),
             WarningKind::Ignored => "see warning".into(),
             WarningKind::Renamed if warning.subject == row.name => "name taken".into(),
             // Most rigs have a side bone or a mesh that gives way to a slot's name, which needs no one's eye.

@@ -75,7 +75,7 @@ fn a_batch_arms_a_cast_and_converts_again_when_a_prop_changes() {
     desk.write("set.yaml", "{inputs: in, output: out, clips: poses.yaml, grips: grips.yaml, face: true}");
     let printed = desk.run("batch set.yaml", 0);
     assert!(
-        printed.out.contains("2 converted") && printed.err.contains("clip \"wave\" on a: prop \"arm\" is"),
+        printed.out.contains("converted: 2") && printed.err.contains("clip \"wave\" on a: prop \"arm\" is"),
         "{}",
         printed.err
     );
@@ -83,9 +83,9 @@ fn a_batch_arms_a_cast_and_converts_again_when_a_prop_changes() {
     assert!(
         patches(&document).len() == 4 && document["nodes"].as_array().unwrap().iter().any(|it| it["name"] == "Sword")
     );
-    assert!(desk.run("batch in -o out --clips poses.yaml --grips grips.yaml --face", 0).out.contains("2 unchanged"));
+    assert!(desk.run("batch in -o out --clips poses.yaml --grips grips.yaml --face", 0).out.contains("unchanged: 2"));
     desk.write("sword.glb", desk.read("mug.glb"));
-    assert!(desk.run("batch set.yaml", 0).out.contains("2 converted"));
+    assert!(desk.run("batch set.yaml", 0).out.contains("converted: 2"));
     desk.write("grips.yaml", "props: {arm: {mount: tail}}");
     assert!(desk.run("batch set.yaml", 2).err.contains("grips.yaml:1"));
 }
