@@ -135,9 +135,8 @@ export class Look {
   /** @param {Follower} follower */
   #turnHead(follower) {
     const [{ neck, head }, { at, turn, part }] = [this.#joints, this.#scratch];
-    const [point, weight] = this.#inChest(follower);
-    // The eyes are taken to be above the head's joint, where a turn hardly moves them.
-    point.sub(at.copy(neck.position).add(head.position)).sub(at.set(0, this.#eyes.y, 0));
+    const [seen, weight] = this.#inChest(follower);
+    const point = seen.sub(this.#pivot());
     // A point's bearing would flip as it passed overhead, and its swing from straight ahead does not.
     const [swing, bearing] = [this.#headShare * offAhead(point), Math.atan2(point.y, point.x)];
     const [x, y] = [swing * Math.cos(bearing), swing * Math.sin(bearing)];
@@ -175,8 +174,14 @@ export class Look {
     const point = this.#joints.chest.worldToLocal(
       this.#top.localToWorld(follower.read(this.#scratch.way).add(this.#origin)),
     );
-    const ahead = clamp((BEHIND.to - offAhead(point)) / (BEHIND.to - BEHIND.from), 0, 1);
+    const ahead = clamp((BEHIND.to - offAhead(this.#pivot().negate().add(point))) / (BEHIND.to - BEHIND.from), 0, 1);
     return [point, follower.weight * ahead * ahead * (3 - 2 * ahead)];
+  }
+
+  /** In the chest's space: level with the eyes and above the head's joint, where a turn hardly moves it. */
+  #pivot() {
+    const { neck, head } = this.#joints;
+    return this.#scratch.at.set(0, this.#eyes.y, 0).add(neck.position).add(head.position);
   }
 
   /** @param {number} left @param {number} up */
