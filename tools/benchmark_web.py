@@ -2,6 +2,7 @@
 """Times `rigmap convert --web` beside `gltf-transform optimize`, on the same converted characters."""
 
 import argparse
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -46,6 +47,8 @@ def main() -> None:
     parser.add_argument("--gltf-transform", default="gltf-transform", help="from @gltf-transform/cli")
     parser.add_argument("--rounds", type=int, default=3, help="each result is the best of this many")
     args = parser.parse_args()
+    if not shutil.which(args.gltf_transform):
+        sys.exit(f"{args.gltf_transform} was not found: install @gltf-transform/cli, and name its program")
     print("| Character | rigmap | glTF-Transform | Times as fast | rigmap | glTF-Transform |")
     print("|---|--:|--:|--:|--:|--:|")
     for source in args.characters:
