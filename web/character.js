@@ -3,7 +3,7 @@
 /** @import { Object3D, Skeleton, SkinnedMesh } from 'three' */
 /** @import { GLTF } from 'three/addons/loaders/GLTFLoader.js' */
 /** @import { FaceData } from './face.js' */
-/** @import { Passed, Playing } from './playback.js' */
+/** @import { Passed, Playing } from './voices.js' */
 
 import { Face } from './face.js';
 import { Look } from './look.js';
@@ -58,7 +58,7 @@ export class Character {
   }
 
   /**
-   * Crossfades to a clip. One that is for the upper body plays over the clip that the legs have, and any later clip
+   * Crossfades to a clip. One that is for the upper body plays over the clip that the legs have, and another clip
    * replaces it. A loop that is playing already goes on, at the new speed.
    * @param {string} name
    * @param {{loop?: boolean, fade?: number, speed?: number, inPlace?: boolean}} [options] By default a gait, an idle and

@@ -2,7 +2,9 @@
 
 /** @import { Object3D, Quaternion, Vector3 } from 'three' */
 
-const RADIANS = Math.PI / 180;
+import { clamp } from './moves.js';
+import { RADIANS } from './offsets.js';
+
 /** How far the head turns on the chest, with the neck, and how far the eyes turn in it. */
 const LIMITS = { aside: 70 * RADIANS, up: 35 * RADIANS, down: 40 * RADIANS };
 const EYE_LIMITS = { aside: 30 * RADIANS, up: 20 * RADIANS };
@@ -12,9 +14,6 @@ const BEHIND = { from: 100 * RADIANS, to: 170 * RADIANS };
 const SHARES = { head: 0.75, neck: 0.4 };
 /** Of the springs, in radians a second. The eyes get there first. */
 const STIFFNESS = { head: 12, eyes: 35 };
-
-/** @param {number} value @param {number} low @param {number} high */
-const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 /** @param {Vector3} way */
 const anglesOf = ({ x, y, z }) => [Math.atan2(x, z), Math.atan2(y, Math.hypot(x, z))];

@@ -298,6 +298,6 @@ function stride(cue, { clip, band, speed: ownSpeed }, speed, seconds) {
  * @param {number} low
  * @param {number} high
  */
-function clamp(value, low, high) {
+export function clamp(value, low, high) {
   return Math.min(Math.max(value, low), high);
 }

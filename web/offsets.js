@@ -2,7 +2,7 @@
 
 /** @import { Object3D, Quaternion } from 'three' */
 
-const RADIANS = Math.PI / 180;
+export const RADIANS = Math.PI / 180;
 const LEG = ['UpperLeg', 'LowerLeg', 'Foot'];
 
 /**

@@ -1,13 +1,17 @@
 /** Plays and blends a pack's clips on one character. */
 
-/** @import { AnimationClip, Interpolant, KeyframeTrack, Object3D, Quaternion, Vector3 } from 'three' */
+/** @import { Object3D, Quaternion, Vector3 } from 'three' */
 /** @import { GLTF } from 'three/addons/loaders/GLTFLoader.js' */
-/** @import { Action, Clip, Cue } from './moves.js' */
+/** @import { Clip, Cue } from './moves.js' */
+/** @import { Tracks } from './tracks.js' */
+/** @import { Passed, Playing, Voice } from './voices.js' */
 
 import { Contact } from './contact.js';
-import { IDLE_NAMES, clipNamed } from './moves.js';
+import { clipNamed } from './moves.js';
 import { crouchOf, offsetsOf, slotsOf } from './offsets.js';
 import { Prop } from './props.js';
+import { bind, clipsOf, holdInPlace, legOf, sweepOf } from './tracks.js';
+import { advance, eased, groundedness, sharesOf, start, unplayed } from './voices.js';
 
 /**
  * @typedef {object} PlayOptions
@@ -16,54 +20,11 @@ import { Prop } from './props.js';
  * @property {number} [time] Where to start; 0 by default.
  * @property {boolean} [loop] By default, whether the clip was made to loop. A clip that does not holds its end.
  * @property {boolean} [inPlace] Takes the clip's travel out; by default, for walks and runs.
- *
- * @typedef {object} Passed An event that a step went past. Footsteps are called `left` and `right`.
- * @property {'event' | 'footstep'} kind
- * @property {string} name
- * @property {string} clip
- *
- * @typedef {object} Voice One clip that is playing, or fading out under a later one.
- * @property {Clip | null} clip With none, it fades to the rest pose, or as a layer to what is under it.
- * @property {number} time
- * @property {number} rate
- * @property {number} weight Rises to 1, which hides the voices before it.
- * @property {number} fade
- * @property {boolean} loop
- * @property {boolean} inPlace
- * @property {Cue} [cue] Sets its time, in place of the clock.
- * @property {boolean} hasEnded It does not loop, and has played to its end.
- * @property {boolean} isReplaced A later clip has started.
- *
- * @typedef {Readonly<Pick<Voice, 'clip' | 'time' | 'loop' | 'hasEnded' | 'isReplaced'>> & {rate: number}} Playing
- *
- * @typedef {{turns: Map<Object3D, Interpolant>, hips?: Interpolant, travel?: Interpolant}} Tracks
  */
 
 const FADE_SECONDS = 0.2;
-/** A clip that starts more hips heights than this from the origin was recorded elsewhere on the stage. */
-const OFF_CENTRE = 0.5;
-/** A body comes down to the floor in this time after its clip's own has. */
-const LANDING_SECONDS = 0.06;
 /** A floor that is fading in or out is up to this many hips heights further down. */
 const DEEPEST_FLOOR = 3;
-
-/**
- * The clips of a loaded pack, with what rigmap stored about them.
- * @param {GLTF} pack
- * @param {number} [hipsHeight] Of the body that the speeds are for. A player's own clips have closer ones.
- * @returns {Clip[]}
- */
-export function clipsOf(pack, hipsHeight = 1) {
-  return pack.animations.map(({ name, duration }, i) => {
-    const extras = pack.parser.json.animations[i].extras ?? {};
-    // These keys are another tool's, which rigmap has only passed through.
-    const own = Object.entries(extras).filter(([key]) => !extras.rigmap_ignores?.includes(key));
-    const { motion = {}, events = [], mask, loop } = Object.fromEntries(own);
-    const speed = (motion.ground_speed ?? 0) * hipsHeight;
-    const repeats = loop ?? Boolean(motion.locomotion || (motion.loops && IDLE_NAMES.test(name)));
-    return { name, duration, speed, motion, events, mask, loop: loop ?? motion.loops ?? false, repeats };
-  });
-}
 
 export class Player {
   /** @type {Voice[]} */
@@ -218,27 +179,13 @@ export class Player {
       if (isUpper) this.#blend(joint, this.#upper, rest, this.#scratch.under.copy(joint.quaternion));
     }
     this.afterClips?.(seconds);
-    for (const { prop, isUpper } of this.#props) prop.hold(this.#shares(isUpper));
+    if (this.#props.length) {
+      const { lower, upper } = sharesOf(this.#base, this.#upper);
+      for (const { prop, isUpper } of this.#props) prop.hold(isUpper ? upper : lower);
+    }
     if (this.contact) this.#makeContact();
     for (const { prop } of this.#props) prop.level(this.#hips.parent ?? this.#hips);
     return passed;
-  }
-
-  /**
-   * Each clip's share of the pose. A layer with no clip gives its share back to the body's clips.
-   * @param {boolean} isUpper
-   */
-  #shares(isUpper) {
-    /** @typedef {import('./props.js').Share} Share */
-    /** @type {(under: Share[], over: Share[], weight: number) => Share[]} */
-    const mix = (under, over, weight) => [
-      ...under.map(({ clip, share }) => ({ clip, share: share * (1 - weight) })),
-      ...over.map(({ clip, share }) => ({ clip, share: share * weight })),
-    ];
-    const alone = (/** @type {Clip | null} */ clip) => [{ clip: clip?.name ?? null, share: 1 }];
-    const body = this.#base.reduce((under, voice) => mix(under, alone(voice.clip), eased(voice)), alone(null));
-    if (!isUpper) return body;
-    return this.#upper.reduce((under, voice) => mix(under, voice.clip ? alone(voice.clip) : body, eased(voice)), body);
   }
 
   /** A cued jump is never brought down to the floor, since the game says when it lands. */
@@ -317,186 +264,4 @@ function hipsOf(top, name, what) {
     throw new Error(`the ${what} has no joint "${name}" under rigmap's root; load a file that rigmap wrote`);
   }
   return hips;
-}
-
-/**
- * The character's thigh, shin, foot and toes. They are found by the pack's, which may have any names and has no others.
- * @param {'left' | 'right'} side
- * @param {Object3D} packHips
- * @param {string} spine
- * @param {Map<string, Object3D>} byName
- */
-function legOf(side, packHips, spine, byName) {
-  const thighs = packHips.children.filter(({ name }) => name !== spine).sort((a, b) => a.position.x - b.position.x);
-  /** @type {Object3D[]} */
-  const leg = [];
-  thighs.at(side === 'left' ? -1 : 0)?.traverse((joint) => leg.push(joint));
-  return leg.flatMap(({ name }) => byName.get(name) ?? []);
-}
-
-/**
- * How far a clip's rotations carry the end of a leg under the hips, along the ground, between two times.
- * @param {Object3D[]} chain The hips, and then the leg.
- * @param {Tracks} tracks
- * @param {[number, number]} times
- */
-function sweepOf([hips, ...leg], { turns }, times) {
-  const [from, to] = times.map((time) => {
-    const place = hips.position.clone().setScalar(0);
-    for (const joint of [...leg].reverse()) {
-      const keys = turns.get(joint.parent ?? hips);
-      place.add(joint.position);
-      if (keys) place.applyQuaternion(hips.quaternion.clone().fromArray(keys.evaluate(time)).normalize());
-    }
-    return place.setY(0);
-  });
-  return from.distanceTo(to);
-}
-
-/**
- * A track for a joint that the character lacks, such as a finger, is passed over.
- * @param {AnimationClip} clip
- * @param {Map<string, Object3D>} byName
- * @param {Object3D} hips
- * @returns {Tracks}
- */
-function bind(clip, byName, hips) {
-  /** @type {Tracks} */
-  const tracks = { turns: new Map() };
-  // three.js's types leave this method out.
-  for (const track of /** @type {(KeyframeTrack & {createInterpolant(): Interpolant})[]} */ (clip.tracks)) {
-    const [name, property] = track.name.split('.');
-    const joint = byName.get(name);
-    if (joint && property === 'quaternion') tracks.turns.set(joint, track.createInterpolant());
-    if (joint === hips && property === 'position') tracks.hips = track.createInterpolant();
-    if (joint === hips.parent && property === 'position') tracks.travel = track.createInterpolant();
-  }
-  return tracks;
-}
-
-/**
- * A steady clip loses its mean travel and keeps its sway. A trick's travel is uneven, so it loses all of it.
- * @param {Vector3} place
- * @param {ArrayLike<number>} keys The hips track: X, Y and Z of each key.
- * @param {Clip} clip
- * @param {number} time
- * @param {Action} [action]
- */
-function holdInPlace(place, keys, clip, time, action) {
-  if (action === 'jump' || action === 'slide') {
-    place.set(0, action === 'jump' ? Math.min(place.y, 1) : place.y, 0);
-    return;
-  }
-  const share = clip.motion.ground_speed ? time / clip.duration : 0;
-  const recentre = Number(Math.hypot(keys[0], keys[2]) > OFF_CENTRE);
-  place.x -= recentre * keys[0] + share * (keys[keys.length - 3] - keys[0]);
-  place.z -= recentre * keys[2] + share * (keys[keys.length - 1] - keys[2]);
-}
-
-/**
- * @param {Voice[]} voices
- * @param {Voice} voice
- */
-function start(voices, voice) {
-  const last = voices.at(-1);
-  if (last) last.isReplaced = true;
-  voices.push(voice);
-  return voice;
-}
-
-/**
- * Moves the voices on, and drops those that are hidden.
- * @param {Voice[]} voices
- * @param {number} seconds
- * @returns {Passed[]}
- */
-function advance(voices, seconds) {
-  /** @type {Passed[]} */
-  let passed = [];
-  for (const voice of voices) {
-    voice.weight = voice.fade > 0 ? Math.min(1, voice.weight + seconds / voice.fade) : 1;
-    voice.hasEnded ||= voice.clip?.duration === 0 && !voice.loop;
-    if (!voice.clip?.duration) continue;
-    const { clip, time, loop } = voice;
-    const isNewest = voice === voices.at(-1);
-    const end = isNewest && voice.cue ? unwrapped(voice.cue, voice, seconds) : time + seconds * voice.rate;
-    voice.time = loop
-      ? end - Math.floor(end / clip.duration) * clip.duration
-      : Math.max(0, Math.min(end, clip.duration));
-    voice.hasEnded = !loop && (voice.rate < 0 ? end <= 0 : end >= clip.duration);
-    if (isNewest) passed = between(clip, time, end, loop);
-  }
-  const lastWhole = voices.findLastIndex((voice) => voice.weight === 1);
-  voices.splice(0, Math.max(0, lastWhole));
-  return passed;
-}
-
-/**
- * A cue's time, counted on past the end of the clip if it has just gone round.
- * @param {Cue} cue
- * @param {Voice} voice
- * @param {number} seconds
- */
-function unwrapped(cue, { clip, time, loop }, seconds) {
-  if (!loop || !clip) return cue.time;
-  return cue.time + Math.round((time + seconds * cue.rate - cue.time) / clip.duration) * clip.duration;
-}
-
-/**
- * What lies from `start` up to `end`, which may be laps later.
- * @param {Clip} clip
- * @param {number} start
- * @param {number} end
- * @param {boolean} loop
- * @returns {Passed[]}
- */
-function between(clip, start, end, loop) {
-  const { left = [], right = [] } = clip.motion.footsteps ?? {};
-  const isPassed = (/** @type {number} */ time) => {
-    if (loop) return Math.ceil((end - time) / clip.duration) > Math.ceil((start - time) / clip.duration);
-    return start < clip.duration && start <= time && (time < end || end >= clip.duration);
-  };
-  /** @type {(kind: Passed['kind'], name: string) => Passed} */
-  const named = (kind, name) => ({ kind, name, clip: clip.name });
-  return [
-    ...clip.events.filter(({ time }) => isPassed(time)).map(({ name }) => named('event', name)),
-    ...left.filter(isPassed).map(() => named('footstep', 'left')),
-    ...right.filter(isPassed).map(() => named('footstep', 'right')),
-  ];
-}
-
-/**
- * A cued trick plays its window alone, or less if the game ends it early. Its take-off and its landing still happen.
- * @param {Voice} voice
- * @param {Action} action
- * @param {'before' | 'after'} side
- * @returns {Passed[]}
- */
-function unplayed({ clip, time: reached }, action, side) {
-  const window = action === 'jump' || action === 'slide' ? clip?.motion[action] : undefined;
-  if (!clip || !window) return [];
-  const isUnplayed = (/** @type {number} */ time) =>
-    side === 'before' ? time < window[0] : time >= reached && reached < clip.duration;
-  return clip.events
-    .filter(({ time }) => isUnplayed(time))
-    .map(({ name }) => ({ kind: 'event', name, clip: clip.name }));
-}
-
-/**
- * 1 within a stretch, easing to 0 at those of its ends that are not the clip's.
- * @param {[number, number][]} stretches
- * @param {Voice} voice
- */
-function groundedness(stretches, { clip, time }) {
-  let inside = 0;
-  for (const [start, end] of stretches) {
-    const until = end < (clip?.duration ?? 0) - 0.01 ? end - time : Infinity;
-    inside = Math.max(inside, Math.min(start > 0 ? time - start : Infinity, until));
-  }
-  return eased({ weight: Math.min(1, inside / LANDING_SECONDS) });
-}
-
-/** @param {{weight: number}} voice */
-function eased({ weight }) {
-  return weight * weight * (3 - 2 * weight);
 }

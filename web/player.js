@@ -4,10 +4,11 @@
  */
 
 /** @typedef {import('./playback.js').PlayOptions} PlayOptions */
-/** @typedef {import('./playback.js').Passed} Passed */
-/** @typedef {import('./playback.js').Playing} Playing */
+/** @typedef {import('./voices.js').Passed} Passed */
+/** @typedef {import('./voices.js').Playing} Playing */
 /** @typedef {import('./character.js').Outcome} Outcome */
 
 export { Character } from './character.js';
 export { START, moveSet, nextCue } from './moves.js';
-export { Player, clipsOf } from './playback.js';
+export { Player } from './playback.js';
+export { clipsOf } from './tracks.js';

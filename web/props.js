@@ -1,11 +1,11 @@
 /** Does for a pack's clips what `rigmap grip` bakes into a character's own. `docs/grip.md` describes the data. */
 
 /** @import { Object3D, Quaternion } from 'three' */
+/** @import { Share } from './voices.js' */
 
 /**
  * @typedef {{rotation: number[], shift: number[], shown: boolean, upright: boolean, closed: boolean}} Hold
  * @typedef {{usual: Hold, clips: Record<string, Hold>, fist: Record<string, number[]>}} Grip
- * @typedef {{clip: string | null, share: number}} Share A clip, and how much of the pose is its own.
  */
 
 /** As rigmap compares names: by their letters and digits, in any case. @param {string} name */

@@ -53,8 +53,11 @@ class App {
     this.#stage = new Stage(clipShow, this.#dress.bind(this), this.#pick.bind(this));
     box('mode-clips').addEventListener('click', () => this.#enter('clips', clipShow, -35));
     box('mode-game').addEventListener('click', () => gameShow && this.#enter('game', gameShow, -70));
-    const liveShow = new LiveShow(understudies, clips);
-    box('mode-live').addEventListener('click', () => this.#enter('live', liveShow, -15));
+    /** @type {LiveShow | undefined} */
+    let liveShow;
+    box('mode-live').addEventListener('click', () =>
+      this.#enter('live', (liveShow ??= new LiveShow(understudies, clips)), -15),
+    );
     button('mode-live').disabled = !understudies.length;
     button('mode-game').disabled = !gameShow;
     input('skeleton').checked = data.characters.some(({ converted }) => !converted);

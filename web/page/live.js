@@ -33,12 +33,9 @@ export class Understudy {
     this.handle = new Character(gltf, pack);
     const [from, to] = [gltf.scene, this.handle.object].map((top) => top.getObjectsByProperty('isObject3D', true));
     const twins = new Map(from.map((node, i) => [node, to[i]]));
-    this.actor = new Actor(
-      character,
-      { scene: this.handle.object },
-      nodes.map((node) => twins.get(node) ?? node),
-      null,
-    );
+    const own = nodes.map((node) => twins.get(node) ?? node);
+    /** An actor reads every vertex, so it is made only if this mode is opened. */
+    this.makeActor = () => new Actor(character, { scene: this.handle.object }, own, null);
     this.head = this.handle.object.getObjectByName('Head') ?? this.handle.object;
     this.headSize = Math.max(character.height - this.head.getWorldPosition(new Vector3()).y, 0.1 * character.height);
   }
@@ -50,6 +47,7 @@ export class LiveShow {
   length = LAP_SECONDS;
   time = 0;
   #cast;
+  #actors;
   #pointer = { clientX: 0, clientY: 0 };
 
   /**
@@ -58,6 +56,7 @@ export class LiveShow {
    */
   constructor(cast, clips) {
     this.#cast = cast;
+    this.#actors = cast.map(({ makeActor }) => makeActor());
     const expressions = new Set(cast.flatMap(({ handle }) => handle.expressions));
     select('expression').append(...[...expressions].map((name) => new Option(name, name)));
     select('live-clip').append(...clips.map(({ name }) => new Option(name, name)));
@@ -93,8 +92,8 @@ export class LiveShow {
 
   /** @returns {Cell[]} */
   cells() {
-    return this.#cast.map((understudy) => {
-      const { actor, handle, head, headSize } = understudy;
+    return this.#cast.map((understudy, i) => {
+      const [actor, { handle, head, headSize }] = [this.#actors[i], understudy];
       const { frame, note } = makeFrame(actor.character.name, '');
       const [tall, isClose] = [actor.character.height, () => input('close-up').checked];
       const cylinder = (/** @type {number} */ radius, /** @type {number} */ y) =>

@@ -11,9 +11,9 @@ macro_rules! web {
 /// A name and its source.
 pub(in crate::view) type Module = (&'static str, &'static str);
 
-pub(in crate::view) const PLAYER: [Module; 11] = web!(
+pub(in crate::view) const PLAYER: [Module; 13] = web!(
     "player.js" "character.js" "contact.js" "face.js" "look.js" "moves.js" "offsets.js" "patches.js" "playback.js"
-    "props.js" "rhythm.js"
+    "props.js" "rhythm.js" "tracks.js" "voices.js"
 );
 const STAGE: &[Module] = &web!(
     "stage/actor.js" "stage/dom.js" "stage/framing.js" "stage/hull.js" "stage/orbit.js" "stage/scenery.js"
