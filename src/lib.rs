@@ -93,8 +93,6 @@ pub mod author {
     pub use crate::files::atlas::write_face_atlas;
     pub use crate::files::gather::open_clips;
     pub use crate::files::yaml_files::{open_cast, open_poses};
-    #[cfg(feature = "batch")]
-    pub(crate) use face::check_atlas;
     pub(crate) use face::{Morphs, StoredFace, around_patches, drawn_atlas};
     pub(crate) use figure::read_cast;
     pub use figure::{Colours, Figure};

@@ -60,6 +60,11 @@ pub(crate) fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> Stri
     names.take(SHOWN).map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ") + &more
 }
 
+/// The next step for a name that is none of the `known` ones.
+pub(crate) fn suggestion(typed: &str, known: &[&str], otherwise: &str) -> String {
+    did_you_mean(&nearest(typed, known.iter().copied(), 2)).unwrap_or_else(|| otherwise.into())
+}
+
 /// `1 clip`, `2 clips`.
 pub(crate) fn count(n: usize, noun: &str) -> String {
     match (n, noun.strip_suffix("ex")) {

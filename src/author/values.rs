@@ -1,14 +1,8 @@
 //! Reading the values that casts, pose files and grips have in common.
 
 use crate::Result;
-use crate::text::{did_you_mean, nearest};
 use crate::yaml::Yaml;
 use glam::DVec3;
-
-/// The next step for a name that is none of the `known` ones.
-pub(super) fn suggestion(typed: &str, known: &[&str], otherwise: &str) -> String {
-    did_you_mean(&nearest(typed, known.iter().copied(), 2)).unwrap_or_else(|| otherwise.into())
-}
 
 /// Three numbers, none further from zero than `most`.
 pub(super) fn bounded(value: &Yaml, most: f64, unit: &str) -> Result<DVec3> {

@@ -1,8 +1,8 @@
 //! What an avatar or a cast asks of a face, under its key `face`.
 
-use crate::Result;
 use crate::text::fold;
 use crate::yaml::Yaml;
+use crate::{Error, Result};
 use glam::DVec2;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -87,6 +87,23 @@ impl Atlas {
     pub fn at(path: PathBuf) -> Self {
         Self { path, bytes: Arc::default() }
     }
+
+    /// Fetches its bytes, and fails unless they are a PNG with alpha.
+    pub fn read(&mut self, read: impl FnOnce(&Path) -> Result<Vec<u8>>) -> Result<()> {
+        let next = "correct the path of the atlas; `rigmap atlas` writes one to paint over";
+        let bytes = read(&self.path).map_err(|error| error.next(next))?;
+        let refuse =
+            |cause| Error::file(cause).next("save the atlas as a PNG with a clear background").in_file(&self.path);
+        let reader = png::Decoder::new(std::io::Cursor::new(&bytes)).read_info();
+        let mut reader = reader.map_err(|_| refuse("it is no PNG"))?;
+        reader.finish().map_err(|_| refuse("it is damaged"))?;
+        let png::Info { color_type, trns, .. } = reader.info();
+        if !matches!(color_type, png::ColorType::Rgba | png::ColorType::GrayscaleAlpha) && trns.is_none() {
+            return Err(refuse("it has no alpha, so each patch would be a solid square"));
+        }
+        self.bytes = bytes.into();
+        Ok(())
+    }
 }
 
 impl Face {
@@ -138,11 +155,7 @@ impl Face {
 
     /// Fetches its own atlas, if it names one.
     pub(crate) fn read_atlas(&mut self, read: impl FnOnce(&Path) -> Result<Vec<u8>>) -> Result<()> {
-        if let Some(Atlas { path, bytes }) = &mut self.atlas {
-            let next = "correct the path of the atlas; `rigmap atlas` writes one to paint over";
-            *bytes = read(path).map_err(|error| error.next(next))?.into();
-        }
-        Ok(())
+        self.atlas.as_mut().map_or(Ok(()), |atlas| atlas.read(read))
     }
 
     /// For comparing the faces of avatars in different folders.

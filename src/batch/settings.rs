@@ -3,8 +3,9 @@
 use super::cache::REVISION;
 use super::set::Set;
 use super::stamp::{content, digest};
-use crate::author::{Grips, check_atlas};
+use crate::author::Grips;
 use crate::avatar::Avatar;
+use crate::avatar::face::Atlas;
 use crate::files::avatar_file::read_avatar;
 use crate::files::listings::Depth;
 use crate::files::names::is_named_avatar;
@@ -59,7 +60,7 @@ impl Settings {
         let grips = set.grips.as_ref().map(|path| Grips::open(path, &options)).transpose()?;
         warnings.extend(grips.iter().flat_map(Grips::warnings).cloned());
         let (face, atlas) = (set.options.face, &set.options.atlas);
-        atlas.iter().try_for_each(|path| check_atlas(path, read(path)?))?;
+        atlas.iter().try_for_each(|path| Atlas::at(path.clone()).read(read))?;
         let added: Vec<_> = grips.iter().flat_map(Grips::inputs).chain(atlas).map(|file| content(file)).collect();
         let shared = avatar.iter().flat_map(|(path, avatar)| [Some(path), avatar.reference.as_ref()]).flatten();
         // A clip file's avatar counts by what it gives, since the first run may write one that changes nothing.

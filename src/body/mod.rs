@@ -16,7 +16,7 @@ mod surface;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use collision::{Capsule, Capsules, Collider, Lowest, Obstacle, Obstacles, Overlap, Palette};
+pub(crate) use collision::{Capsule, Capsules, Collider, Lowest, Obstacle, Obstacles, Overlap, Palette, spread};
 pub(crate) use footing::{Footing, Stances, Trace};
 pub(crate) use ik::TwoBones;
 pub(crate) use playback::Playback;

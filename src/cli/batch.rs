@@ -118,7 +118,7 @@ fn advance(bar: &ProgressBar, progress: Progress) {
     }
 }
 
-/// The report has a column for a body that goes through itself, and none for a prop that does.
+/// The report has a measure of a body that goes through itself, and none of a prop that does.
 fn is_about_a_prop(warning: &Warning) -> bool {
     warning.kind == WarningKind::Penetration && warning.message.contains(": prop \"")
 }

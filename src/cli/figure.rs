@@ -42,8 +42,6 @@ pub fn run(args: Args, console: &mut Console) -> Result<Outcome> {
     for (figure, _) in planned.iter_mut().filter(|_| *face || atlas.is_some()) {
         figure.add_face(atlas.as_deref())?;
     }
-    // A fault in a later figure leaves no file of an earlier one.
-    planned.iter().skip(1).filter(|(figure, _)| figure.face.is_some()).try_for_each(|it| it.0.build().map(drop))?;
     let (mut rows, mut figures) = (Vec::new(), Vec::new());
     for (figure, path) in &planned {
         let character = figure.build()?;

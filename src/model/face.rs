@@ -9,7 +9,7 @@ impl Model {
     /// `read` is asked for the atlas, if that is a person's own.
     pub(crate) fn with_face(mut self, read: impl FnOnce(&Path) -> Result<Vec<u8>>) -> Result<Self> {
         let Self { avatar, options, report, .. } = &mut self;
-        let is_asked = options.face || options.atlas.is_some();
+        let is_asked = options.asks_for_a_face();
         if is_asked && avatar.has_no_face && !options.is_for_a_set {
             let message = "it gets no face, since its avatar says `face: false`";
             report.warnings.push(Warning::new(WarningKind::Ignored, "face", message));

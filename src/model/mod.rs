@@ -247,7 +247,7 @@ impl Model {
         let is_about_slots =
             |warning: &Warning| warning.lowers_the_verdict() || warning.kind == WarningKind::NoBindPose;
         let mut warnings: Vec<_> = report.warnings.into_iter().filter(|warning| !is_about_slots(warning)).collect();
-        if options.face || options.atlas.is_some() {
+        if options.asks_for_a_face() {
             warnings.push(Warning::new(
                 WarningKind::Ignored,
                 "face",

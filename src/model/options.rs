@@ -63,6 +63,12 @@ pub struct Options {
     pub(crate) is_for_a_set: bool,
 }
 
+impl Options {
+    pub(crate) fn asks_for_a_face(&self) -> bool {
+        self.face || self.atlas.is_some()
+    }
+}
+
 impl Default for Options {
     fn default() -> Self {
         Self {

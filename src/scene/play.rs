@@ -1,6 +1,6 @@
 //! Playing a scene: poses, world transforms and skinning.
 
-use super::{Clip, Influences, Part, Primitive, Scene, Trs, visible};
+use super::{Clip, Influences, Part, Primitive, Scene, Skin, Trs, visible};
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 
 /// Where every node is at one moment.
@@ -53,7 +53,7 @@ impl Scene {
     /// Each joint's `world_from_mesh` for a skinned part; the node's alone for a rigid one.
     pub(crate) fn palette(&self, part: &Part, world_from_node: &[DAffine3]) -> Vec<DAffine3> {
         let Some(skin) = part.skin.map(|skin| &self.skins[skin]) else { return vec![world_from_node[part.node.0]] };
-        skin.joints.iter().zip(&skin.joint_from_mesh).map(|(joint, bind)| world_from_node[joint.0] * *bind).collect()
+        skin.palette(world_from_node)
     }
 
     /// The world position of every vertex: part by part, primitive by primitive.
@@ -66,6 +66,23 @@ impl Scene {
             }
         }
         all
+    }
+
+    /// The corners of every triangle, among the points that [`Self::vertices`] gave.
+    pub(crate) fn triangles_of<'a>(&'a self, vertices: &'a [DVec3]) -> impl Iterator<Item = [DVec3; 3]> + 'a {
+        let mut next = 0;
+        self.parts.iter().flat_map(|part| &part.mesh.primitives).flat_map(move |primitive| {
+            let own = &vertices[next..];
+            next += primitive.positions.len();
+            primitive.triangles().iter().map(|corners| corners.map(|corner| own[corner as usize]))
+        })
+    }
+}
+
+impl Skin {
+    /// Each joint's `world_from_mesh`.
+    pub fn palette(&self, world_from_node: &[DAffine3]) -> Vec<DAffine3> {
+        self.joints.iter().zip(&self.joint_from_mesh).map(|(joint, bind)| world_from_node[joint.0] * *bind).collect()
     }
 }
 

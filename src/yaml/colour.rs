@@ -2,7 +2,7 @@
 
 use super::Yaml;
 use crate::Result;
-use crate::text::{did_you_mean, fold, nearest};
+use crate::text::{fold, suggestion};
 
 const NAMED: [(&str, u32); 12] = [
     ("red", 0xd9594c),
@@ -40,7 +40,7 @@ impl Yaml {
             [a, b, c, d, e, f] => Ok([a * 16 + b, c * 16 + d, e * 16 + f]),
             _ => {
                 let name = fold(typed).replace("gray", "grey");
-                let next = || did_you_mean(&nearest(typed, NAMED.map(|named| named.0), 2)).unwrap_or(hint.into());
+                let next = || suggestion(typed, &NAMED.map(|named| named.0), hint);
                 let found = NAMED.iter().find(|named| named.0 == name).map(|named| rgb(named.1));
                 found.ok_or_else(|| self.error(format!("{typed:?} is no colour")).next(next()))
             }

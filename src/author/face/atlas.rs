@@ -4,7 +4,6 @@
 
 use crate::avatar::face::{Atlas, BROWS, EYES, MOUTHS};
 use crate::yaml::rgb;
-use crate::{Error, Result};
 use glam::{DVec2, Vec2, Vec3, vec2};
 use std::sync::{Arc, LazyLock};
 
@@ -32,15 +31,8 @@ pub(crate) fn drawn_atlas() -> &'static [u8] {
 }
 
 /// The bytes of the user's own atlas, or else of rigmap's.
-pub(super) fn png(own: Option<&Atlas>) -> Result<Arc<Vec<u8>>> {
-    let Some(Atlas { path, bytes }) = own else { return Ok(DRAWN.clone()) };
-    let refuse = |cause| Error::file(cause).next("save the atlas as a PNG with a clear background").in_file(path);
-    let reader = png::Decoder::new(std::io::Cursor::new(&bytes[..])).read_info();
-    let mut reader = reader.map_err(|_| refuse("it is no PNG"))?;
-    reader.finish().map_err(|_| refuse("it is damaged"))?;
-    let png::Info { color_type, trns, .. } = reader.info();
-    let has_alpha = matches!(color_type, png::ColorType::Rgba | png::ColorType::GrayscaleAlpha) || trns.is_some();
-    if has_alpha { Ok(bytes.clone()) } else { Err(refuse("it has no alpha, so each patch would be a solid square")) }
+pub(super) fn png(own: Option<&Atlas>) -> Arc<Vec<u8>> {
+    own.map_or_else(|| DRAWN.clone(), |own| own.bytes.clone())
 }
 
 static DRAWN: LazyLock<Arc<Vec<u8>>> = LazyLock::new(|| {

@@ -20,7 +20,7 @@ impl Model {
         let is_usual = wanted.as_ref().is_none_or(|face| Face { atlas: None, ..face.clone() } == Face::default());
         if let Some(mut kept) = stored.clone().filter(|stored| is_usual && !is_refused && is_whole(stored)) {
             if let Some(atlas) = wanted.and_then(|face| face.atlas) {
-                patches::repaint(&mut character.scene, &atlas, &mut kept)?;
+                patches::repaint(&mut character.scene, &atlas, &mut kept);
             }
             StoredFace::store(Some(&kept), &mut character.scene);
             return Ok(character);
@@ -32,7 +32,7 @@ impl Model {
         let Some(face) = wanted else { return Ok(character) };
         let kept = stored.map(|stored| stored.landmarks.map(|share| share * character.hips_height()));
         match kept.or_else(|| Landmarks::measure(&Body::of(&character))) {
-            Some(landmarks) => add_face(&mut character, &face, landmarks)?,
+            Some(landmarks) => add_face(&mut character, &face, landmarks),
             None => {
                 let message = "it gets no face, since no mesh follows its head or its neck";
                 character.warnings.push(Warning::new(WarningKind::Ignored, KEY, message));

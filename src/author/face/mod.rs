@@ -20,7 +20,7 @@ pub(crate) use stored::{Morphs, StoredFace};
 use crate::avatar::face::{Expression, Face};
 use crate::scene::rounded;
 use crate::text::{fold, some_of};
-use crate::{Character, Result, Warning, WarningKind};
+use crate::{Character, Warning, WarningKind};
 use morphs::Targets;
 use stored::StoredExpression;
 
@@ -31,14 +31,8 @@ impl Character {
     }
 }
 
-/// Fails if the file cannot be an atlas.
-#[cfg(feature = "batch")]
-pub(crate) fn check_atlas(path: &std::path::Path, bytes: Vec<u8>) -> Result<()> {
-    atlas::png(Some(&crate::avatar::face::Atlas { path: path.into(), bytes: bytes.into() })).map(drop)
-}
-
 /// Gives a character that has no face this one. `landmarks` are in metres, before a person's changes.
-pub(crate) fn add_face(character: &mut Character, face: &Face, landmarks: Landmarks) -> Result<()> {
+pub(crate) fn add_face(character: &mut Character, face: &Face, landmarks: Landmarks) {
     let (targets, hips_height) = (Targets::of(&character.scene), character.hips_height());
     let (has_morphs, mut warnings) = (face.uses_morphs && targets.make_a_face(), Vec::new());
     let is_new = |name: &&str| has_morphs && face.expressions.iter().all(|known| fold(&known.name) != fold(name));
@@ -65,10 +59,9 @@ pub(crate) fn add_face(character: &mut Character, face: &Face, landmarks: Landma
     if has_morphs {
         character.warnings.extend(lacking(&stored, face));
     } else {
-        patches::add(character, face, &mut stored)?;
+        patches::add(character, face, &mut stored);
     }
     StoredFace::store(Some(&stored), &mut character.scene);
-    Ok(())
 }
 
 /// What a face of morph targets cannot do.

@@ -3,7 +3,7 @@
 use super::stored::{Morphs, StoredFace};
 use crate::avatar::face::{Expression, Face};
 use crate::scene::{Scene, as_index};
-use crate::text::{did_you_mean, fold, nearest};
+use crate::text::{fold, suggestion};
 use crate::{Warning, WarningKind};
 use glam::Vec3;
 use serde_json::Value;
@@ -107,8 +107,8 @@ impl<'a> Targets<'a> {
         for (target, weight) in morphs {
             let found = self.called([fold(target.rsplit(['.', ':']).next().unwrap_or(target)), fold(target)]);
             if found.is_empty() {
-                let known = self.named.values().map(|parts| parts[0].1);
-                let hint = did_you_mean(&nearest(target, known, 2)).unwrap_or("`rigmap inspect` lists them".into());
+                let known: Vec<_> = self.named.values().map(|parts| parts[0].1).collect();
+                let hint = suggestion(target, &known, "`rigmap inspect` lists them");
                 let message = format!("the expression {name:?} names no morph target {target:?}; {hint}");
                 warnings.push(Warning::new(WarningKind::Ignored, name, message));
             }
@@ -119,7 +119,10 @@ impl<'a> Targets<'a> {
 
     fn shape(&self, (_, vrm, arkit): &Shape) -> Morphs {
         let mut all = self.under_vrm_name(vrm);
-        for (name, weight) in arkit.iter().filter(|_| self.under_vrm_name(vrm).is_empty()) {
+        if !all.is_empty() {
+            return all;
+        }
+        for (name, weight) in *arkit {
             let spellings = ["", "left", "right", "l", "r"].map(|side| fold(name) + side);
             // Apple's own samples write `eyeBlink_L`.
             let short = fold(name).replace("left", "l").replace("right", "r");

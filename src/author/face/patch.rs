@@ -36,9 +36,7 @@ impl Patch {
         let view = Front::new(triangles, self.centre, self.size, SQUARES * PROBES + 1);
         let depths = self.depths(&view)?;
         let point = |x: usize, y: usize| self.place(x * PROBES, y * PROBES).extend(depths[y][x] + GAP * self.size);
-        let (skin, worlds) = (&body.scene.skins[0], body.scene.rest_pose().world_from_node);
-        let palette: Vec<DAffine3> =
-            skin.joints.iter().zip(&skin.joint_from_mesh).map(|(joint, bind)| worlds[joint.0] * *bind).collect();
+        let palette = body.scene.skins[0].palette(&body.scene.rest_pose().world_from_node);
         let mut own = Primitive { uv_sets: vec![Vec::new()], ..Primitive::default() };
         own.influences.width = WEIGHTS;
         for (x, y) in grid(SQUARES + 1) {

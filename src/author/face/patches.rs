@@ -7,7 +7,7 @@ use crate::avatar::face::{Atlas, Face};
 use crate::avatar::{BoneMap, Slot};
 use crate::body::Body;
 use crate::scene::{Image, Mesh, Node, Part, Primitive, Scene, colour_factor};
-use crate::{Character, Result, Warning, WarningKind};
+use crate::{Character, Warning, WarningKind};
 use glam::{DVec2, Vec2, Vec3Swizzles};
 use serde_json::json;
 use std::hash::Hasher;
@@ -18,8 +18,8 @@ const BROW_COLOUR: [u8; 3] = crate::yaml::rgb(0x33211a);
 const CLAMP_TO_EDGE: u32 = 33071;
 
 /// A patch's UVs lie in its neutral cell, so a viewer that knows no texture transform shows that too.
-pub(super) fn add(character: &mut Character, face: &Face, stored: &mut StoredFace) -> Result<()> {
-    let (bytes, corners) = (atlas::png(face.atlas.as_ref())?, atlas::corners(face.has_lashes));
+pub(super) fn add(character: &mut Character, face: &Face, stored: &mut StoredFace) {
+    let (bytes, corners) = (atlas::png(face.atlas.as_ref()), atlas::corners(face.has_lashes));
     let neutral = |feature: usize| {
         corners[feature].iter().find(|cell| cell.0 == face.expressions[0].cells[feature]).map_or(DVec2::ZERO, |it| it.1)
     };
@@ -51,7 +51,6 @@ pub(super) fn add(character: &mut Character, face: &Face, stored: &mut StoredFac
         let mesh = Arc::new(Mesh { name: NAME.into(), primitives, ..Mesh::default() });
         scene.parts.push(Part { node, mesh, skin: Some(0), morph_weights: Vec::new() });
     }
-    Ok(())
 }
 
 fn atlas_name(bytes: &[u8]) -> String {
@@ -61,8 +60,8 @@ fn atlas_name(bytes: &[u8]) -> String {
 }
 
 /// Gives the patches that a scene has another picture.
-pub(super) fn repaint(scene: &mut Scene, own: &Atlas, stored: &mut StoredFace) -> Result<()> {
-    let (bytes, materials) = (atlas::png(Some(own))?, &mut scene.materials);
+pub(super) fn repaint(scene: &mut Scene, own: &Atlas, stored: &mut StoredFace) {
+    let (bytes, materials) = (own.bytes.clone(), &mut scene.materials);
     stored.atlas = stored.atlas.take().map(|_| atlas_name(&bytes));
     let texture = materials.textures.len();
     for material in materials.list.iter_mut().filter(|material| patch_of(material).is_some()) {
@@ -73,7 +72,6 @@ pub(super) fn repaint(scene: &mut Scene, own: &Atlas, stored: &mut StoredFace) -
     }
     add_texture(scene, bytes);
     scene.materials.remove_unused_textures();
-    Ok(())
 }
 
 fn material(patch: &str, colour: [f64; 4], texture: usize) -> serde_json::Value {

@@ -4,7 +4,7 @@ use crate::author::Figure;
 use crate::body::Body;
 use crate::optimize::OptimizeOptions;
 use crate::scene::{Clip, MorphTarget, NodeTracks, Track, Vrm};
-use crate::{Model, Options, Slot, yaml};
+use crate::{Model, Options, Result, Slot, yaml};
 use glam::{DAffine3, DQuat, DVec3};
 use serde_json::json;
 use std::collections::HashMap;
@@ -183,7 +183,7 @@ fn an_own_atlas_is_stored_as_it_is_and_one_that_cannot_work_is_refused() {
     };
     let build = |bytes: &[u8]| {
         let mut own = face("atlas: mine.png").unwrap();
-        own.read_atlas(|_| Ok(bytes.into())).unwrap();
+        own.read_atlas(|_| Ok(bytes.into()))?;
         Figure { face: Some(own), ..Figure::new("a", 1.6, 4.0) }.build()
     };
     let clear = picture(png::ColorType::Rgba, &[0; 4]);
@@ -246,7 +246,7 @@ fn with_targets(names: &[&str]) -> Character {
 
 fn stored(mut character: Character, text: &str) -> (serde_json::Value, Character) {
     let landmarks = Landmarks::measure(&Body::of(&character)).unwrap();
-    add_face(&mut character, &face(text).unwrap(), landmarks).unwrap();
+    add_face(&mut character, &face(text).unwrap(), landmarks);
     (json!(StoredFace::of(&character.scene)), character)
 }
 

@@ -127,7 +127,7 @@ impl Figure {
         if let Some(face) = &self.face {
             // Pale brows would not show on the skin.
             let brow_colour = face.brow_colour.or(Some(self.colours.hair.map(|level| level - level / 4)));
-            add_face(&mut character, &Face { brow_colour, ..face.clone() }, landmarks)?;
+            add_face(&mut character, &Face { brow_colour, ..face.clone() }, landmarks);
             character.inputs.extend(face.atlas.iter().map(|atlas| atlas.path.clone()));
         }
         Ok(character)

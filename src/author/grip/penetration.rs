@@ -1,7 +1,7 @@
 //! Finding the clips in which a prop goes through the trunk, the head or a thigh.
 
 use super::prop::Prop;
-use crate::body::{Body, Collider, Obstacle, Playback, SampledClip};
+use crate::body::{Body, Collider, Obstacle, Playback, SampledClip, spread};
 use crate::scene::{Clip, NodeId};
 use crate::{Character, Warning, WarningKind};
 use glam::Vec3A;
@@ -94,17 +94,10 @@ impl Gauge<'_> {
 
 /// Evenly over its area, since a blade has no vertex between its guard and its tip.
 fn scatter(prop: &Prop) -> Vec<Vec3A> {
-    /// Roberts's sequence, which fills a square evenly.
-    const STEPS: [f64; 2] = [0.754_877_666, 0.569_840_291];
-    let area = |[a, b, c]: &[glam::DVec3; 3]| (b - a).cross(c - a).length();
-    let (each, mut covered) = (prop.triangles.iter().map(area).sum::<f64>() / POINTS as f64, 0.0);
-    let mut points = Vec::new();
-    for triangle @ [a, b, c] in &prop.triangles {
-        covered += area(triangle);
-        while (points.len() as f64 + 0.5) * each < covered {
-            let [u, v] = STEPS.map(|step| (step * points.len() as f64).fract());
-            points.push(a.lerp(b.lerp(*c, v), u.sqrt()).as_vec3a());
-        }
-    }
-    points
+    let areas = prop.triangles.iter().map(|[a, b, c]| (b - a).cross(c - a).length());
+    let point = |(triangle, [u, v]): (usize, [f64; 2])| {
+        let [a, b, c] = prop.triangles[triangle];
+        a.lerp(b.lerp(c, v), u.sqrt()).as_vec3a()
+    };
+    spread(areas, POINTS, 0.0).into_iter().map(point).collect()
 }

@@ -27,11 +27,8 @@ impl Prop {
         for warning in found {
             warnings.push(Warning { message: format!("{}: {}", path.display(), warning.message), ..warning });
         }
-        let (vertices, mut first, mut triangles) = (scene.vertices(&scene.rest_pose()), 0, Vec::new());
-        for primitive in scene.parts.iter().flat_map(|part| &part.mesh.primitives) {
-            triangles.extend(primitive.triangles().iter().map(|it| it.map(|corner| vertices[first + corner as usize])));
-            first += primitive.positions.len();
-        }
+        let vertices = scene.vertices(&scene.rest_pose());
+        let triangles = scene.triangles_of(&vertices).collect();
         let bounds = crate::scene::bounds(vertices).filter(|(low, high)| low != high);
         let empty = || Error::file("there is no mesh in it").next("name the prop's model as its `file`").in_file(path);
         Ok(Self { path: path.to_owned(), inputs, bounds: bounds.ok_or_else(empty)?, triangles, scene })

@@ -2,9 +2,9 @@
 
 use super::curve::Ease;
 use crate::Result;
-use crate::author::values::{bounded, suggestion};
+use crate::author::values::bounded;
 use crate::avatar::{PerSlot, Slot};
-use crate::text::fold;
+use crate::text::{fold, suggestion};
 use crate::yaml::{Fields, Yaml};
 use glam::DVec3;
 use std::collections::{BTreeMap, HashSet};

@@ -17,4 +17,5 @@ mod stored;
 pub(crate) use capsules::{Capsule, Capsules, Obstacle};
 pub(crate) use collider::{Collider, Lowest, Overlap};
 pub(crate) use obstacles::Obstacles;
+pub(crate) use scatter::spread;
 pub(crate) use skinning::Palette;

@@ -26,27 +26,37 @@ pub(super) struct Spot<'a> {
 
 /// About `count` spots, and the area that they cover. Props are left out. It reads at most `most_triangles`.
 pub(super) fn scatter<'a>(body: &'a Body, count: usize, most_triangles: usize) -> (Vec<Spot<'a>>, f64) {
-    /// Steps that fill a square evenly (Roberts's R2 sequence).
-    const STEPS: [f64; 2] = [0.754_877_666_246_692_7, 0.569_840_290_998_053_2];
     let stride = body.scene.triangles().div_ceil(most_triangles).max(1);
     let mut faces: Vec<Face> = body.surface().triangles().step_by(stride).filter_map(Face::new).collect();
     let held = held_parts(&faces);
     faces.retain(|face| !held.contains(&face.part()) && body.role(face.corners[0].node()) != Role::Mount);
     let area: f64 = faces.iter().map(|face| face.area).sum();
-    let (mut spots, mut covered) = (Vec::with_capacity(count), 0.0);
-    for Face { corners, places, slots, normal, area: own } in faces {
-        covered += own;
-        while (spots.len() as f64 + 0.5) * area < covered * count as f64 {
-            let [u, v] = STEPS.map(|step| (0.5 + step * spots.len() as f64).fract());
-            let shares = if u + v > 1.0 { [u + v - 1.0, 1.0 - u, 1.0 - v] } else { [1.0 - u - v, u, v] };
-            let nearest = (0..3).fold(0, |best, corner| if shares[corner] > shares[best] { corner } else { best });
-            let position = (0..3).map(|corner| places[corner] * shares[corner]).sum();
-            let side_bone = Some(corners[nearest].node())
-                .filter(|&node| body.scene.node(node).is_bone && body.role(node) == Role::Side);
-            spots.push(Spot { corners, places, shares, position, normal, slot: slots[nearest], side_bone });
+    let spot = |(face, [u, v]): (usize, [f64; 2])| {
+        let shares = if u + v > 1.0 { [u + v - 1.0, 1.0 - u, 1.0 - v] } else { [1.0 - u - v, u, v] };
+        let Face { corners, places, slots, normal, .. } = faces[face];
+        let nearest = (0..3).fold(0, |best, corner| if shares[corner] > shares[best] { corner } else { best });
+        let position = (0..3).map(|corner| places[corner] * shares[corner]).sum();
+        let side_bone = Some(corners[nearest].node())
+            .filter(|&node| body.scene.node(node).is_bone && body.role(node) == Role::Side);
+        Spot { corners, places, shares, position, normal, slot: slots[nearest], side_bone }
+    };
+    let spots = spread(faces.iter().map(|face| face.area), count, 0.5).into_iter().map(spot).collect();
+    (spots, area * stride as f64)
+}
+
+/// About `count` points over triangles of these areas: each one's triangle, and a place in the unit square. The
+/// first place is at `start` on both axes.
+pub(crate) fn spread(areas: impl Iterator<Item = f64> + Clone, count: usize, start: f64) -> Vec<(usize, [f64; 2])> {
+    /// Steps that fill a square evenly (Roberts's R2 sequence).
+    const STEPS: [f64; 2] = [0.754_877_666_246_692_7, 0.569_840_290_998_053_2];
+    let (whole, mut covered, mut points) = (areas.clone().sum::<f64>(), 0.0, Vec::with_capacity(count));
+    for (triangle, area) in areas.enumerate() {
+        covered += area;
+        while (points.len() as f64 + 0.5) * whole < covered * count as f64 {
+            points.push((triangle, STEPS.map(|step| (start + step * points.len() as f64).fract())));
         }
     }
-    (spots, area * stride as f64)
+    points
 }
 
 struct Face<'a> {

@@ -82,14 +82,9 @@ fn deviation(full: &Scene, simple: &Scene) -> f64 {
     const VERTICES: usize = 3000;
     const POSES: usize = 4;
     let in_pose = |pose: &Pose| {
-        let (vertices, mut first, mut triangles) = (simple.vertices(pose), 0, Vec::new());
-        for primitive in simple.parts.iter().flat_map(|part| &part.mesh.primitives) {
-            let corners =
-                primitive.triangles().iter().map(|it| it.map(|corner| vertices[first + corner as usize].as_vec3()));
-            triangles.extend(corners.map(|corners| (corners, ())));
-            first += primitive.positions.len();
-        }
-        let surface = Proximity::new(triangles);
+        let vertices = simple.vertices(pose);
+        let triangles = simple.triangles_of(&vertices).map(|corners| (corners.map(DVec3::as_vec3), ()));
+        let surface = Proximity::new(triangles.collect());
         let (stride, mut points) = (full.triangles().div_ceil(VERTICES), Vec::<DVec3>::new());
         for (part, morph_weights) in full.parts.iter().zip(&pose.morph_weights) {
             let palette = full.palette(part, &pose.world_from_node);
